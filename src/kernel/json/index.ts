@@ -1,0 +1,13 @@
+export { addNumbers, compareNumbers, subtractNumbers } from "./decimal.js";
+export { jsonEqual } from "./equal.js";
+export { JsonError } from "./error.js";
+export { applyMergePatch } from "./merge-patch.js";
+export { parseJson } from "./parse.js";
+export { applyJsonPatch } from "./patch.js";
+export { parsePointer } from "./pointer.js";
+export { splitArray } from "./scan.js";
+export { compileSchema } from "./schema/compile.js";
+export { canonicalJson, stringifyJson } from "./stringify.js";
+export { depthOf, ExactNumber, isJsonNumber, isJsonObject, RawJson, setMember } from "./value.js";
+export type { Json, JsonNumber, JsonObject } from "./value.js";
+export { parseYaml } from "./yaml.js";

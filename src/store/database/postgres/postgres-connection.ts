@@ -1,0 +1,106 @@
+import type pg from "pg";
+import { beginStatement, type Connection, type Result } from "../driver.js";
+import { DatabaseUnavailable, isFatal, isTransient, reasonOf, sqlState } from "../errors.js";
+import type { WireValue } from "../values.js";
+import { ANSWER_GRACE_MS, SNAPSHOT_TIMEOUTS, WRITE_TIMEOUTS } from "./timeouts.js";
+
+const IDLE_IN_TRANSACTION_TIMEOUT = "25P03";
+const READ_ONLY_TRANSACTION = "25006";
+const PROTOCOL_VIOLATION = "08P01";
+
+export class PostgresConnection implements Connection {
+  readonly #client: pg.PoolClient;
+  #transaction: "write" | "snapshot" | undefined;
+  /** Zero is no limit, as in Postgres. */
+  #statementMs: number = WRITE_TIMEOUTS.statementMs;
+  #lost: Error | undefined;
+
+  readonly #onError = (error: Error): void => {
+    this.#lost ??= error;
+  };
+
+  constructor(client: pg.PoolClient) {
+    this.#client = client;
+    client.on("error", this.#onError);
+  }
+
+  run(text: string, values: WireValue[]): Promise<Result> {
+    if (this.#transaction === undefined) return this.#send(text, values, true);
+    const result = this.#send(text, values, false);
+    return text.includes("statement_timeout") ? this.#followTimeout(result) : result;
+  }
+
+  async begin(snapshot: boolean): Promise<void> {
+    const { idleMs, lockMs, statementMs } = snapshot ? SNAPSHOT_TIMEOUTS : WRITE_TIMEOUTS;
+    this.#transaction = snapshot ? "snapshot" : "write";
+    const text = `${beginStatement(snapshot)};
+      SET LOCAL idle_in_transaction_session_timeout = ${idleMs};
+      SET LOCAL lock_timeout = ${lockMs};
+      SET LOCAL statement_timeout = ${statementMs}`;
+    await this.#send(text, [], false);
+    this.#statementMs = statementMs;
+  }
+
+  commit(): Promise<Result> {
+    return this.#send("COMMIT", [], this.#transaction === "write");
+  }
+
+  async rollback(): Promise<void> {
+    await this.#send("ROLLBACK", [], false).catch(this.#onError);
+  }
+
+  release(): void {
+    this.#client.off("error", this.#onError);
+    this.#client.release(this.#lost);
+  }
+
+  /** A transaction that changes its own timeout must not be cut off by ours. */
+  async #followTimeout(pending: Promise<Result>): Promise<Result> {
+    const result = await pending;
+    const text = "SELECT setting::int AS ms FROM pg_settings WHERE name = 'statement_timeout'";
+    const [setting] = (await this.#send(text, [], false)).rows as { ms: number }[];
+    this.#statementMs = setting?.ms ?? this.#statementMs;
+    return result;
+  }
+
+  #send(text: string, values: WireValue[], commits: boolean): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      if (this.#lost) {
+        reject(new DatabaseUnavailable(reasonOf(this.#lost), { cause: this.#lost }));
+        return;
+      }
+      const waitMs = this.#statementMs + ANSWER_GRACE_MS;
+      const giveUp = () => reject(this.#classify(new Error(`no answer in ${waitMs} ms`), commits));
+      const timer = this.#statementMs === 0 ? undefined : setTimeout(giveUp, waitMs);
+      this.#client.query(text, values, (error: Error | null, result: Result | Result[]) => {
+        clearTimeout(timer);
+        if (error) reject(this.#classify(error, commits));
+        else resolve(Array.isArray(result) ? (result.at(-1) as Result) : result);
+      });
+    });
+  }
+
+  #classify(error: Error, commits: boolean): Error {
+    const state = sqlState(error);
+    let outcomeUnknown = false;
+    if (endsConnection(error, state)) {
+      this.#lost ??= error;
+      // A shutdown can come between the commit and its answer; an idle timeout cannot.
+      outcomeUnknown = commits && state !== IDLE_IN_TRANSACTION_TIMEOUT;
+    } else if (state === READ_ONLY_TRANSACTION && this.#transaction !== "snapshot") {
+      // After a failover this is a standby, and only a new connection finds the primary.
+      this.#lost ??= error;
+    } else if (!isTransient(state)) {
+      return error;
+    }
+    return new DatabaseUnavailable(reasonOf(error), { outcomeUnknown, cause: error });
+  }
+}
+
+function endsConnection(error: Error, state: string | undefined): boolean {
+  if (state === undefined || isFatal(error)) return true;
+  // PgBouncer reports all its troubles under this code; Postgres also names its own routine.
+  if (state === PROTOCOL_VIOLATION) return (error as pg.DatabaseError).routine === undefined;
+  // Severities are translated on some servers, so the codes are checked as well.
+  return state.startsWith("08") || state.startsWith("57P") || state === IDLE_IN_TRANSACTION_TIMEOUT;
+}

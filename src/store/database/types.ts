@@ -1,0 +1,29 @@
+import type { Kysely } from "kysely";
+import type { Tables } from "../tables.js";
+
+export interface Session {
+  /** Without parameters the text may hold several statements; the rows are the last one's. */
+  query<Row>(text: string, params?: readonly unknown[]): Promise<Row[]>;
+  readonly kysely: Kysely<Tables>;
+}
+
+export interface TransactionOptions {
+  /** Repeatable read and read only: every statement sees the same state. */
+  readonly snapshot?: boolean;
+}
+
+export interface Database extends Session {
+  /** `work` must use only the session it is given: there may be no second connection. */
+  transaction<T>(work: (session: Session) => Promise<T>, options?: TransactionOptions): Promise<T>;
+  /** Connections usable at once. */
+  readonly concurrency: number;
+  notify(channel: string, payload: string): Promise<void>;
+  /** Payloads can be missed. `onReconnect` runs each time listening starts, so catch up there. */
+  listen(channel: string, onPayload: (payload: string) => void, onReconnect: () => void): void;
+  close(): Promise<void>;
+}
+
+export type DatabaseTarget =
+  | { readonly url: string; readonly poolSize?: number }
+  | { readonly dataDir: string }
+  | { readonly memory: true };

@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+# First, so that in a fresh clone it also shows that `npm test` sets itself up.
+npm test

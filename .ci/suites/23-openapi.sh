@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+npm run openapi:check

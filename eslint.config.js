@@ -1,0 +1,90 @@
+import js from "@eslint/js";
+import { defineConfig } from "eslint/config";
+import globals from "globals";
+import { builtinModules } from "node:module";
+import typescript from "typescript-eslint";
+
+const WAYS_IN = ["http", "mcp", "cli", "start", "inspector", "client", "langgraph", "server"];
+const READ_MODELS = ["views", "memory"];
+const HTTP_PACKAGES = ["fastify", "fastify-.*", "@fastify/.*"];
+const DATABASE_PACKAGES = ["kysely", "pg", "pg-.*", "@electric-sql/.*"];
+const PURE_BUILTINS = ["assert", "buffer", "crypto", "util"];
+const IMPURE_BUILTINS = builtinModules
+  .filter((name) => !name.includes("/") && !PURE_BUILTINS.includes(name))
+  .map((name) => `(node:)?${name}`);
+
+const folders = (names) => `^(\\.\\./)+(${names.join("|")})(/|\\.js$)`;
+const packages = (names) => `^(${names.join("|")})(/|$)`;
+
+/** Forbids static, type-only and dynamic imports whose specifier matches one of the patterns. */
+function layer(folder, patterns, message, otherSyntax = []) {
+  const dynamicImports = patterns.map((regex) => ({
+    selector: `ImportExpression[source.value=/${regex.replaceAll("/", "\\u002F")}/]`,
+    message,
+  }));
+  return {
+    files: [`src/${folder}/**/*.ts`],
+    rules: {
+      "no-restricted-imports": ["error", { patterns: patterns.map((regex) => ({ regex, message })) }],
+      "no-restricted-syntax": ["error", ...dynamicImports, ...otherSyntax],
+    },
+  };
+}
+
+const clockReads = [
+  "MemberExpression[object.name='Date'][property.name='now']",
+  "NewExpression[callee.name='Date'][arguments.length=0]",
+  "CallExpression[callee.name='Date']",
+  "MemberExpression[object.name=/^(performance|process)$/]",
+].map((selector) => ({ selector, message: "The kernel reads no clock or process state: pass it in." }));
+
+export default defineConfig(
+  { ignores: ["dist", "coverage", ".stateboard"] },
+  {
+    files: ["**/*.{js,mjs,ts}"],
+    extends: [js.configs.recommended],
+    languageOptions: { globals: globals.node },
+    linterOptions: { reportUnusedDisableDirectives: "error" },
+    rules: { eqeqeq: "error", "no-unused-vars": ["error", { ignoreRestSiblings: true }] },
+  },
+  { files: ["**/*.ts"], extends: [typescript.configs.recommended] },
+  {
+    files: ["src/**/*.ts"],
+    extends: [typescript.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: {
+      "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true }],
+      "@typescript-eslint/restrict-template-expressions": [
+        "error",
+        { allowAny: false, allowBoolean: false, allowNullish: false, allowNumber: true, allowRegExp: false },
+      ],
+    },
+  },
+  layer(
+    "kernel",
+    [
+      folders([...WAYS_IN, ...READ_MODELS, "store"]),
+      packages([...HTTP_PACKAGES, ...DATABASE_PACKAGES, ...IMPURE_BUILTINS, "pino"]),
+    ],
+    "The kernel is pure: it imports no outer layer and does no I/O.",
+    clockReads,
+  ),
+  layer(
+    "store",
+    [folders([...WAYS_IN, ...READ_MODELS]), packages(HTTP_PACKAGES)],
+    "Imports point inwards: the store may use the kernel only.",
+  ),
+  layer(
+    `{${READ_MODELS.join(",")}}`,
+    [folders(WAYS_IN), packages(HTTP_PACKAGES)],
+    "Imports point inwards: read models may use the store and the kernel only.",
+  ),
+  layer(
+    "client",
+    [
+      folders([...WAYS_IN.filter((name) => name !== "client"), ...READ_MODELS, "store", "kernel", "index"]),
+      packages([...HTTP_PACKAGES, ...DATABASE_PACKAGES, "pino"]),
+    ],
+    "The client loads no server code.",
+  ),
+);

@@ -13,7 +13,9 @@ export function decodeBody(bytes: Buffer, contentType: string | undefined): stri
   const marked = BYTE_ORDER_MARKS.find(([, mark]) => mark.every((byte, index) => bytes[index] === byte));
   const decoder = decoderFor(marked?.[0] ?? /;\s*charset\s*=\s*"?([^\s";]+)/i.exec(contentType ?? "")?.[1]);
   try {
-    return decoder.decode(bytes);
+    if (decoder === UTF8) return decoder.decode(bytes);
+    // Unless it streams, Node 20 reads windows-1252 as Latin-1 and loses the euro sign and curly quotes.
+    return decoder.decode(bytes, { stream: true }) + decoder.decode();
   } catch {
     throw new JsonError(
       "syntax",

@@ -1,0 +1,58 @@
+// eslint-disable-next-line no-restricted-imports -- no I/O: a vm timeout is the only way to stop synchronous code
+import { createContext, Script } from "node:vm";
+import { JsonError } from "../error.js";
+
+/** In schema characters times value characters: tens of milliseconds at worst. */
+const UNWATCHED_WORK = 20_000_000;
+const OVER_BUDGET = new Error("The work needs a watchdog.");
+
+const context = createContext();
+const runTask = new Script("task()");
+
+export function withTimeLimit<Result>(limitSeconds: number, task: () => Result): Result {
+  context.task = task;
+  try {
+    return runTask.runInContext(context, { timeout: limitSeconds * 1000 }) as Result;
+  } catch (error) {
+    if ((error as { code?: unknown }).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+    throw new JsonError(
+      "schema",
+      `The schema took longer than the limit of ${limitSeconds} s. Simplify its "pattern" expressions and nested "$ref" choices.`,
+    );
+  } finally {
+    context.task = undefined;
+  }
+}
+
+/** A watchdog costs a thread, so a check runs without one for as long as its work is known to be small. */
+export class Budget {
+  private remaining = Infinity;
+  private passCost = 0;
+
+  /** `passCost` bounds the work of one pass over the schema that follows no reference. */
+  run<Result>(passCost: number, limitSeconds: number, check: () => Result): Result {
+    this.passCost = passCost;
+    this.remaining = UNWATCHED_WORK;
+    try {
+      this.spendPass();
+      return check();
+    } catch (error) {
+      if (error !== OVER_BUDGET) throw error;
+    }
+    this.remaining = Infinity;
+    return withTimeLimit(limitSeconds, check);
+  }
+
+  spendPass(): void {
+    this.spend(this.passCost);
+  }
+
+  requireWatchdog(): void {
+    this.spend(UNWATCHED_WORK + 1);
+  }
+
+  spend(work: number): void {
+    this.remaining -= work;
+    if (this.remaining < 0) throw OVER_BUDGET;
+  }
+}

@@ -1,0 +1,57 @@
+import { MissingRefError, type ErrorObject } from "ajv";
+import { JsonError, shorten } from "../error.js";
+
+const MAX_CHOICES_SHOWN = 4;
+
+/** Ajv stops at the first failure; before a failed anyOf or oneOf it lists why each choice failed. */
+export function describeFailure(errors: readonly ErrorObject[], subject: string): string {
+  const last = errors.at(-1);
+  if (last === undefined) return `${subject} does not match`;
+  const summary = describe(last, subject);
+  if (!["anyOf", "oneOf", "propertyNames"].includes(last.keyword)) return summary;
+  const reasons = new Set(
+    errors
+      .slice(0, -1)
+      .slice(0, MAX_CHOICES_SHOWN)
+      .map((error) => describe(error, subject)),
+  );
+  return reasons.size === 0 ? summary : `${summary} (${[...reasons].join("; ")})`;
+}
+
+export function asSchemaError(error: unknown): JsonError {
+  if (error instanceof JsonError) return error;
+  if (error instanceof MissingRefError) {
+    return new JsonError(
+      "schema",
+      `The schema's "$ref" ${quote(error.missingRef)} points to nothing inside it, and remote schemas are never fetched. Put the target under "$defs".`,
+    );
+  }
+  if (error instanceof RangeError) {
+    return new JsonError(
+      "schema",
+      `The schema has a "$ref" loop that never ends, or is too large. Break the loop, or split the schema.`,
+    );
+  }
+  return new JsonError(
+    "schema",
+    `The schema is not valid: ${shorten(error instanceof Error ? error.message : String(error), 200)}.`,
+  );
+}
+
+function describe(error: ErrorObject, subject: string): string {
+  const place = error.instancePath === "" ? subject : shorten(error.instancePath, 200);
+  return `${error.propertyName === undefined ? "" : "a member name of "}${place} ${expectation(error)}`;
+}
+
+function expectation({ keyword, params, message = "does not match" }: ErrorObject): string {
+  const extra: unknown = params.additionalProperty ?? params.unevaluatedProperty;
+  if (typeof extra === "string") return `must not have the member ${quote(extra)}`;
+  if (keyword === "false schema") return "is not allowed";
+  if (keyword === "type") return `must be ${[params.type].flat().join(" or ")}`;
+  if (Array.isArray(params.allowedValues)) return `must be one of ${params.allowedValues.join(", ")}`;
+  return shorten(message.replace("NOT", "not"), 240);
+}
+
+function quote(text: string): string {
+  return JSON.stringify(shorten(text));
+}

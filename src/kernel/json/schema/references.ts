@@ -1,0 +1,37 @@
+import { _, type Ajv, type CodeKeywordDefinition, type KeywordCxt } from "ajv";
+import { JsonError } from "../error.js";
+import type { Budget } from "./budget.js";
+
+/** Charges each reference followed to the budget, since nests of them can take exponential time. */
+export function useBoundedReferences(ajv: Ajv, budget: Budget, schemaText: string): void {
+  const reference = ajv.getKeyword("$ref") as CodeKeywordDefinition;
+  const follow = (context: KeywordCxt): void => {
+    context.gen.code(_`${context.gen.scopeValue("obj", { ref: budget })}.spendPass()`);
+    reference.code(context);
+  };
+  const redefine = (keyword: string, code: CodeKeywordDefinition["code"]): void => {
+    ajv.removeKeyword(keyword).addKeyword({ keyword, schemaType: "string", before: "not", code });
+  };
+  redefine("$ref", follow);
+
+  // Ajv gets dynamic scope wrong outside its own meta-schemas. With one candidate, no scope is needed.
+  for (const keyword of ["$dynamicRef", "$recursiveRef"]) {
+    const dynamic = ajv.getKeyword(keyword) as CodeKeywordDefinition | false;
+    if (dynamic === false) continue;
+    redefine(keyword, (context) => {
+      if (context.it.schemaEnv.root.meta === true) dynamic.code(context);
+      else if (countAnchors(schemaText, context.schema as string) <= 1) follow(context);
+      else
+        throw new JsonError(
+          "schema",
+          `"${keyword}" with several anchors of one name is not supported. Use "$ref".`,
+        );
+    });
+  }
+}
+
+function countAnchors(schemaText: string, reference: string): number {
+  const name = reference.split("#")[1] ?? "";
+  const anchor = name === "" ? `"$recursiveAnchor":true` : `"$dynamicAnchor":${JSON.stringify(name)}`;
+  return schemaText.split(anchor).length - 1;
+}

@@ -1,0 +1,98 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import {
+  applyJsonPatch,
+  applyMergePatch,
+  jsonEqual,
+  parseJson,
+  parsePointer,
+  stringifyJson,
+} from "../../src/kernel/json/index.js";
+import { nested, plainJson, refusal, SEEDED } from "./support.js";
+
+const LIMITS = { maxBytes: 100_000, maxDepth: 128 };
+const patch = (document, ...operations) => applyJsonPatch(document, operations, LIMITS);
+
+describe("JSON Patch", () => {
+  it("applies operations in order and changes neither input", () => {
+    const document = parseJson('{"list":[1,2],"id":1.0}');
+    const operations = [
+      { op: "test", path: "/id", value: 1 },
+      { op: "add", path: "/notes", value: [] },
+      { op: "move", from: "/list/0", path: "/notes/-" },
+      { op: "copy", from: "/notes", path: "/a~1b" },
+      { op: "replace", path: "/notes/0", value: null },
+      { op: "remove", path: "/list" },
+      { op: "add", path: "/__proto__", value: { z: 1 } },
+    ];
+    const before = stringifyJson([document, operations]);
+    expect(stringifyJson(patch(document, ...operations))).toBe(
+      '{"id":1.0,"notes":[null],"a/b":[1],"__proto__":{"z":1}}',
+    );
+    expect(stringifyJson([document, operations])).toBe(before);
+  });
+
+  it("undoes an add with a remove, whatever the key", () => {
+    fc.assert(
+      fc.property(fc.string(), plainJson, (key, value) => {
+        const path = `/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`;
+        expect(parsePointer(path)).toEqual([key]);
+        expect(
+          patch({}, { op: "add", path, value }, { op: "test", path, value }, { op: "remove", path }),
+        ).toEqual({});
+      }),
+      SEEDED,
+    );
+  });
+
+  it.each([
+    [{ op: "test", path: "/a/0", value: "guess" }, /^test: Patch operation 0: .*"\/a\/0"/],
+    [{ op: "test", path: "/b/c", value: null }, /^test/],
+    [{ op: "add", path: "/__proto__/z", value: 1 }, /^patch: .*parent/],
+    [{ op: "add", path: "/a/2", value: 1 }, /^patch: .*index/],
+    [{ op: "remove", path: "/a/length" }, /^patch: .*nothing is at/],
+    [{ op: "remove", path: "/a/00" }, /^patch: .*nothing is at/],
+    [{ op: "move", from: "/a", path: "/a/0" }, /^patch: .*into itself/],
+    [{ op: "add", path: "a", value: 1 }, /^patch: .*start it with/],
+    [{ op: "add", path: "/b" }, /^patch: .*"value"/],
+    [{ op: "set", path: "/b" }, /^patch: .*"op"/],
+  ])("refuses %j without showing the value", (operation, expected) => {
+    const message = refusal(() => patch({ a: ["secret"] }, operation));
+    expect(message).toMatch(expected);
+    expect(message).not.toContain("secret");
+  });
+
+  it("stops a patch that doubles the value again and again", () => {
+    const doublings = Array(60).fill({ op: "copy", from: "", path: "/-" });
+    expect(refusal(() => patch(["x"], ...doublings))).toMatch(/^size: Patch operation 1\d:/);
+  });
+
+  it("refuses a result that is too deep or too large", () => {
+    const document = { a: parseJson(nested(127)), b: [] };
+    expect(refusal(() => patch(document, { op: "move", from: "/a", path: "/b/0" }))).toMatch(/^depth/);
+    expect(refusal(() => patch([], { op: "add", path: "/-", value: "é".repeat(50_000) }))).toMatch(/^size/);
+  });
+});
+
+describe("merge patch", () => {
+  it("merges objects, removes nulls, replaces lists and keeps __proto__ as data", () => {
+    const document = { a: { b: 1, c: 2 }, list: [1] };
+    const merged = applyMergePatch(
+      document,
+      parseJson('{"a":{"b":null},"list":[null],"__proto__":{"z":1.0}}'),
+    );
+    expect(stringifyJson(merged)).toBe('{"a":{"c":2},"list":[null],"__proto__":{"z":1.0}}');
+    expect(document).toEqual({ a: { b: 1, c: 2 }, list: [1] });
+    expect({}.z).toBeUndefined();
+  });
+
+  it("changes nothing when applied a second time", () => {
+    fc.assert(
+      fc.property(fc.option(plainJson, { nil: undefined }), plainJson, (document, changes) => {
+        const once = applyMergePatch(document, changes);
+        return jsonEqual(applyMergePatch(once, changes), once);
+      }),
+      SEEDED,
+    );
+  });
+});

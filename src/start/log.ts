@@ -1,0 +1,39 @@
+import { once } from "node:events";
+import pino from "pino";
+
+const MAX_BUFFERED_BYTES = 16 * 1024 * 1024;
+const FLUSH_MILLISECONDS = 2000;
+
+export interface Log {
+  readonly logger: pino.Logger;
+  /** Waits, for a bounded time, until all lines are written. Nothing may be logged afterwards. */
+  finish(): Promise<void>;
+}
+
+/** JSON lines on stderr. A slow or absent reader costs log lines, never requests or unbounded memory. */
+export function openLog(level: string): Log {
+  // Asking process.stderr for its descriptor also makes a pipe non-blocking, so no write can hang an exit.
+  const destination = pino.destination({ fd: process.stderr.fd, sync: false, maxLength: MAX_BUFFERED_BYTES });
+  const logger = pino({ level, timestamp: pino.stdTimeFunctions.isoTime }, destination);
+
+  let droppedLines = 0;
+  destination.on("drop", () => droppedLines++);
+  destination.on("drain", () => {
+    if (droppedLines === 0) return;
+    logger.warn({ droppedLines }, "log lines were dropped because stderr was not read quickly enough");
+    droppedLines = 0;
+  });
+
+  async function finish(): Promise<void> {
+    logger.level = "silent";
+    const drained = once(destination, "drain", { signal: AbortSignal.timeout(FLUSH_MILLISECONDS) });
+    // An idle stream drains only after a write.
+    destination.write("");
+    // Left alive, pino would retry the stuck pipe at exit for ever.
+    await drained.catch(() => {
+      destination.destroy();
+    });
+  }
+
+  return { logger, finish };
+}

@@ -1,0 +1,49 @@
+import { randomBytes } from "node:crypto";
+import { existsSync } from "node:fs";
+import { link, readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { StartupError } from "../store/database/errors.js";
+import {
+  createDataDirectory,
+  failedWith,
+  publishFile,
+  syncDirectory,
+  unusableDirectory,
+} from "./data-directory.js";
+
+const SECRET_BYTES = 32;
+
+export function keptAdminToken(dataDir: string): Promise<string> {
+  return keptSecret(dataDir, "admin-token", "sb_");
+}
+
+export function keptAuditKey(dataDir: string): Promise<string> {
+  return keptSecret(dataDir, "audit-key", "");
+}
+
+async function keptSecret(dataDir: string, name: string, prefix: string): Promise<string> {
+  const path = join(dataDir, name);
+  await createDataDirectory(dataDir);
+  let secret: string;
+  try {
+    if (!existsSync(path)) {
+      await publishFile(path, `${prefix}${randomBytes(SECRET_BYTES).toString("base64url")}\n`, linkIfFirst);
+      await syncDirectory(dataDir);
+    }
+    secret = (await readFile(path, "utf8")).trim();
+  } catch (error) {
+    throw unusableDirectory(dataDir, error);
+  }
+  if (secret === "")
+    throw new StartupError(`${path} is empty. Restore it, or delete it to get a new secret.`);
+  return secret;
+}
+
+// Unlike a rename, a link never replaces: of servers that start together, the first one's secret stands.
+async function linkIfFirst(draft: string, path: string): Promise<void> {
+  try {
+    await link(draft, path);
+  } catch (error) {
+    if (!failedWith(error, "EEXIST")) throw error;
+  }
+}

@@ -1,0 +1,108 @@
+import { isIP } from "node:net";
+import { homedir } from "node:os";
+import { resolve } from "node:path";
+import { StartupError } from "../store/database/errors.js";
+import { SETTINGS, type Flags, type SettingName } from "./setting-table.js";
+
+const MAX_PORT = 65_535;
+const MAX_POOL_SIZE = 1000;
+const LOG_LEVELS = ["trace", "debug", "info", "warn", "error", "fatal", "silent"];
+
+export interface StorageSettings {
+  readonly database: { url: string; poolSize?: number } | { dataDir: string };
+  readonly dataDir: string;
+  readonly logLevel: string;
+}
+
+export interface Settings extends StorageSettings {
+  readonly host: string;
+  readonly port: number;
+  readonly adminToken: string | undefined;
+  readonly auditKeys: string[] | undefined;
+}
+
+/** A setting's text, with the flag or variable that it came from. */
+interface Given {
+  readonly source: string;
+  readonly text: string;
+}
+
+export function readStorageSettings(flags: Flags, env: NodeJS.ProcessEnv): StorageSettings {
+  const dataDir = directory(findOrDefault("dataDir", flags, env));
+  const url = find("databaseUrl", flags, env);
+  const pool = find("poolSize", flags, env);
+  const poolSize = pool && wholeNumber(pool, 1, MAX_POOL_SIZE);
+  return {
+    database: url ? { url: url.text, poolSize } : { dataDir },
+    dataDir,
+    logLevel: logLevel(findOrDefault("logLevel", flags, env)),
+  };
+}
+
+export function readSettings(flags: Flags, env: NodeJS.ProcessEnv): Settings {
+  const token = find("adminToken", flags, env);
+  const keys = find("auditKey", flags, env);
+  return {
+    ...readStorageSettings(flags, env),
+    host: host(findOrDefault("host", flags, env)),
+    port: wholeNumber(findOrDefault("port", flags, env), 0, MAX_PORT),
+    adminToken: token && adminToken(token),
+    auditKeys: keys && auditKeys(keys),
+  };
+}
+
+function find(name: SettingName, flags: Flags, env: NodeJS.ProcessEnv): Given | undefined {
+  const { flag, variable } = SETTINGS[name];
+  return [
+    { source: flag, text: flags[name]?.trim() ?? "" },
+    { source: variable, text: env[variable]?.trim() ?? "" },
+  ].find(({ text }) => text !== "");
+}
+
+function findOrDefault(
+  name: "port" | "host" | "dataDir" | "logLevel",
+  flags: Flags,
+  env: NodeJS.ProcessEnv,
+): Given {
+  return find(name, flags, env) ?? { source: SETTINGS[name].variable, text: SETTINGS[name].fallback };
+}
+
+/** Quotes the value, so it is not for secrets. */
+function refusal({ source, text }: Given, expected: string): StartupError {
+  return new StartupError(`${source} must be ${expected}, not ${JSON.stringify(text)}.`);
+}
+
+function wholeNumber(given: Given, least: number, most: number): number {
+  const value = Number(given.text);
+  if (/^\d+$/.test(given.text) && value >= least && value <= most) return value;
+  throw refusal(given, `a whole number from ${least} to ${most}`);
+}
+
+function host(given: Given): string {
+  const address = given.text.replace(/^\[(.*)\]$/, "$1");
+  if (isIP(address) !== 0 || /^[\w.-]+$/.test(address)) return address;
+  throw refusal(given, "an address or host name with no scheme or port, such as 127.0.0.1 or 0.0.0.0");
+}
+
+function logLevel(given: Given): string {
+  const level = given.text.toLowerCase().replace(/^warning$/, "warn");
+  if (LOG_LEVELS.includes(level)) return level;
+  throw refusal(given, `one of ${LOG_LEVELS.join(", ")}`);
+}
+
+// No shell expands the tilde in `--data-dir=~/state` or in an env file.
+function directory({ text }: Given): string {
+  return resolve(text.replace(/^~(?=$|[/\\])/, () => homedir()));
+}
+
+function adminToken({ source, text }: Given): string {
+  if (/^[!-~]+$/.test(text)) return text;
+  throw new StartupError(`${source} must be printable ASCII with no spaces, since it travels in a header.`);
+}
+
+function auditKeys({ source, text }: Given): string[] {
+  const keys = text.split(",").map((key) => key.trim());
+  // In "$NEW,$OLD" with NEW unset, skipping the gap would go on signing with the old key.
+  if (!keys.includes("")) return keys;
+  throw new StartupError(`${source} holds an empty key: give one key, or several with commas between them.`);
+}

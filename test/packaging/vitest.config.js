@@ -1,0 +1,11 @@
+import { defineConfig } from "vitest/config";
+
+// These install from the registry and take minutes, so `npm test` leaves them out.
+export default defineConfig({
+  test: {
+    include: ["test/packaging/*.suite.js"],
+    fileParallelism: false,
+    testTimeout: 900_000,
+    hookTimeout: 900_000,
+  },
+});

@@ -1,0 +1,42 @@
+import { ESLint } from "eslint";
+import typescript from "typescript-eslint";
+import { expect, test } from "vitest";
+import { projectRoot } from "../support/process.js";
+
+const eslint = new ESLint({ cwd: projectRoot, overrideConfig: typescript.configs.disableTypeChecked });
+
+async function violations(folder, code) {
+  const [{ messages, fatalErrorCount }] = await eslint.lintText(code, {
+    filePath: `src/${folder}/example.ts`,
+  });
+  expect(fatalErrorCount).toBe(0);
+  return messages.filter(({ ruleId }) => ruleId.startsWith("no-restricted-"));
+}
+
+test.each([
+  ["kernel", 'import "../store/tables.js";'],
+  ["kernel/fields", 'import type { Table } from "../../store/tables.js";'],
+  ["kernel", 'import "fastify";'],
+  ["kernel", 'import "kysely";'],
+  ["kernel", 'await import("pg");'],
+  ["kernel", 'import "node:fs/promises";'],
+  ["kernel", "Date.now();"],
+  ["kernel", "new Date();"],
+  ["store", 'export * from "../views/diff.js";'],
+  ["store", 'await import("../http/app.js");'],
+  ["views", 'import "../server.js";'],
+  ["memory", 'import "../mcp/tools.js";'],
+  ["client", 'import "../kernel/errors.js";'],
+  ["client", 'import "pg";'],
+])("the linter refuses in %s: %s", async (folder, code) => {
+  expect(await violations(folder, code)).toHaveLength(1);
+});
+
+test.each([
+  ["kernel", 'import "node:crypto"; new Date(0);'],
+  ["store", 'import "../kernel/errors.js"; import "pg";'],
+  ["views", 'import "../store/tables.js";'],
+  ["http", 'import "../views/diff.js";'],
+])("the linter allows in %s: %s", async (folder, code) => {
+  expect(await violations(folder, code)).toEqual([]);
+});

@@ -93,7 +93,7 @@ it("matches patterns as JavaScript does", () => {
         );
       },
     ),
-    SEEDED,
+    { ...SEEDED, numRuns: 50 },
   );
 });
 

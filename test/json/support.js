@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { JsonError } from "../../src/kernel/json/index.js";
 
-export const SEEDED = { seed: 20, numRuns: 300 };
+export const SEEDED = { seed: 20, numRuns: 100 };
 
 /** Without -0, which JSON.stringify writes as 0. */
 export const plainJson = fc

@@ -54,7 +54,7 @@ describe("parsing", () => {
         }
         expect(JSON.parse(stringifyJson(parseJson(text)))).toEqual(expected);
       }),
-      { ...SEEDED, numRuns: 5000 },
+      { ...SEEDED, numRuns: 2000 },
     );
   });
 

@@ -23,6 +23,9 @@ export function subtractNumbers(a: JsonNumber, b: JsonNumber): JsonNumber {
 
 export function compareNumbers(a: JsonNumber, b: JsonNumber): -1 | 0 | 1 {
   if (typeof a === "number" && typeof b === "number") return order(a, b);
+  // Rounding keeps order, so only numbers that round to one double need their digits read.
+  const rounded = order(Number(String(a)), Number(String(b)));
+  if (rounded !== 0) return rounded;
   const [x, y] = [toDecimal(a), toDecimal(b)];
   if (x.sign !== y.sign) return order(x.sign, y.sign);
   const [left, right] = x.sign < 0 ? [y, x] : [x, y];
@@ -30,7 +33,8 @@ export function compareNumbers(a: JsonNumber, b: JsonNumber): -1 | 0 | 1 {
 }
 
 export function isInteger(number: JsonNumber): boolean {
-  return typeof number === "number" ? Number.isInteger(number) : exponentOf(toDecimal(number)) >= 0n;
+  if (typeof number === "number") return Number.isInteger(number);
+  return /^-?\d+(\.0)?$/.test(number.text) || exponentOf(toDecimal(number)) >= 0n;
 }
 
 export function isMultipleOf(number: JsonNumber, divisor: JsonNumber): boolean {

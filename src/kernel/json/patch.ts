@@ -15,6 +15,8 @@ import {
 const MAX_OPERATIONS = 10_000;
 /** All `copy` operations of a patch together may copy this many times the size limit. */
 const COPY_ALLOWANCE = 4;
+/** Adding to or removing from a list shifts the items after that place. */
+const MAX_SHIFTED_ITEMS = 600_000_000;
 const ROOT = "document";
 
 interface PatchLimits {
@@ -59,6 +61,7 @@ class Draft {
   // Holding the document as a member makes the root a place like any other.
   private readonly holder: JsonObject;
   private copiedBytes = 0;
+  private shiftedItems = 0;
 
   constructor(
     document: Json,
@@ -72,18 +75,24 @@ class Draft {
     const path = pointerIn(operation, "path");
     switch (operation.op) {
       case "add":
-        return insert(this.locate(path), this.clone(valueIn(operation)));
+        insert(this.shifting(this.locate(path)), this.clone(valueIn(operation)));
+        break;
       case "remove":
         if (path === "") throw refusal("a patch cannot remove the whole value. Delete it instead.");
-        return remove(this.locate(path));
+        remove(this.shifting(this.locate(path)));
+        break;
       case "replace":
-        return replace(this.locate(path), this.clone(valueIn(operation)));
+        replace(this.locate(path), this.clone(valueIn(operation)));
+        break;
       case "move":
-        return this.move(pointerIn(operation, "from"), path);
+        this.move(pointerIn(operation, "from"), path);
+        break;
       case "copy":
-        return this.copy(pointerIn(operation, "from"), path);
+        this.copy(pointerIn(operation, "from"), path);
+        break;
       case "test":
-        return this.test(path, valueIn(operation));
+        this.test(path, valueIn(operation));
+        break;
       default:
         throw refusal(`"op" must be add, remove, replace, move, copy or test.`);
     }
@@ -108,8 +117,8 @@ class Draft {
     if (path === from) return;
     if (path.startsWith(`${from}/`))
       throw refusal(`${quote(from)} cannot move into itself. Choose a path outside it.`);
-    remove(source);
-    insert(this.locate(path), value);
+    remove(this.shifting(source));
+    insert(this.shifting(this.locate(path)), value);
   }
 
   private copy(from: string, path: string): void {
@@ -122,7 +131,7 @@ class Draft {
         `the patch copies more than ${allowance} bytes in all. Copy less, or use "move".`,
       );
     }
-    insert(this.locate(path), value);
+    insert(this.shifting(this.locate(path)), value);
   }
 
   private test(path: string, expected: Json): void {
@@ -142,6 +151,18 @@ class Draft {
     if (!isContainer(parent))
       throw refusal(`no object or list holds ${quote(pointer)}. Add its parent first.`);
     return { parent, key, pointer };
+  }
+
+  private shifting(place: Place): Place {
+    const { parent, key } = place;
+    if (Array.isArray(parent) && isIndex(key)) this.shiftedItems += parent.length - Number(key);
+    if (this.shiftedItems > MAX_SHIFTED_ITEMS) {
+      throw new JsonError(
+        "size",
+        `the patch shifts more than ${MAX_SHIFTED_ITEMS} list items in all. Replace the whole list instead.`,
+      );
+    }
+    return place;
   }
 
   private clone(value: Json, depth = 0): Json {

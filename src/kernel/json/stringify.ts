@@ -3,8 +3,7 @@ import { ExactNumber, RawJson, type Json } from "./value.js";
 
 /** Compact, well-formed JSON. Undefined members are dropped, as by JSON.stringify. */
 export function stringifyJson(value: unknown): string {
-  const text: string | undefined = holdsText(value) ? write(value) : JSON.stringify(value);
-  return text ?? "null";
+  return writeIfSpecial(value) ?? writePlain(value) ?? "null";
 }
 
 /** One text for all equal values: keys sorted by UTF-16 unit, one spelling for each number. */
@@ -20,26 +19,28 @@ export function canonicalJson(value: Json): string {
   return `{${members.join(",")}}`;
 }
 
-function holdsText(value: unknown): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  if (Array.isArray(value)) return value.some(holdsText);
-  if (value instanceof ExactNumber || value instanceof RawJson) return true;
-  for (const key in value) {
-    if (holdsText((value as Record<string, unknown>)[key])) return true;
+/** Undefined for a value that holds no exact number or raw JSON: the native writer is faster there. */
+function writeIfSpecial(value: unknown): string | undefined {
+  if (typeof value !== "object" || value === null) return undefined;
+  if (value instanceof ExactNumber || value instanceof RawJson) return value.text;
+  const members: unknown[] = Array.isArray(value) ? value : Object.values(value);
+  let special: (string | undefined)[] | undefined;
+  for (let index = 0; index < members.length; index += 1) {
+    const text = writeIfSpecial(members[index]);
+    if (text !== undefined) (special ??= new Array<string | undefined>(members.length))[index] = text;
   }
-  return false;
+  if (special === undefined) return undefined;
+
+  const texts = Array.from(special, (text, index) => text ?? writePlain(members[index]));
+  if (Array.isArray(value)) return `[${texts.map((text) => text ?? "null").join(",")}]`;
+  let written = "";
+  for (const [index, key] of Object.keys(value).entries()) {
+    const text = texts[index];
+    if (text !== undefined) written += `${written === "" ? "" : ","}${JSON.stringify(key)}:${text}`;
+  }
+  return `{${written}}`;
 }
 
-function write(value: unknown): string | undefined {
-  if (typeof value !== "object" || value === null) return JSON.stringify(value);
-  if (value instanceof ExactNumber || value instanceof RawJson) return value.text;
-  if (Array.isArray(value)) return `[${Array.from(value, (item) => write(item) ?? "null").join(",")}]`;
-  const object = value as Record<string, unknown>;
-  if (typeof object.toJSON === "function") return JSON.stringify(object);
-  let members = "";
-  for (const key of Object.keys(object)) {
-    const text = write(object[key]);
-    if (text !== undefined) members += `${members === "" ? "" : ","}${JSON.stringify(key)}:${text}`;
-  }
-  return `{${members}}`;
+function writePlain(value: unknown): string | undefined {
+  return JSON.stringify(value);
 }

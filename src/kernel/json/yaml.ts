@@ -21,7 +21,7 @@ import {
 } from "./value.js";
 
 /** The YAML parser is far slower than the JSON one, so it gets a smaller limit. */
-const MAX_CHARACTERS = 1024 * 1024;
+const MAX_CHARACTERS = 256 * 1024;
 const MAX_ALIASED_CHARACTERS = 1024 * 1024;
 const QUOTE_ADVICE = `In YAML, text that starts with * or { needs quotes: write "*" or "{agent}/notes"`;
 
@@ -53,7 +53,11 @@ export function parseYaml(text: string, maxDepth = DEFAULT_MAX_DEPTH): Json {
 function* tokens(text: string, maxDepth: number): Generator<CST.Token> {
   const parser = new Parser();
   for (const lexeme of new Lexer().lex(text)) {
-    yield* parser.next(lexeme);
+    for (const token of parser.next(lexeme)) {
+      yield token;
+      // Only the first error is reported, and each further one is costly.
+      if (token.type === "error") return;
+    }
     // The stack also holds the document and the current scalar.
     if (parser.stack.length > maxDepth + 2)
       throw tooDeep(maxDepth, `at ${lineAndColumn(text, parser.offset)}`);

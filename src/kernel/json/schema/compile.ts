@@ -14,7 +14,8 @@ import { useBoundedReferences } from "./references.js";
 import { standIn } from "./stand-in.js";
 
 const COMPILE_LIMIT_SECONDS = 3;
-const CHECK_LIMIT_SECONDS = 1;
+/** A check gets one second, and one more for each whole 256 KiB of its value. */
+const CHARACTERS_PER_SECOND = 256 * 1024;
 // As the standard says, unknown keywords and "format" are annotations.
 const OPTIONS: Options = { strict: false, validateFormats: false, ownProperties: true, logger: false };
 
@@ -53,9 +54,10 @@ function buildCheck(schema: Json, schemaText: string): Check {
       rootData: holder,
       dynamicAnchors: {},
     };
-    const passCost = schemaText.length * stringifyJson(value).length;
+    const { length } = stringifyJson(value);
+    const limitSeconds = 1 + Math.floor(length / CHARACTERS_PER_SECOND);
     try {
-      const valid = budget.run(passCost, CHECK_LIMIT_SECONDS, () => validate(holder[0], place));
+      const valid = budget.run(schemaText.length * length, limitSeconds, () => validate(holder[0], place));
       return valid ? undefined : describeFailure(validate.errors ?? [], "the value");
     } catch (error) {
       throw asSchemaError(error);

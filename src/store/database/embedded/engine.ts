@@ -4,6 +4,7 @@ import type { Result } from "../driver.js";
 import { isFatal, reasonOf } from "../errors.js";
 import type { WireValue } from "../values.js";
 import { diskSync } from "./disk-sync.js";
+import { noTimers } from "./no-timers.js";
 import { readResult } from "./read-result.js";
 
 const { serialize } = protocol;
@@ -41,7 +42,7 @@ export class Engine {
       complaint ??= /(?:FATAL|PANIC):\s+(.*)/.exec(line)?.[1];
       return false;
     };
-    const options = { startParams: START_PARAMS, extensions: { vector, diskSync }, onStderr };
+    const options = { startParams: START_PARAMS, extensions: { vector, diskSync, noTimers }, onStderr };
     try {
       return new Engine(await keepingExitCode(() => PGlite.create({ ...options, dataDir: directory })));
     } catch (cause) {

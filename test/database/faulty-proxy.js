@@ -1,0 +1,46 @@
+import { once } from "node:events";
+import net from "node:net";
+
+/** A loopback proxy in front of the test's own Postgres, which fails on request. */
+export async function faultyProxy(directUrl) {
+  const { hostname, port } = new URL(directUrl);
+  const sockets = new Set();
+  const proxy = {
+    /** While set, new connections are dropped. */
+    down: false,
+    /** While set, nothing is passed on. */
+    silent: false,
+    /** The next request that holds this text is delivered, and its answer is lost. */
+    loseAnswerTo: undefined,
+    dropConnections: () => sockets.forEach((socket) => socket.destroy()),
+    async close() {
+      proxy.dropConnections();
+      await new Promise((resolve) => server.close(resolve));
+    },
+  };
+  const server = net.createServer((client) => {
+    if (proxy.down) return client.destroy();
+    const upstream = net.connect(Number(port || 5432), hostname);
+    let doomed = false;
+    client.on("data", (chunk) => {
+      if (proxy.loseAnswerTo && chunk.includes(proxy.loseAnswerTo)) {
+        proxy.loseAnswerTo = undefined;
+        doomed = true;
+      }
+      if (!proxy.silent) upstream.write(chunk);
+    });
+    upstream.on("data", (chunk) => (doomed ? client.destroy() : client.write(chunk)));
+    for (const socket of [client, upstream]) {
+      sockets.add(socket);
+      socket.on("error", () => undefined);
+      socket.on("close", () => {
+        sockets.delete(socket);
+        client.destroy();
+        upstream.destroy();
+      });
+    }
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  proxy.url = Object.assign(new URL(directUrl), { host: `127.0.0.1:${server.address().port}` }).href;
+  return proxy;
+}

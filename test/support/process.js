@@ -8,6 +8,8 @@ export const cliPath = join(projectRoot, "dist", "cli.js");
 
 const SERVER_VARIABLE = /^(PORT|HOST|DATABASE_URL|LOG_LEVEL|STATEBOARD_.*)$/;
 const LISTENING = /^Stateboard is listening on (\S+)\n[^]*Inspector.*\n/m;
+/** Below the test timeout, so that a command that never ends is stopped and its output is shown. */
+const CLI_MILLISECONDS = 90_000;
 
 const running = new Set();
 process.once("exit", () => running.forEach((child) => child.kill("SIGKILL")));
@@ -21,13 +23,14 @@ export function databaseEnv(target) {
  * Starts a program without the developer's own server settings. With no `cwd` it runs in a temporary folder
  * that goes when it exits. `exited` resolves to `{ code, signal }` once all its output has been read.
  */
-export function spawnProgram(command, args, { env = {}, cwd } = {}) {
+export function spawnProgram(command, args, { env = {}, cwd, timeout } = {}) {
   const inherited = Object.entries(process.env).filter(([name]) => !SERVER_VARIABLE.test(name));
   const directory = cwd ?? mkdtempSync(join(tmpdir(), "stateboard-process-"));
   const child = spawn(command, args, {
     cwd: directory,
     env: { ...Object.fromEntries(inherited), PORT: "0", ...env },
     stdio: ["ignore", "pipe", "pipe"],
+    timeout,
   });
   running.add(child);
 
@@ -75,5 +78,7 @@ export function spawnServer({ args = [], ...options } = {}) {
 
 /** Runs `stateboard ARGS` to its end: `{ code, signal, stdout, stderr }`. */
 export function runCli(args, options) {
-  return finished(spawnProgram(process.execPath, [cliPath, ...args], options));
+  return finished(
+    spawnProgram(process.execPath, [cliPath, ...args], { timeout: CLI_MILLISECONDS, ...options }),
+  );
 }

@@ -24,11 +24,15 @@ export class Subscribers {
   }
 
   deliver(channel: string, payload: string): void {
-    this.#each(channel, (subscriber) => subscriber.onPayload(payload));
+    this.#each(channel, (subscriber) => {
+      subscriber.onPayload(payload);
+    });
   }
 
   announceListening(channel: string): void {
-    this.#each(channel, (subscriber) => subscriber.onReconnect());
+    this.#each(channel, (subscriber) => {
+      subscriber.onReconnect();
+    });
   }
 
   #each(channel: string, call: (subscriber: Subscriber) => void): void {

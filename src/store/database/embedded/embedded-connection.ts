@@ -27,7 +27,9 @@ export class EmbeddedConnection implements Connection {
   }
 
   async rollback(): Promise<void> {
-    await this.#send("ROLLBACK", [], false).catch((error: Error) => (this.#engine.crash ??= error));
+    await this.#send("ROLLBACK", [], false).catch((cause: unknown) => {
+      this.#engine.crash ??= new Error(reasonOf(cause), { cause });
+    });
   }
 
   async #send(text: string, values: WireValue[], commits: boolean): Promise<Result> {

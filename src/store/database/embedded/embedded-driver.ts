@@ -70,18 +70,24 @@ class EmbeddedDriver implements Driver {
       this.#mutex.release();
       throw new DatabaseUnavailable(reasonOf(cause), { cause });
     }
-    return new EmbeddedConnection(this.#engine, () => this.#mutex.release());
+    return new EmbeddedConnection(this.#engine, () => {
+      this.#mutex.release();
+    });
   }
 
   // One process owns the database, so notifications need not pass through it.
   notify(channel: string, payload: string): Promise<void> {
-    setImmediate(() => this.#subscribers.deliver(channel, payload));
+    setImmediate(() => {
+      this.#subscribers.deliver(channel, payload);
+    });
     return Promise.resolve();
   }
 
   listen(channel: string, onPayload: (payload: string) => void, onReconnect: () => void): void {
     this.#subscribers.add({ channel, onPayload, onReconnect });
-    setImmediate(() => this.#subscribers.announceListening(channel));
+    setImmediate(() => {
+      this.#subscribers.announceListening(channel);
+    });
   }
 
   async close(): Promise<void> {
@@ -114,7 +120,11 @@ class EmbeddedDriver implements Driver {
     try {
       const statements = await maintain(async (text) => {
         const connection = await this.acquire();
-        return (await connection.run(text, []).finally(() => connection.release())).rows;
+        return (
+          await connection.run(text, []).finally(() => {
+            connection.release();
+          })
+        ).rows;
       });
       if (statements.length > 0) this.#log.debug({ statements }, "database maintenance");
     } catch (error) {

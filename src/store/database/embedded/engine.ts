@@ -60,7 +60,7 @@ export class Engine {
 
   async close(): Promise<void> {
     // A clean shutdown writes memory to disk; after a crash only the log can be trusted.
-    if (this.crash) this.#pglite.Module.FS.quit();
+    if (this.crash) (this.#pglite.Module.FS as { quit(): void }).quit();
     else await keepingExitCode(() => this.#pglite.close());
   }
 

@@ -1,4 +1,4 @@
-import type { messages } from "@electric-sql/pglite";
+import { messages } from "@electric-sql/pglite";
 import type { Result } from "../driver.js";
 import { parserFor } from "../values.js";
 
@@ -9,19 +9,19 @@ export function readResult(replies: readonly messages.BackendMessage[]): Result 
   let rows: unknown[] = [];
   for (const reply of replies) {
     if (reply instanceof Error) throw reply;
-    if (reply.name === "dataRow") {
-      const { fields } = reply as messages.DataRowMessage;
+    if (reply instanceof messages.DataRowMessage) {
+      const { fields } = reply;
       const row: Record<string, unknown> = {};
       columns.forEach(({ name, parse }, index) => {
         const text = fields[index] ?? null;
         row[name] = text === null ? null : parse(text);
       });
       rows.push(row);
-    } else if (reply.name === "rowDescription") {
-      const { fields } = reply as messages.RowDescriptionMessage;
+    } else if (reply instanceof messages.RowDescriptionMessage) {
+      const { fields } = reply;
       columns = fields.map(({ name, dataTypeID }) => ({ name, parse: parserFor(dataTypeID) }));
-    } else if (reply.name === "commandComplete") {
-      const words = (reply as messages.CommandCompleteMessage).text.split(" ");
+    } else if (reply instanceof messages.CommandCompleteMessage) {
+      const words = reply.text.split(" ");
       const count = Number(words.at(-1));
       result = { rows, command: words[0] ?? "", rowCount: Number.isNaN(count) ? null : count };
       rows = [];

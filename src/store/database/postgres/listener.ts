@@ -52,7 +52,9 @@ export class Listener {
   async #listenUntilLost(): Promise<void> {
     const client = new pg.Client(this.#config);
     const listening = new Set<string>();
-    client.on("error", () => this.#wake());
+    client.on("error", () => {
+      this.#wake();
+    });
     client.on("notification", ({ channel, payload }) => {
       this.#subscribers.deliver(channel, payload ?? "");
     });
@@ -61,8 +63,7 @@ export class Listener {
       while (!this.#closed) {
         const channel = [...this.#subscribers.channels].find((name) => !listening.has(name));
         if (channel === undefined) {
-          await this.#pause(HEARTBEAT_MS);
-          if (!this.#closed) await client.query("SELECT 1");
+          await this.#heartbeat(client);
           continue;
         }
         await client.query(`LISTEN ${pg.escapeIdentifier(channel)}`);
@@ -75,6 +76,11 @@ export class Listener {
       void client.end();
       client.connection.stream.destroy();
     }
+  }
+
+  async #heartbeat(client: pg.Client): Promise<void> {
+    await this.#pause(HEARTBEAT_MS);
+    if (!this.#closed) await client.query("SELECT 1");
   }
 
   #pause(ms: number): Promise<void> {

@@ -70,7 +70,9 @@ export class PostgresConnection implements Connection {
         return;
       }
       const waitMs = this.#statementMs + ANSWER_GRACE_MS;
-      const giveUp = () => reject(this.#classify(new Error(`no answer in ${waitMs} ms`), commits));
+      const giveUp = () => {
+        reject(this.#classify(new Error(`no answer in ${waitMs} ms`), commits));
+      };
       const timer = this.#statementMs === 0 ? undefined : setTimeout(giveUp, waitMs);
       this.#client.query(text, values, (error: Error | null, result: Result | Result[]) => {
         clearTimeout(timer);
@@ -100,7 +102,7 @@ export class PostgresConnection implements Connection {
 function endsConnection(error: Error, state: string | undefined): boolean {
   if (state === undefined || isFatal(error)) return true;
   // PgBouncer reports all its troubles under this code; Postgres also names its own routine.
-  if (state === PROTOCOL_VIOLATION) return (error as pg.DatabaseError).routine === undefined;
+  if (state === PROTOCOL_VIOLATION) return !("routine" in error && error.routine);
   // Severities are translated on some servers, so the codes are checked as well.
   return state.startsWith("08") || state.startsWith("57P") || state === IDLE_IN_TRANSACTION_TIMEOUT;
 }

@@ -21,12 +21,14 @@ export async function openPostgres(
     connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
     keepAlive: true,
     keepAliveInitialDelayMillis: KEEP_ALIVE_MS,
-    types: { getTypeParser: parserFor } as pg.CustomTypesConfig,
+    types: { getTypeParser: parserFor },
   };
   const place = describeUrl(config);
   const pool = new pg.Pool({ ...config, max: poolSize, idleTimeoutMillis: 60_000 });
   // These errors carry their client, so only the reason is logged.
-  pool.on("error", (error) => log.warn({ reason: reasonOf(error) }, "idle connection lost"));
+  pool.on("error", (error) => {
+    log.warn({ reason: reasonOf(error) }, "idle connection lost");
+  });
   // An error on a client with no listener would end the process.
   pool.on("connect", (client) => client.on("error", () => undefined));
   const listener = new Listener(config, log);
@@ -61,7 +63,9 @@ export async function openPostgres(
     async notify(channel, payload) {
       await run("SELECT pg_notify($1, $2)", [channel, payload]);
     },
-    listen: (channel, onPayload, onReconnect) => listener.add(channel, onPayload, onReconnect),
+    listen: (channel, onPayload, onReconnect) => {
+      listener.add(channel, onPayload, onReconnect);
+    },
     async close() {
       await Promise.all([listener.close(), pool.end()]);
     },

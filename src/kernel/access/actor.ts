@@ -1,0 +1,20 @@
+import { SYSTEM_AGENT } from "../names.js";
+
+/** Who a request acts as, once authenticated. */
+export interface Actor {
+  readonly project: string;
+  readonly agent: string;
+  /** The token's own agent, when it acts as another. */
+  readonly actedBy?: string | undefined;
+  readonly admin: boolean;
+  /** The one workflow that the token is limited to. */
+  readonly workflow?: string | undefined;
+}
+
+export function systemActor(project: string): Actor {
+  return { project, agent: SYSTEM_AGENT, admin: true };
+}
+
+export function authenticatedAgent(actor: Actor): string {
+  return actor.actedBy ?? actor.agent;
+}

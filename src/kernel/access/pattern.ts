@@ -1,0 +1,61 @@
+import { pathProblem } from "../names.js";
+
+/** What a pattern's placeholders stood for in a path. */
+export interface Bindings {
+  agent?: string;
+  task?: string;
+}
+
+const ONE_SEGMENT = new Set(["*", "{agent}", "{task}"]);
+
+export function patternProblem(text: string): string | undefined {
+  const problem = pathProblem(text);
+  if (problem) return problem;
+  const segments = text.split("/");
+  if (segments.slice(0, -1).includes("**")) return "may have ** only as its last segment";
+  if (segments.some((segment) => /[*{}]/.test(segment) && segment !== "**" && !ONE_SEGMENT.has(segment))) {
+    return "has an unknown wildcard; a whole segment may be *, {agent} or {task}, and the last one **";
+  }
+  const repeated = ["{agent}", "{task}"].find((name) => segments.indexOf(name) !== segments.lastIndexOf(name));
+  return repeated && `may have ${repeated} only once`;
+}
+
+export class Pattern {
+  readonly segments: readonly string[];
+  /** Sorts the more specific pattern first: left to right, a literal, then one segment, then `**`. */
+  readonly rank: string;
+  /** Equal for two patterns that match the same paths. */
+  readonly shape: string;
+
+  constructor(readonly text: string) {
+    this.segments = text.split("/");
+    this.rank = this.segments.map((segment) => (segment === "**" ? 2 : ONE_SEGMENT.has(segment) ? 1 : 0)).join("");
+    this.shape = this.segments.map((segment) => (ONE_SEGMENT.has(segment) ? "*" : segment)).join("/");
+  }
+
+  match(path: readonly string[]): Bindings | undefined {
+    const open = this.segments.at(-1) === "**";
+    if (open ? path.length < this.segments.length : path.length !== this.segments.length) return undefined;
+    const bindings: Bindings = {};
+    for (const [index, segment] of this.segments.entries()) {
+      if (segment === "{agent}") bindings.agent = path[index];
+      else if (segment === "{task}") bindings.task = path[index];
+      else if (segment !== "*" && segment !== "**" && segment !== path[index]) return undefined;
+    }
+    return bindings;
+  }
+
+  /** The pattern with its wildcards filled from a path, to compare the two by spelling. */
+  filledFrom(path: readonly string[]): string {
+    return this.segments
+      .map((segment, index) => {
+        if (segment === "**") return path.slice(index).join("/");
+        return ONE_SEGMENT.has(segment) ? (path[index] ?? "") : segment;
+      })
+      .join("/");
+  }
+}
+
+export function bySpecificity(a: { pattern: Pattern }, b: { pattern: Pattern }): number {
+  return a.pattern.rank < b.pattern.rank ? -1 : +(a.pattern.rank > b.pattern.rank);
+}

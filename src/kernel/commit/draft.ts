@@ -1,0 +1,180 @@
+import { Access } from "../access/access.js";
+import type { Actor } from "../access/actor.js";
+import type { HeldLease } from "../access/lease.js";
+import { describeBytes, limits } from "../limits.js";
+import { Refusal, asRefusal } from "../refusal.js";
+import { Overlay } from "../state/overlay.js";
+import { type RecordContent, type RecordKind, type StateRecord, linksOf, recordId, recordOf } from "../state/records.js";
+import type { Snapshot } from "../state/snapshot.js";
+import { Workflow, type WorkflowMeta } from "../workflow/records.js";
+import { type CompiledSpec, loadSpec } from "../workflow/spec.js";
+import type { OperationInput } from "./operation.js";
+import type { CommitRequest } from "./request.js";
+
+/** Everything impure that a decision needs, handed in. */
+export interface Environment {
+  readonly now: number;
+  /** Unguessable and URL-safe. */
+  randomText(): string;
+}
+
+export interface Change<Meta = unknown> {
+  readonly kind: RecordKind<Meta>;
+  readonly key: string;
+  /** As it was before the commit. */
+  readonly before: StateRecord<Meta> | undefined;
+  readonly after: StateRecord<Meta> | undefined;
+}
+
+/** Work beyond records that the store does in the commit's transaction. */
+export interface Effect {
+  readonly name: string;
+  readonly [member: string]: unknown;
+}
+
+/** What a commit has done so far, shared by every agent that it acts for. */
+export class Ledger {
+  readonly state: Overlay;
+  readonly changes = new Map<string, Change>();
+  /** The changes that reactions have yet to see. */
+  readonly unseen = new Map<string, Change>();
+  readonly effects: Effect[] = [];
+  /** Fields whose values the reply quotes, so that an erase can find the stored reply. */
+  readonly copiedPaths = new Set<string>();
+  replyHoldsSecret = false;
+  /** The task that the audit log files the commit under. */
+  task: string | undefined;
+  bytes = 0;
+
+  constructor(
+    readonly before: Snapshot,
+    readonly request: CommitRequest,
+    readonly environment: Environment,
+    readonly run: (draft: Draft, input: OperationInput) => Promise<object>,
+    public rules: { workflow: WorkflowMeta; spec: CompiledSpec },
+  ) {
+    this.state = new Overlay(before);
+  }
+}
+
+/** A commit being decided, with one agent's rights. Nothing in it is stored unless all of it is. */
+export class Draft {
+  /** The state before the commit, which preconditions see. */
+  readonly before: Snapshot;
+  /** The state with the commit's changes so far. */
+  readonly state: Snapshot;
+  readonly request: CommitRequest;
+  readonly seq: number;
+  readonly now: number;
+  /** The live lease that fences the commit. */
+  lease: HeldLease | undefined;
+  private cachedAccess: Access | undefined;
+
+  constructor(
+    readonly ledger: Ledger,
+    readonly actor: Actor,
+  ) {
+    this.before = ledger.before;
+    this.state = ledger.state;
+    this.request = ledger.request;
+    this.seq = ledger.before.seq + 1;
+    this.now = ledger.environment.now;
+  }
+
+  get access(): Access {
+    const { workflow, spec } = this.ledger.rules;
+    if (this.cachedAccess?.workflow !== workflow) this.cachedAccess = new Access(this.state, this.actor, workflow, spec);
+    return this.cachedAccess;
+  }
+
+  /** The same commit with another agent's rights and no lease; what it writes is recorded as that agent's. */
+  as(agent: string, admin = false): Draft {
+    return new Draft(this.ledger, { project: this.actor.project, agent, admin });
+  }
+
+  apply(input: OperationInput): Promise<object> {
+    return this.ledger.run(this, input);
+  }
+
+  /** Undefined if `work` succeeds; if it is refused, nothing of it remains and the refusal is returned. */
+  async attempt(work: (trial: Draft) => Promise<unknown>): Promise<Refusal | undefined> {
+    const { before, request, environment, run, rules, state, changes } = this.ledger;
+    const rehearsal = new Ledger(before, request, environment, run, rules);
+    rehearsal.state.absorb(state);
+    for (const [id, change] of changes) rehearsal.changes.set(id, change);
+    try {
+      await work(Object.assign(new Draft(rehearsal, this.actor), { lease: this.lease }));
+    } catch (error) {
+      const refusal = error instanceof Diversion ? error.refusal : asRefusal(error);
+      if (refusal) return refusal;
+      throw error;
+    }
+    await work(this);
+    return undefined;
+  }
+
+  /** `op` is the name under which the audit log shows the change; without one it supports another change. */
+  put<Meta>(kind: RecordKind<Meta>, key: string, content: RecordContent<Meta>, op?: string): Promise<void> {
+    return this.change(kind, key, content, op);
+  }
+
+  remove<Meta>(kind: RecordKind<Meta>, key: string, op?: string): Promise<void> {
+    return this.change(kind, key, undefined, op);
+  }
+
+  private async change<Meta>(kind: RecordKind<Meta>, key: string, content?: RecordContent<Meta>, op?: string): Promise<void> {
+    const { state, changes, unseen } = this.ledger;
+    const previous = kind.keep === "history" ? undefined : await state.get(kind, key);
+    const earlier = state.pendingRevision(kind, key, this.seq);
+    const ops = [...(earlier?.ops ?? []), ...(op === undefined ? [] : [op])];
+    const { meta, value, added } = content ?? {};
+    const revision = { kind: kind.name, key, seq: this.seq, agent: this.actor.agent, at: this.now, ops, meta, value, added };
+    this.count(sizeOf(revision) - (earlier ? sizeOf(earlier) : 0));
+
+    const after = recordOf(revision);
+    if (kind.keep !== "current") state.setRevision(revision);
+    if (kind.keep !== "history") state.setRecord(kind.name, key, after);
+    if (kind.links ?? kind.dueAt) this.relink(kind, previous, after);
+
+    const id = recordId(kind.name, key);
+    const change = { kind, key, before: changes.has(id) ? changes.get(id)?.before : previous, after };
+    changes.set(id, change);
+    unseen.set(id, change);
+
+    if (kind.name === Workflow.name && after) {
+      const workflow = after.meta as WorkflowMeta;
+      this.ledger.rules = { workflow, spec: await loadSpec(state, workflow) };
+    }
+  }
+
+  private relink<Meta>(kind: RecordKind<Meta>, previous?: StateRecord<Meta>, after?: StateRecord<Meta>): void {
+    const dropped = new Map(linksOf(kind, previous).map((link) => [recordId(link.topic, link.entry), link]));
+    const linked = new Map(linksOf(kind, after).map((link) => [recordId(link.topic, link.entry), link]));
+    for (const [id, link] of linked) if (!dropped.delete(id)) this.ledger.state.setLink(link.topic, link.entry, link);
+    for (const link of dropped.values()) this.ledger.state.setLink(link.topic, link.entry, undefined);
+  }
+
+  private count(bytes: number): void {
+    this.ledger.bytes += bytes;
+    if (this.ledger.bytes > limits.commitBytes) {
+      throw new Refusal("too_large", `The commit would store more than ${describeBytes(limits.commitBytes)}. Split it.`);
+    }
+  }
+}
+
+function sizeOf({ key, value, added }: { key: string; value?: string | undefined; added?: string | undefined }): number {
+  return 100 + key.length + (value?.length ?? 0) + (added?.length ?? 0);
+}
+
+/**
+ * Thrown to drop the commit and store something else in its place, such as a proposal. The caller still gets
+ * the refusal that `instead` returns. Where nothing may be stored, `refusal` stands for it.
+ */
+export class Diversion extends Error {
+  constructor(
+    readonly refusal: Refusal,
+    readonly instead: (draft: Draft) => Promise<Refusal>,
+  ) {
+    super(refusal.detail);
+  }
+}

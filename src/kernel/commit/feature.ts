@@ -1,0 +1,58 @@
+import type { Access } from "../access/access.js";
+import type { RecordKind, Revision, StateRecord } from "../state/records.js";
+import type { Records } from "../state/snapshot.js";
+import type { Change, Draft } from "./draft.js";
+import type { Operation } from "./operation.js";
+
+/** One capability of the kernel. `features.ts` lists them all. */
+export interface Feature {
+  readonly kinds?: readonly RecordKind[];
+  readonly operations?: readonly Operation[];
+  readonly timers?: readonly Timer[];
+  readonly reactions?: readonly Reaction[];
+  readonly presenters?: readonly Presenter[];
+  /** Runs once a commit's operations and reactions have settled, if it changed anything that takes a `seq`. */
+  finish?(draft: Draft): Promise<void>;
+}
+
+export interface Timer {
+  readonly kind: RecordKind;
+  run(draft: Draft, record: StateRecord): Promise<void>;
+}
+
+/** Runs in a commit by `system` when the kind's `dueAt` has come. It must move or clear that time, and not refuse. */
+export function timer<Meta>(kind: RecordKind<Meta>, run: (draft: Draft, record: StateRecord<Meta>) => Promise<void>): Timer {
+  return { kind, run };
+}
+
+export interface Reaction {
+  readonly kind: RecordKind;
+  run(draft: Draft, change: Change): Promise<void>;
+}
+
+/** Runs in the same commit, after its operations, for each changed record of the kind. It may change more, or refuse. */
+export function reaction<Meta>(kind: RecordKind<Meta>, run: (draft: Draft, change: Change<Meta>) => Promise<void>): Reaction {
+  return { kind, run };
+}
+
+export interface Viewer {
+  readonly access: Access;
+  readonly state: Records;
+  /** Another record that the same commit wrote. */
+  sibling<Meta>(kind: RecordKind<Meta>, key: string): Revision<Meta> | undefined;
+}
+
+type Presented = Record<string, unknown> | undefined;
+
+export interface Presenter {
+  readonly kind: RecordKind;
+  present(revision: Revision, viewer: Viewer, op: string): Presented | Promise<Presented>;
+}
+
+/** The members that the audit log shows beside `op`, or undefined to hide it. A kind with no presenter is hidden. */
+export function presenter<Meta>(
+  kind: RecordKind<Meta>,
+  present: (revision: Revision<Meta>, viewer: Viewer, op: string) => Presented | Promise<Presented>,
+): Presenter {
+  return { kind, present };
+}

@@ -1,0 +1,45 @@
+import { z } from "zod";
+import type { RecordKind } from "../state/records.js";
+import type { Draft } from "./draft.js";
+
+export interface OperationInput {
+  readonly op: string;
+}
+
+/** A reply holds stored values as `RawJson`, so results are typed by their members' names alone. */
+export type Loosely<Reply> = { [Member in keyof Reply]: unknown };
+
+export interface OperationDefinition<Name extends string, Shape extends z.ZodRawShape, Result extends z.ZodObject> {
+  readonly name: Name;
+  readonly description: string;
+  readonly input: Shape;
+  readonly result: Result;
+  /** How far from `running` the workflow may be. Coordinators and lease holders always get through a pause. */
+  readonly allowedWhile?: "paused" | "closed";
+  /** Runs alone, under the workflow's lock. Needed to leave effects. */
+  readonly exclusive?: boolean;
+  /** Records worth loading with the rest of the batch. Only a hint: `apply` may read any. */
+  needs?(input: z.infer<z.ZodObject<Shape>>): [RecordKind, string][];
+  apply(draft: Draft, input: z.infer<z.ZodObject<Shape>>): Promise<Loosely<z.infer<Result>>>;
+}
+
+export interface Operation<
+  Name extends string = string,
+  Shape extends z.ZodRawShape = z.ZodRawShape,
+  Result extends z.ZodObject = z.ZodObject,
+> extends OperationDefinition<Name, Shape, Result> {
+  readonly schema: z.ZodObject<{ op: z.ZodLiteral<Name> } & Shape, z.core.$strict>;
+}
+
+export function pascalCase(name: string): string {
+  return name.replace(/(?:^|\.)(\w)/g, (_match, letter: string) => letter.toUpperCase());
+}
+
+export function defineOperation<const Name extends string, Shape extends z.ZodRawShape, Result extends z.ZodObject>(
+  definition: OperationDefinition<Name, Shape, Result>,
+): Operation<Name, Shape, Result> {
+  const schema = z
+    .strictObject({ op: z.literal(definition.name), ...definition.input })
+    .meta({ id: `${pascalCase(definition.name)}Operation`, description: definition.description });
+  return { ...definition, schema: schema as unknown as Operation<Name, Shape, Result>["schema"] };
+}

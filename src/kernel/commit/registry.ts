@@ -1,0 +1,38 @@
+import { z } from "zod";
+import { features } from "../features.js";
+import { limits } from "../limits.js";
+import type { RecordKind } from "../state/records.js";
+import type { Reaction } from "./feature.js";
+import type { Operation, OperationInput } from "./operation.js";
+import { Reason } from "./request.js";
+
+const allOperations = features.flatMap(({ operations = [] }) => operations);
+const allKinds = [Reason, ...features.flatMap(({ kinds = [] }) => kinds)];
+const allReactions = features.flatMap(({ reactions = [] }) => reactions);
+
+export const kindsByName: ReadonlyMap<string, RecordKind> = new Map(allKinds.map((kind) => [kind.name, kind]));
+export const timersByKind = new Map(features.flatMap(({ timers = [] }) => timers).map((timer) => [timer.kind.name, timer]));
+export const presentersByKind = new Map(
+  features.flatMap(({ presenters = [] }) => presenters).map((presenter) => [presenter.kind.name, presenter]),
+);
+export const reactionsByKind: ReadonlyMap<string, Reaction[]> = new Map(
+  allKinds.map(({ name }) => [name, allReactions.filter(({ kind }) => kind.name === name)]),
+);
+
+const operationsByName = new Map(allOperations.map((operation) => [operation.name, operation]));
+
+export function operationOf({ op }: OperationInput): Operation {
+  const operation = operationsByName.get(op);
+  if (!operation) throw new Error(`No operation is registered as ${op}`);
+  return operation;
+}
+
+type OperationSchema = Operation["schema"];
+
+export const operationSchema = z
+  .discriminatedUnion("op", allOperations.map(({ schema }) => schema) as [OperationSchema, ...OperationSchema[]])
+  .meta({ id: "Operation" }) as unknown as z.ZodType<OperationInput>;
+
+export const operationList = z
+  .array(operationSchema)
+  .max(limits.operationsPerCommit, `has more than ${limits.operationsPerCommit} operations; split the commit`);

@@ -1,0 +1,50 @@
+import { limits } from "../limits.js";
+import { Refusal, quote } from "../refusal.js";
+import type { StateRecord } from "../state/records.js";
+import { sizeOfField, visibleValue } from "./reading.js";
+import { Field, type FieldMeta } from "./records.js";
+import type { Target } from "./reducers.js";
+
+export interface VersionCondition {
+  readonly ifVersion?: number | undefined;
+  /** From an `If-Match` header that is `*` or a list. */
+  readonly ifMatch?: "any" | readonly number[] | undefined;
+}
+
+function holds({ ifVersion, ifMatch }: VersionCondition, version: number): boolean {
+  if (ifVersion !== undefined && ifVersion !== version) return false;
+  return ifMatch === undefined || (version > 0 && (ifMatch === "any" || ifMatch.includes(version)));
+}
+
+/** Returns if the write may go ahead. `replaces` says that it would discard the value without having seen it. */
+export async function checkVersion(target: Target, condition: VersionCondition, replaces: boolean): Promise<void> {
+  const { draft, path, rule, current } = target;
+  const before = await draft.before.get(Field, path);
+  const stated = condition.ifVersion !== undefined || condition.ifMatch !== undefined;
+  if (stated ? holds(condition, before?.version ?? 0) : !needsVersion()) return;
+
+  const policy = rule.source.onConflict ?? "reject";
+  if (policy === "overwrite") return;
+  const members = { path, current: await describeCurrent(target, before) };
+  const state = before ? `is at version ${before.version}, written by ${quote(before.agent)}` : "does not exist";
+  if (!stated && policy === "reject") {
+    throw new Refusal("version_required", `${quote(path)} ${state}. Read it, then send its version as ifVersion.`, members);
+  }
+  throw new Refusal(
+    "version_conflict",
+    `${quote(path)} ${state}. Redo your change on the current value, and retry with ifVersion ${before?.version ?? 0}.`,
+    members,
+  );
+
+  function needsVersion(): boolean {
+    const vouchedFor = current?.version === draft.seq || Object.hasOwn(draft.request.reads ?? {}, path);
+    if (!before || vouchedFor) return false;
+    return rule.source.requireVersion === true || (replaces && before.agent !== draft.actor.agent);
+  }
+}
+
+async function describeCurrent({ draft }: Target, field: StateRecord<FieldMeta> | undefined): Promise<object> {
+  if (!field) return { version: 0 };
+  const value = sizeOfField(field) <= limits.valueBytes ? await visibleValue(draft.before, draft.access, field) : undefined;
+  return { version: field.version, updatedBy: field.agent, value };
+}

@@ -1,0 +1,34 @@
+import type { Draft } from "../commit/draft.js";
+import { timer } from "../commit/feature.js";
+import { splitArray } from "../json/index.js";
+import { secondsAfter } from "../schemas.js";
+import type { StateRecord } from "../state/records.js";
+import { chunksOf, sizeOfItems, spansFrom, spansThrough } from "./list.js";
+import { Field, type FieldMeta, type ListMeta } from "./records.js";
+import { dropUnionIndex } from "./union.js";
+
+export async function removeField(draft: Draft, field: StateRecord<FieldMeta>, op: string): Promise<void> {
+  await draft.remove(Field, field.key, op);
+  if (field.meta.list?.identity !== undefined) await dropUnionIndex(draft, field.key);
+}
+
+export const expireField = timer(Field, async (draft, field) => {
+  const { expiresAt = Infinity, list } = field.meta;
+  if (!list || expiresAt <= draft.now) return removeField(draft, field, "expire");
+  const meta = { ...field.meta, list: await withoutExpiredItems(draft, field, list) };
+  return draft.put(Field, field.key, { meta }, "expire.items");
+});
+
+/** Time never runs backwards in a workflow, so items expire from the start of the list. */
+async function withoutExpiredItems(draft: Draft, field: StateRecord<FieldMeta>, list: ListMeta): Promise<ListMeta> {
+  let { count, bytes } = list;
+  for await (const { seq, at, added } of chunksOf(draft.state, field.key, list)) {
+    if (added !== "[]" && secondsAfter(at, list.itemTtlSeconds ?? Infinity) > draft.now) {
+      return { ...list, count, bytes, oldestAt: at, spans: spansFrom(spansThrough(field, draft.seq), seq) };
+    }
+    const items = splitArray(added);
+    count -= items.length;
+    bytes -= sizeOfItems(items);
+  }
+  return { ...list, count: 0, bytes: 0, oldestAt: undefined, spans: [] };
+}

@@ -1,0 +1,51 @@
+import { secondsAfter } from "../schemas.js";
+import { type RecordKind, splitKey } from "../state/records.js";
+
+/** A range of commits, both ends included. */
+export type Span = readonly [from: number, to: number];
+
+/**
+ * A list is never stored whole. Its items are what the field's revisions `added` within `spans`, in order, so the
+ * record at any version describes the list as it was then, and an append costs only its items.
+ */
+export interface ListMeta {
+  readonly spans: readonly Span[];
+  readonly count: number;
+  readonly bytes: number;
+  /** The commit since which items have only come at the end and gone from the start, under one `identity`. */
+  readonly epoch: number;
+  /** How `union` tells items apart: the name of a member, or true for the whole item. */
+  readonly identity?: string | true | undefined;
+  readonly itemTtlSeconds?: number | undefined;
+  /** When the first item was added. */
+  readonly oldestAt?: number | undefined;
+}
+
+export interface FieldMeta {
+  readonly expiresAt?: number | undefined;
+  readonly list?: ListMeta | undefined;
+}
+
+export const Field: RecordKind<FieldMeta> = {
+  name: "field",
+  keep: "both",
+  dueAt({ meta: { expiresAt, list } }) {
+    if (list?.itemTtlSeconds === undefined || list.oldestAt === undefined) return expiresAt;
+    return Math.min(expiresAt ?? Infinity, secondsAfter(list.oldestAt, list.itemTtlSeconds));
+  },
+};
+
+/**
+ * A value meant for, or taken from, a field and held elsewhere, as in a proposal. Its key starts with the field's
+ * path (`joinKey(path, …)`), so that erasing the field reaches it.
+ */
+export const FieldCopy: RecordKind<Record<string, never>> = { name: "field-copy", keep: "both" };
+
+/** Keyed by path: the commit that wrote it erased the field's earlier values. */
+export const Erasure: RecordKind<Record<string, never>> = { name: "erasure", keep: "both" };
+
+/** The field whose values a record holds, if any. */
+export function heldPath(kind: string, key: string): string | undefined {
+  if (kind === Field.name) return key;
+  return kind === FieldCopy.name ? splitKey(key)[0] : undefined;
+}

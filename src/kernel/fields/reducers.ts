@@ -1,0 +1,89 @@
+import type { Draft } from "../commit/draft.js";
+import { type Json, JsonError, addNumbers, applyMergePatch, compareNumbers, isJsonNumber } from "../json/index.js";
+import { Refusal, quote } from "../refusal.js";
+import type { RecordContent, StateRecord } from "../state/records.js";
+import { decodeValue, encodeValue } from "../values.js";
+import type { FieldRule } from "../workflow/field-rules.js";
+import { joinArrays, sizeOfItems, spansThrough } from "./list.js";
+import { Field, type FieldMeta, type ListMeta } from "./records.js";
+import { admitNewItems } from "./union.js";
+
+/** A field about to be written. */
+export interface Target {
+  readonly draft: Draft;
+  readonly path: string;
+  readonly rule: FieldRule;
+  readonly current: StateRecord<FieldMeta> | undefined;
+}
+
+export function checkedText({ path, rule }: Pick<Target, "path" | "rule">, value: Json, what = "The value"): string {
+  const text = encodeValue(value, `${what} of ${quote(path)}`);
+  const violation = rule.check?.(value);
+  if (violation === undefined) return text;
+  throw new Refusal("schema_violation", `${what} of ${quote(path)} does not fit its schema: ${violation}`, { path });
+}
+
+export async function reduce(target: Target, value: Json): Promise<RecordContent<FieldMeta>> {
+  switch (target.rule.reducer) {
+    case "replace":
+    case "once":
+      return { meta: {}, value: checkedText(target, value) };
+    case "append":
+    case "union":
+      return addItems(target, Array.isArray(value) ? value : [value]);
+    case "merge":
+      return combine(target, value, applyMergePatch);
+    case "sum":
+    case "min":
+    case "max":
+      return combine(target, value, (stored) => combineNumbers(target, stored, value));
+  }
+}
+
+/** With what earlier operations of the same commit added. */
+function addedSoFar({ draft, path, current }: Target, texts: readonly string[]): string {
+  const earlier = current && draft.ledger.state.pendingRevision(Field, path, draft.seq)?.added;
+  return joinArrays([earlier, `[${texts.join(",")}]`]);
+}
+
+function combine(target: Target, value: Json, by: (stored: Json | undefined, value: Json) => Json): RecordContent<FieldMeta> {
+  const operand = encodeValue(value, `The value of ${quote(target.path)}`);
+  const result = by(decodeValue(target.current?.value), value);
+  return { meta: {}, value: checkedText(target, result, "The resulting value"), added: addedSoFar(target, [operand]) };
+}
+
+function combineNumbers({ path, rule }: Target, stored: Json | undefined, value: Json): Json {
+  const mismatch = (why: string): Refusal =>
+    new Refusal("reducer_mismatch", `${quote(path)} has the reducer "${rule.reducer}": ${why}`, { path });
+  if (!isJsonNumber(value)) throw mismatch("send a number, without quotes.");
+  if (stored !== undefined && !isJsonNumber(stored)) throw mismatch("it holds no number. Delete it to start again.");
+  try {
+    if (rule.reducer === "sum") return addNumbers(stored ?? 0, value);
+    return stored === undefined || compareNumbers(value, stored) === (rule.reducer === "min" ? -1 : 1) ? value : stored;
+  } catch (error) {
+    throw error instanceof JsonError ? mismatch(error.message) : error;
+  }
+}
+
+async function addItems(target: Target, items: readonly Json[]): Promise<RecordContent<FieldMeta>> {
+  const { draft, path, rule, current } = target;
+  const identity = rule.reducer === "union" ? (rule.source.key ?? true) : undefined;
+  const stored = current?.meta.list;
+  const epoch = stored && stored.identity === identity ? stored.epoch : draft.seq;
+  const before: ListMeta = { spans: [], count: 0, bytes: 0, ...stored, epoch, identity };
+
+  let texts = items.map((item, index) => checkedText(target, item, `Item ${index}`));
+  if (identity !== undefined) {
+    const admitted = await admitNewItems(draft, path, { ...before, identity }, items);
+    texts = texts.filter((_text, index) => admitted[index]);
+  }
+  const list: ListMeta = {
+    ...before,
+    spans: spansThrough(current, draft.seq),
+    count: before.count + texts.length,
+    bytes: before.bytes + sizeOfItems(texts),
+    itemTtlSeconds: rule.source.itemTtlSeconds,
+    oldestAt: before.oldestAt ?? (texts.length > 0 ? draft.now : undefined),
+  };
+  return { meta: { list }, added: addedSoFar(target, texts) };
+}

@@ -1,0 +1,58 @@
+import type { z } from "zod";
+import { ExactNumber } from "./json/index.js";
+import { nearest } from "./nearest.js";
+import { Refusal, quote } from "./refusal.js";
+
+const ISSUES_SHOWN = 5;
+
+/** Checks a request's envelope; `where` names it in the message ("body", "query"). */
+export function parseInput<Output>(schema: z.ZodType<Output>, input: unknown, where: string): Output {
+  const parsed = schema.safeParse(input);
+  if (parsed.success) return parsed.data;
+  const { issues } = schema.safeParse(input, { error: explainIssue }).error ?? parsed.error;
+  // A misspelt member is usually why a required one is missing, so it comes first.
+  const ordered = issues.toSorted((a, b) => +(b.code === "unrecognized_keys") - +(a.code === "unrecognized_keys"));
+  const detail = ordered.slice(0, ISSUES_SHOWN).map((issue) => describeIssue(issue, where));
+  const [member, index] = ordered[0]?.path ?? [];
+  const overLimit = issues.some((issue) => issue.code === "too_big" && issue.origin !== "number" && issue.origin !== "int");
+  throw new Refusal(
+    overLimit ? "too_large" : "invalid_request",
+    `${detail.join("; ")}.`,
+    member === "ops" && typeof index === "number" ? { opIndex: index } : {},
+  );
+}
+
+function describeIssue(issue: z.core.$ZodIssue, where: string): string {
+  const place = issue.path.map((step) => (/^[a-z]\w{0,60}$/i.test(String(step)) ? `.${String(step)}` : bracket(step)));
+  const message = issue.code === "invalid_key" ? `the key ${issue.issues[0]?.message ?? "is not valid"}` : issue.message;
+  return `${where}${place.join("")}: ${message}`;
+}
+
+function bracket(step: PropertyKey): string {
+  return `[${typeof step === "number" ? step : quote(String(step))}]`;
+}
+
+function explainIssue(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code === "unrecognized_keys") {
+    const known = Object.keys((issue.inst as z.ZodObject | undefined)?.shape ?? {});
+    return issue.keys
+      .slice(0, ISSUES_SHOWN)
+      .map((key) => `unknown member ${quote(key)}${suggestion(key, known)}`)
+      .join(", ");
+  }
+  if (issue.code === "invalid_type" && issue.input === undefined) return `is required (${issue.expected})`;
+  if (issue.code === "invalid_type" && issue.input === null) return `must be ${issue.expected}, not null; leave out what is unset`;
+  if (issue.code === "invalid_type" && issue.input instanceof ExactNumber) return `must be ${issue.expected}, not a number`;
+  if (issue.code === "invalid_union" && Array.isArray(issue.options) && typeof issue.discriminator === "string") {
+    const given = (issue.input as Record<string, unknown>)[issue.discriminator];
+    const options = issue.options.map(String);
+    if (typeof given === "string") return `${quote(given)} is not known${suggestion(given, options)}`;
+    return `must be one of ${options.join(", ")}`;
+  }
+  return undefined;
+}
+
+function suggestion(word: string, known: string[]): string {
+  const meant = nearest(word, known);
+  return meant === undefined ? " (none is accepted here)" : ` (did you mean ${quote(meant)}?)`;
+}

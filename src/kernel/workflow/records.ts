@@ -1,0 +1,44 @@
+import { type RecordKind, joinKey, sortable } from "../state/records.js";
+
+export const workflowStatuses = ["running", "paused", "completed", "failed", "cancelled", "archived"] as const;
+export type WorkflowStatus = (typeof workflowStatuses)[number];
+
+export function isClosed(status: WorkflowStatus): boolean {
+  return status !== "running" && status !== "paused";
+}
+
+export interface WorkflowMeta {
+  readonly id: string;
+  readonly status: WorkflowStatus;
+  readonly creator: string;
+  readonly createdAt: number;
+  readonly closedAt?: number | undefined;
+  readonly labels: readonly string[];
+  readonly specVersion: number;
+  /** Finds the compiled spec without loading its text. */
+  readonly specDigest: string;
+}
+
+export const workflowTopics = {
+  all: "workflows",
+  status: (status: WorkflowStatus): string => joinKey("workflows", "status", status),
+  label: (label: string): string => joinKey("workflows", "label", label),
+};
+
+/** Loaded for every request, so it holds no text of any size. */
+export const Workflow: RecordKind<WorkflowMeta> = {
+  name: "workflow",
+  keep: "both",
+  links: ({ meta }) =>
+    [workflowTopics.all, workflowTopics.status(meta.status), ...meta.labels.map(workflowTopics.label)].map((topic) => ({
+      topic,
+      sort: sortable(meta.createdAt),
+      projectWide: true,
+    })),
+};
+
+/** Its value is the spec as it was given. */
+export const Spec: RecordKind<Record<string, never>> = { name: "spec", keep: "both" };
+
+/** Its value is `{outcome?, reason?}` of the last status change. */
+export const StatusNote: RecordKind<Record<string, never>> = { name: "status-note", keep: "both" };

@@ -1,0 +1,63 @@
+import { z } from "zod";
+import type { Draft } from "../commit/draft.js";
+import { defineOperation } from "../commit/operation.js";
+import { digest } from "../digest.js";
+import { Field } from "../fields/records.js";
+import { stringifyJson } from "../json/index.js";
+import { describeBytes, limits } from "../limits.js";
+import { Refusal, quote } from "../refusal.js";
+import * as schemas from "../schemas.js";
+import { ONLY } from "../state/records.js";
+import { Spec, Workflow, type WorkflowMeta } from "./records.js";
+import { type SpecSource, isListReducer, specSchema } from "./spec-schema.js";
+import { type CompiledSpec, compileSpec } from "./spec.js";
+
+export function encodeSpec(source: SpecSource): string {
+  const text = stringifyJson(source);
+  if (Buffer.byteLength(text) > limits.specBytes) {
+    throw new Refusal("too_large", `The spec is over ${describeBytes(limits.specBytes)}. Cover many fields with one pattern.`);
+  }
+  return text;
+}
+
+/** What the workflow's record notes of a spec that this commit stores. */
+export function specSummary(text: string, seq: number): Pick<WorkflowMeta, "labels" | "specVersion" | "specDigest"> {
+  const { labels = [] } = compileSpec(text).source;
+  const flat = Array.isArray(labels) ? labels : Object.entries(labels).flatMap(([key, value]) => [key, `${key}=${value}`]);
+  return { labels: [...new Set(flat)], specVersion: seq, specDigest: digest(text) };
+}
+
+export const updateSpec = defineOperation({
+  name: "spec.update",
+  description: "Replaces the workflow's spec. New read rules cover history too.",
+  input: { spec: specSchema, ifVersion: schemas.version.optional() },
+  result: z.object({ version: schemas.version }),
+  async apply(draft, { spec, ifVersion }) {
+    draft.access.requireCreator("change the spec");
+    const before = await draft.before.get(Spec, ONLY);
+    const version = before?.version ?? 0;
+    if (ifVersion !== undefined && ifVersion !== version) {
+      throw new Refusal("version_conflict", `The spec is at version ${version}, not ${ifVersion}. Read it again and retry.`, {
+        current: { version, updatedBy: before?.agent, value: draft.access.spec.source },
+      });
+    }
+    const text = encodeSpec(spec);
+    await refuseReshapedFields(draft, compileSpec(text));
+    await draft.put(Spec, ONLY, { meta: {}, value: text }, "spec.update");
+    await draft.put(Workflow, ONLY, { meta: { ...draft.access.workflow, ...specSummary(text, draft.seq) } });
+    return { version: draft.seq };
+  },
+});
+
+async function refuseReshapedFields(draft: Draft, spec: CompiledSpec): Promise<void> {
+  for await (const { key: path, meta } of draft.state.scan(Field)) {
+    const rule = spec.fields.ruleFor(path);
+    if (!rule || isListReducer(rule.reducer) === (meta.list !== undefined)) continue;
+    const field = (await draft.access.canRead(path)) ? quote(path) : "a field";
+    throw new Refusal(
+      "invalid_spec",
+      `fields[${quote(rule.pattern)}]: ${field} holds ${meta.list ? "a list" : "a single value"}, ` +
+        `which the reducer "${rule.reducer}" cannot continue. Delete the field first, or use another path.`,
+    );
+  }
+}

@@ -3,7 +3,4 @@ import { fieldsFeature } from "./fields/index.js";
 import { workflowFeature } from "./workflow/index.js";
 
 /** Every capability of the kernel. Reactions and `finish` steps run in this order. */
-export const features: readonly Feature[] = [
-  workflowFeature,
-  fieldsFeature,
-];
+export const features: readonly Feature[] = [workflowFeature, fieldsFeature];

@@ -18,7 +18,8 @@ export function pathProblem(path: string): string | undefined {
   if (/^\/|\/\/|\/$/.test(path)) return "has an empty segment; remove the leading, trailing or doubled slash";
   // HTTP clients resolve these segments away, so such a field could not be named in a URL.
   if (/(^|\/)\.\.?(\/|$)/.test(path)) return 'must not have "." or ".." as a segment';
-  if (path.startsWith(ARTIFACT_PREFIX)) return `must not start with "${ARTIFACT_PREFIX}", which names an artifact`;
+  if (path.startsWith(ARTIFACT_PREFIX))
+    return `must not start with "${ARTIFACT_PREFIX}", which names an artifact`;
   return undefined;
 }
 
@@ -33,7 +34,8 @@ export function nameProblem(name: string): string | undefined {
 }
 
 export function agentProblem(name: string): string | undefined {
-  if (name === SYSTEM_AGENT) return `"${SYSTEM_AGENT}" is reserved for the server's own commits; choose another name`;
+  if (name === SYSTEM_AGENT)
+    return `"${SYSTEM_AGENT}" is reserved for the server's own commits; choose another name`;
   if (name.startsWith("role:")) return 'must not start with "role:"; roles are given in a workflow\'s spec';
   return nameProblem(name);
 }

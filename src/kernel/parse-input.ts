@@ -11,10 +11,14 @@ export function parseInput<Output>(schema: z.ZodType<Output>, input: unknown, wh
   if (parsed.success) return parsed.data;
   const { issues } = schema.safeParse(input, { error: explainIssue }).error ?? parsed.error;
   // A misspelt member is usually why a required one is missing, so it comes first.
-  const ordered = issues.toSorted((a, b) => +(b.code === "unrecognized_keys") - +(a.code === "unrecognized_keys"));
+  const ordered = issues.toSorted(
+    (a, b) => +(b.code === "unrecognized_keys") - +(a.code === "unrecognized_keys"),
+  );
   const detail = ordered.slice(0, ISSUES_SHOWN).map((issue) => describeIssue(issue, where));
   const [member, index] = ordered[0]?.path ?? [];
-  const overLimit = issues.some((issue) => issue.code === "too_big" && issue.origin !== "number" && issue.origin !== "int");
+  const overLimit = issues.some(
+    (issue) => issue.code === "too_big" && issue.origin !== "number" && issue.origin !== "int",
+  );
   throw new Refusal(
     overLimit ? "too_large" : "invalid_request",
     `${detail.join("; ")}.`,
@@ -23,8 +27,11 @@ export function parseInput<Output>(schema: z.ZodType<Output>, input: unknown, wh
 }
 
 function describeIssue(issue: z.core.$ZodIssue, where: string): string {
-  const place = issue.path.map((step) => (/^[a-z]\w{0,60}$/i.test(String(step)) ? `.${String(step)}` : bracket(step)));
-  const message = issue.code === "invalid_key" ? `the key ${issue.issues[0]?.message ?? "is not valid"}` : issue.message;
+  const place = issue.path.map((step) =>
+    /^[a-z]\w{0,60}$/i.test(String(step)) ? `.${String(step)}` : bracket(step),
+  );
+  const message =
+    issue.code === "invalid_key" ? `the key ${issue.issues[0]?.message ?? "is not valid"}` : issue.message;
   return `${where}${place.join("")}: ${message}`;
 }
 
@@ -41,9 +48,15 @@ function explainIssue(issue: z.core.$ZodRawIssue): string | undefined {
       .join(", ");
   }
   if (issue.code === "invalid_type" && issue.input === undefined) return `is required (${issue.expected})`;
-  if (issue.code === "invalid_type" && issue.input === null) return `must be ${issue.expected}, not null; leave out what is unset`;
-  if (issue.code === "invalid_type" && issue.input instanceof ExactNumber) return `must be ${issue.expected}, not a number`;
-  if (issue.code === "invalid_union" && Array.isArray(issue.options) && typeof issue.discriminator === "string") {
+  if (issue.code === "invalid_type" && issue.input === null)
+    return `must be ${issue.expected}, not null; leave out what is unset`;
+  if (issue.code === "invalid_type" && issue.input instanceof ExactNumber)
+    return `must be ${issue.expected}, not a number`;
+  if (
+    issue.code === "invalid_union" &&
+    Array.isArray(issue.options) &&
+    typeof issue.discriminator === "string"
+  ) {
     const given = (issue.input as Record<string, unknown>)[issue.discriminator];
     const options = issue.options.map(String);
     if (typeof given === "string") return `${quote(given)} is not known${suggestion(given, options)}`;

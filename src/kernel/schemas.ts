@@ -1,7 +1,14 @@
 import { z } from "zod";
 import { ExactNumber, type Json, isJsonObject, setMember } from "./json/index.js";
 import { limits } from "./limits.js";
-import { ARTIFACT_PREFIX, agentProblem, keyTextProblem, nameProblem, namePatternProblem, pathProblem } from "./names.js";
+import {
+  ARTIFACT_PREFIX,
+  agentProblem,
+  keyTextProblem,
+  nameProblem,
+  namePatternProblem,
+  pathProblem,
+} from "./names.js";
 
 export function checkedString(problemOf: (text: string) => string | undefined): z.ZodString {
   return z.string().check((context) => {
@@ -29,7 +36,8 @@ const PROTO_STAND_IN = "\0__proto__";
 function renameKey<Value>(object: Record<string, Value>, from: string, to: string): Record<string, Value> {
   if (!Object.hasOwn(object, from)) return object;
   const renamed = {};
-  for (const [key, value] of Object.entries(object)) setMember(renamed, key === from ? to : key, value as Json);
+  for (const [key, value] of Object.entries(object))
+    setMember(renamed, key === from ? to : key, value as Json);
   return renamed;
 }
 
@@ -63,12 +71,16 @@ export const path = checkedString(pathProblem).meta({
   examples: ["shared/plan"],
 });
 export const reference = checkedString(referenceProblem).describe("A field path, or `artifact:NAME`.");
-export const prefix = checkedString((text) => (/^\/?$/.test(text) ? undefined : pathProblem(text.replace(/\/$/, ""))))
+export const prefix = checkedString((text) =>
+  /^\/?$/.test(text) ? undefined : pathProblem(text.replace(/\/$/, "")),
+)
   .overwrite((text) => text.replace(/\/$/, ""))
   .describe("Whole leading segments of a path.");
 export const name = checkedString(nameProblem);
 export const agentName = checkedString(agentProblem);
-export const namePattern = checkedString(namePatternProblem).describe("A name, or the start of one followed by `*`.");
+export const namePattern = checkedString(namePatternProblem).describe(
+  "A name, or the start of one followed by `*`.",
+);
 export const version = integer(0).describe("The `seq` of the commit that last changed it; 0 means absent.");
 export const seq = integer(0).describe("A commit's number in its workflow.");
 export const seconds = number(z.number().positive().max(limits.durationSeconds));
@@ -81,8 +93,17 @@ export const reads = dictionary(referenceProblem, version, limits.readsPerCommit
 
 /** RFC 3339, which allows a space for the `T` (as Python and psql print it) and lower case. */
 export const time = z.preprocess(
-  (input) => (typeof input === "string" ? input.toUpperCase().replace(" ", "T").replace(/ (?=\d\d:\d\d$)/, "+") : input),
-  z.iso.datetime({ offset: true, error: "must be an RFC 3339 time with its zone, such as 2030-01-31T12:00:00Z" }),
+  (input) =>
+    typeof input === "string"
+      ? input
+          .toUpperCase()
+          .replace(" ", "T")
+          .replace(/ (?=\d\d:\d\d$)/, "+")
+      : input,
+  z.iso.datetime({
+    offset: true,
+    error: "must be an RFC 3339 time with its zone, such as 2030-01-31T12:00:00Z",
+  }),
 );
 
 export const replyTime = z.string().meta({ format: "date-time" });

@@ -5,7 +5,10 @@ import { Refusal } from "./refusal.js";
 /** A caller's value as the text to store, within the limits. `what` names it in a refusal. */
 export function encodeValue(value: Json, what: string): string {
   if (depthOf(value) > limits.valueDepth) {
-    throw new Refusal("invalid_request", `${what} is nested deeper than ${limits.valueDepth} levels; flatten it.`);
+    throw new Refusal(
+      "invalid_request",
+      `${what} is nested deeper than ${limits.valueDepth} levels; flatten it.`,
+    );
   }
   const text = stringifyJson(value);
   const bytes = Buffer.byteLength(text);

@@ -101,13 +101,16 @@ export class Access implements Member {
   async canWrite(path: string): Promise<boolean> {
     const rule = this.spec.fields.ruleFor(path);
     if (!rule || !this.isMember) return false;
-    return (await this.admission(rule.write)) !== undefined || isGranted(this.state, this.agent, "write", path);
+    return (
+      (await this.admission(rule.write)) !== undefined || isGranted(this.state, this.agent, "write", path)
+    );
   }
 
   async requireWrite(path: string, lease: HeldLease | undefined): Promise<FieldRule> {
     const rule = this.spec.fields.requireRule(path);
     const admission = await this.admission(rule.write);
-    if (admission && (admission.asHolderOf === undefined || admission.asHolderOf === lease?.task)) return rule;
+    if (admission && (admission.asHolderOf === undefined || admission.asHolderOf === lease?.task))
+      return rule;
     if (this.isMember && (await isGranted(this.state, this.agent, "write", path))) return rule;
     if (admission?.asHolderOf !== undefined) {
       throw new Refusal(
@@ -117,17 +120,23 @@ export class Access implements Member {
         { path },
       );
     }
-    const advice = (await this.admission(rule.propose)) ? " You may propose a change: POST it to …/proposals." : "";
+    const advice = (await this.admission(rule.propose))
+      ? " You may propose a change: POST it to …/proposals."
+      : "";
     throw this.denied("write", path, rule.write, advice);
   }
 
   requireCreator(action: string): void {
     if (this.isCreator) return;
-    throw new Refusal("forbidden", `Only the workflow's creator, ${quote(this.workflow.creator)}, or an admin may ${action}.`);
+    throw new Refusal(
+      "forbidden",
+      `Only the workflow's creator, ${quote(this.workflow.creator)}, or an admin may ${action}.`,
+    );
   }
 
   requireCoordinator(action: string): void {
-    if (!this.isCoordinator) throw new Refusal("forbidden", `Only an agent with the role coordinator may ${action}.`);
+    if (!this.isCoordinator)
+      throw new Refusal("forbidden", `Only an agent with the role coordinator may ${action}.`);
   }
 
   private denied(verb: string, path: string, { selectors, bindings }: BoundSelectors, advice = ""): Refusal {
@@ -136,6 +145,10 @@ export class Access implements Member {
       return selector === "{task}" ? `the holder of task ${bindings.task ?? ""}` : selector;
     });
     const who = allowed.length > 0 ? allowed.join(", ") : "admins only";
-    return new Refusal("forbidden", `${quote(this.agent)} may not ${verb} ${quote(path)}. Allowed: ${who}.${advice}`, { path });
+    return new Refusal(
+      "forbidden",
+      `${quote(this.agent)} may not ${verb} ${quote(path)}. Allowed: ${who}.${advice}`,
+      { path },
+    );
   }
 }

@@ -13,10 +13,16 @@ export interface Grant {
 export const Grants: RecordKind<{ grants: readonly Grant[] }> = {
   name: "grants",
   keep: "both",
-  dueAt: ({ meta }) => (meta.grants.length > 0 ? Math.min(...meta.grants.map((grant) => grant.expiresAt)) : undefined),
+  dueAt: ({ meta }) =>
+    meta.grants.length > 0 ? Math.min(...meta.grants.map((grant) => grant.expiresAt)) : undefined,
 };
 
-export async function isGranted(state: Records, agent: string, access: Grant["access"], path: string): Promise<boolean> {
+export async function isGranted(
+  state: Records,
+  agent: string,
+  access: Grant["access"],
+  path: string,
+): Promise<boolean> {
   const grants = (await state.get(Grants, ONLY))?.meta.grants ?? [];
   return grants.some((grant) => {
     if (grant.agent !== agent || grant.access !== access) return false;

@@ -39,7 +39,10 @@ export async function requireLease(state: Snapshot, token: string, agent: string
     );
   }
   if (lease.meta.holder !== agent) {
-    throw new Refusal("forbidden", `The lease on task ${quote(task)} belongs to another agent. Ask it for a handoff.`);
+    throw new Refusal(
+      "forbidden",
+      `The lease on task ${quote(task)} belongs to another agent. Ask it for a handoff.`,
+    );
   }
   return { ...lease.meta, task };
 }

@@ -16,7 +16,9 @@ export function patternProblem(text: string): string | undefined {
   if (segments.some((segment) => /[*{}]/.test(segment) && segment !== "**" && !ONE_SEGMENT.has(segment))) {
     return "has an unknown wildcard; a whole segment may be *, {agent} or {task}, and the last one **";
   }
-  const repeated = ["{agent}", "{task}"].find((name) => segments.indexOf(name) !== segments.lastIndexOf(name));
+  const repeated = ["{agent}", "{task}"].find(
+    (name) => segments.indexOf(name) !== segments.lastIndexOf(name),
+  );
   return repeated && `may have ${repeated} only once`;
 }
 
@@ -29,7 +31,9 @@ export class Pattern {
 
   constructor(readonly text: string) {
     this.segments = text.split("/");
-    this.rank = this.segments.map((segment) => (segment === "**" ? 2 : ONE_SEGMENT.has(segment) ? 1 : 0)).join("");
+    this.rank = this.segments
+      .map((segment) => (segment === "**" ? 2 : ONE_SEGMENT.has(segment) ? 1 : 0))
+      .join("");
     this.shape = this.segments.map((segment) => (ONE_SEGMENT.has(segment) ? "*" : segment)).join("/");
   }
 

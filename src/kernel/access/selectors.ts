@@ -17,7 +17,9 @@ export function selectorProblem(selector: string, pattern?: Pattern): string | u
   if (selector === "{agent}" || selector === "{task}") {
     return pattern?.segments.includes(selector) ? undefined : `needs a pattern with a ${selector} segment`;
   }
-  return selector.startsWith(ROLE_PREFIX) ? nameProblem(selector.slice(ROLE_PREFIX.length)) : namePatternProblem(selector);
+  return selector.startsWith(ROLE_PREFIX)
+    ? nameProblem(selector.slice(ROLE_PREFIX.length))
+    : namePatternProblem(selector);
 }
 
 export const selectors = z

@@ -35,7 +35,11 @@ export interface Submission {
  * Decides one commit, or throws its refusal. The order of checks: membership, lease, `reads`, `unchangedSince`,
  * then for each operation the workflow's status and the operation's own rules.
  */
-export async function decide(before: Snapshot, submission: Submission, environment: Environment): Promise<Decision> {
+export async function decide(
+  before: Snapshot,
+  submission: Submission,
+  environment: Environment,
+): Promise<Decision> {
   const draft = await openDraft(before, submission, environment);
   const { reads, unchangedSince, ops } = submission.request;
   if (reads) await requireFreshReads(draft, reads);
@@ -61,7 +65,11 @@ export async function decideTimers(
   { project, workflow }: { project: string; workflow: string },
   environment: Environment,
 ): Promise<Decision> {
-  const draft = await openDraft(before, { workflow, actor: systemActor(project), request: { ops: [] } }, environment);
+  const draft = await openDraft(
+    before,
+    { workflow, actor: systemActor(project), request: { ops: [] } },
+    environment,
+  );
   const next = await collect(before.links(DUE_TOPIC), TIMERS_PER_COMMIT);
   const due = next.filter(({ sort }) => Number(sort) <= environment.now);
   for (const { kind, key } of due) {
@@ -114,12 +122,28 @@ async function openFirstDraft(
 ): Promise<Draft> {
   const { id } = create;
   if (actor.workflow !== undefined && actor.workflow !== id) {
-    throw new Refusal("forbidden", `This token is limited to the workflow ${quote(actor.workflow)}, and can create no other.`);
+    throw new Refusal(
+      "forbidden",
+      `This token is limited to the workflow ${quote(actor.workflow)}, and can create no other.`,
+    );
   }
-  if (before.seq > 0) throw new Refusal("already_exists", `The workflow ${quote(id)} already exists. Choose another id, or omit it.`);
+  if (before.seq > 0)
+    throw new Refusal(
+      "already_exists",
+      `The workflow ${quote(id)} already exists. Choose another id, or omit it.`,
+    );
   const text = encodeSpec(create.spec);
-  const workflow = { id, status: "running", creator: actor.agent, createdAt: environment.now, ...specSummary(text, 1) } as const;
-  const draft = new Draft(new Ledger(before, request, environment, applyOperation, { workflow, spec: compileSpec(text) }), actor);
+  const workflow = {
+    id,
+    status: "running",
+    creator: actor.agent,
+    createdAt: environment.now,
+    ...specSummary(text, 1),
+  } as const;
+  const draft = new Draft(
+    new Ledger(before, request, environment, applyOperation, { workflow, spec: compileSpec(text) }),
+    actor,
+  );
   await draft.put(Spec, ONLY, { meta: {}, value: text }, "workflow.create");
   await draft.put(Workflow, ONLY, { meta: workflow });
   await create.seed?.(draft);

@@ -4,7 +4,14 @@ import type { HeldLease } from "../access/lease.js";
 import { describeBytes, limits } from "../limits.js";
 import { Refusal, asRefusal } from "../refusal.js";
 import { Overlay } from "../state/overlay.js";
-import { type RecordContent, type RecordKind, type StateRecord, linksOf, recordId, recordOf } from "../state/records.js";
+import {
+  type RecordContent,
+  type RecordKind,
+  type StateRecord,
+  linksOf,
+  recordId,
+  recordOf,
+} from "../state/records.js";
 import type { Snapshot } from "../state/snapshot.js";
 import { Workflow, type WorkflowMeta } from "../workflow/records.js";
 import { type CompiledSpec, loadSpec } from "../workflow/spec.js";
@@ -83,7 +90,8 @@ export class Draft {
 
   get access(): Access {
     const { workflow, spec } = this.ledger.rules;
-    if (this.cachedAccess?.workflow !== workflow) this.cachedAccess = new Access(this.state, this.actor, workflow, spec);
+    if (this.cachedAccess?.workflow !== workflow)
+      this.cachedAccess = new Access(this.state, this.actor, workflow, spec);
     return this.cachedAccess;
   }
 
@@ -122,13 +130,28 @@ export class Draft {
     return this.change(kind, key, undefined, op);
   }
 
-  private async change<Meta>(kind: RecordKind<Meta>, key: string, content?: RecordContent<Meta>, op?: string): Promise<void> {
+  private async change<Meta>(
+    kind: RecordKind<Meta>,
+    key: string,
+    content?: RecordContent<Meta>,
+    op?: string,
+  ): Promise<void> {
     const { state, changes, unseen } = this.ledger;
     const previous = kind.keep === "history" ? undefined : await state.get(kind, key);
     const earlier = state.pendingRevision(kind, key, this.seq);
     const ops = [...(earlier?.ops ?? []), ...(op === undefined ? [] : [op])];
     const { meta, value, added } = content ?? {};
-    const revision = { kind: kind.name, key, seq: this.seq, agent: this.actor.agent, at: this.now, ops, meta, value, added };
+    const revision = {
+      kind: kind.name,
+      key,
+      seq: this.seq,
+      agent: this.actor.agent,
+      at: this.now,
+      ops,
+      meta,
+      value,
+      added,
+    };
     this.count(sizeOf(revision) - (earlier ? sizeOf(earlier) : 0));
 
     const after = recordOf(revision);
@@ -147,22 +170,38 @@ export class Draft {
     }
   }
 
-  private relink<Meta>(kind: RecordKind<Meta>, previous?: StateRecord<Meta>, after?: StateRecord<Meta>): void {
+  private relink<Meta>(
+    kind: RecordKind<Meta>,
+    previous?: StateRecord<Meta>,
+    after?: StateRecord<Meta>,
+  ): void {
     const dropped = new Map(linksOf(kind, previous).map((link) => [recordId(link.topic, link.entry), link]));
     const linked = new Map(linksOf(kind, after).map((link) => [recordId(link.topic, link.entry), link]));
-    for (const [id, link] of linked) if (!dropped.delete(id)) this.ledger.state.setLink(link.topic, link.entry, link);
+    for (const [id, link] of linked)
+      if (!dropped.delete(id)) this.ledger.state.setLink(link.topic, link.entry, link);
     for (const link of dropped.values()) this.ledger.state.setLink(link.topic, link.entry, undefined);
   }
 
   private count(bytes: number): void {
     this.ledger.bytes += bytes;
     if (this.ledger.bytes > limits.commitBytes) {
-      throw new Refusal("too_large", `The commit would store more than ${describeBytes(limits.commitBytes)}. Split it.`);
+      throw new Refusal(
+        "too_large",
+        `The commit would store more than ${describeBytes(limits.commitBytes)}. Split it.`,
+      );
     }
   }
 }
 
-function sizeOf({ key, value, added }: { key: string; value?: string | undefined; added?: string | undefined }): number {
+function sizeOf({
+  key,
+  value,
+  added,
+}: {
+  key: string;
+  value?: string | undefined;
+  added?: string | undefined;
+}): number {
   return 100 + key.length + (value?.length ?? 0) + (added?.length ?? 0);
 }
 

@@ -21,7 +21,10 @@ export interface Timer {
 }
 
 /** Runs in a commit by `system` when the kind's `dueAt` has come. It must move or clear that time, and not refuse. */
-export function timer<Meta>(kind: RecordKind<Meta>, run: (draft: Draft, record: StateRecord<Meta>) => Promise<void>): Timer {
+export function timer<Meta>(
+  kind: RecordKind<Meta>,
+  run: (draft: Draft, record: StateRecord<Meta>) => Promise<void>,
+): Timer {
   return { kind, run };
 }
 
@@ -31,7 +34,10 @@ export interface Reaction {
 }
 
 /** Runs in the same commit, after its operations, for each changed record of the kind. It may change more, or refuse. */
-export function reaction<Meta>(kind: RecordKind<Meta>, run: (draft: Draft, change: Change<Meta>) => Promise<void>): Reaction {
+export function reaction<Meta>(
+  kind: RecordKind<Meta>,
+  run: (draft: Draft, change: Change<Meta>) => Promise<void>,
+): Reaction {
   return { kind, run };
 }
 

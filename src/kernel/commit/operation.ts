@@ -9,7 +9,11 @@ export interface OperationInput {
 /** A reply holds stored values as `RawJson`, so results are typed by their members' names alone. */
 export type Loosely<Reply> = { [Member in keyof Reply]: unknown };
 
-export interface OperationDefinition<Name extends string, Shape extends z.ZodRawShape, Result extends z.ZodObject> {
+export interface OperationDefinition<
+  Name extends string,
+  Shape extends z.ZodRawShape,
+  Result extends z.ZodObject,
+> {
   readonly name: Name;
   readonly description: string;
   readonly input: Shape;
@@ -35,11 +39,13 @@ export function pascalCase(name: string): string {
   return name.replace(/(?:^|\.)(\w)/g, (_match, letter: string) => letter.toUpperCase());
 }
 
-export function defineOperation<const Name extends string, Shape extends z.ZodRawShape, Result extends z.ZodObject>(
-  definition: OperationDefinition<Name, Shape, Result>,
-): Operation<Name, Shape, Result> {
+export function defineOperation<
+  const Name extends string,
+  Shape extends z.ZodRawShape,
+  Result extends z.ZodObject,
+>(definition: OperationDefinition<Name, Shape, Result>): Operation<Name, Shape, Result> {
   const schema = z
     .strictObject({ op: z.literal(definition.name), ...definition.input })
     .meta({ id: `${pascalCase(definition.name)}Operation`, description: definition.description });
-  return { ...definition, schema: schema as unknown as Operation<Name, Shape, Result>["schema"] };
+  return { ...definition, schema: schema };
 }

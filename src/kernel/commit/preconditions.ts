@@ -13,7 +13,10 @@ export interface MovedRead {
   readonly version: number;
 }
 
-export async function movedReads(state: Records, reads: Readonly<Record<string, number>>): Promise<MovedRead[]> {
+export async function movedReads(
+  state: Records,
+  reads: Readonly<Record<string, number>>,
+): Promise<MovedRead[]> {
   const all = await Promise.all(
     Object.entries(reads).map(async ([path, readVersion]) => ({
       path,
@@ -24,19 +27,29 @@ export async function movedReads(state: Records, reads: Readonly<Record<string, 
   return all.filter(({ readVersion, version }) => readVersion !== version);
 }
 
-export async function requireFreshReads(draft: Draft, reads: Readonly<Record<string, number>>): Promise<void> {
+export async function requireFreshReads(
+  draft: Draft,
+  reads: Readonly<Record<string, number>>,
+): Promise<void> {
   for (const reference of Object.keys(reads)) await requireReadReference(draft.access, reference);
   refuseIfMoved(await movedReads(draft.before, reads));
 }
 
-export async function requireUnchanged(draft: Draft, { seq, prefix = "" }: { seq: number; prefix?: string | undefined }): Promise<void> {
+export async function requireUnchanged(
+  draft: Draft,
+  { seq, prefix = "" }: { seq: number; prefix?: string | undefined },
+): Promise<void> {
   if (seq > draft.before.seq) {
-    throw new Refusal("invalid_request", `unchangedSince.seq is ${seq}, but the workflow is only at ${draft.before.seq}.`);
+    throw new Refusal(
+      "invalid_request",
+      `unchangedSince.seq is ${seq}, but the workflow is only at ${draft.before.seq}.`,
+    );
   }
   const moved = new Map<string, MovedRead>();
   for await (const { kind, key: path } of draft.before.changesAfter(seq)) {
     if (kind !== Field.name || moved.has(path) || !isUnderPrefix(path, prefix)) continue;
-    if (await draft.access.canRead(path)) moved.set(path, { path, version: await versionOfReference(draft.before, path) });
+    if (await draft.access.canRead(path))
+      moved.set(path, { path, version: await versionOfReference(draft.before, path) });
     if (moved.size === MOVED_SHOWN) break;
   }
   refuseIfMoved([...moved.values()]);
@@ -45,9 +58,15 @@ export async function requireUnchanged(draft: Draft, { seq, prefix = "" }: { seq
 function refuseIfMoved(moved: readonly MovedRead[]): void {
   const shown = moved.slice(0, MOVED_SHOWN);
   if (!shown[0]) return;
-  const list = shown.map(({ path, version }) => `${quote(path)} (now ${version === 0 ? "absent" : `version ${version}`})`);
-  throw new Refusal("stale_read", `Changed since you read: ${list.join(", ")}. Read again, decide again, and retry.`, {
-    path: shown[0].path,
-    moved: shown,
-  });
+  const list = shown.map(
+    ({ path, version }) => `${quote(path)} (now ${version === 0 ? "absent" : `version ${version}`})`,
+  );
+  throw new Refusal(
+    "stale_read",
+    `Changed since you read: ${list.join(", ")}. Read again, decide again, and retry.`,
+    {
+      path: shown[0].path,
+      moved: shown,
+    },
+  );
 }

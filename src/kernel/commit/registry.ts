@@ -10,8 +10,12 @@ const allOperations = features.flatMap(({ operations = [] }) => operations);
 const allKinds = [Reason, ...features.flatMap(({ kinds = [] }) => kinds)];
 const allReactions = features.flatMap(({ reactions = [] }) => reactions);
 
-export const kindsByName: ReadonlyMap<string, RecordKind> = new Map(allKinds.map((kind) => [kind.name, kind]));
-export const timersByKind = new Map(features.flatMap(({ timers = [] }) => timers).map((timer) => [timer.kind.name, timer]));
+export const kindsByName: ReadonlyMap<string, RecordKind> = new Map(
+  allKinds.map((kind) => [kind.name, kind]),
+);
+export const timersByKind = new Map(
+  features.flatMap(({ timers = [] }) => timers).map((timer) => [timer.kind.name, timer]),
+);
 export const presentersByKind = new Map(
   features.flatMap(({ presenters = [] }) => presenters).map((presenter) => [presenter.kind.name, presenter]),
 );
@@ -30,9 +34,15 @@ export function operationOf({ op }: OperationInput): Operation {
 type OperationSchema = Operation["schema"];
 
 export const operationSchema = z
-  .discriminatedUnion("op", allOperations.map(({ schema }) => schema) as [OperationSchema, ...OperationSchema[]])
+  .discriminatedUnion(
+    "op",
+    allOperations.map(({ schema }) => schema) as [OperationSchema, ...OperationSchema[]],
+  )
   .meta({ id: "Operation" }) as unknown as z.ZodType<OperationInput>;
 
 export const operationList = z
   .array(operationSchema)
-  .max(limits.operationsPerCommit, `has more than ${limits.operationsPerCommit} operations; split the commit`);
+  .max(
+    limits.operationsPerCommit,
+    `has more than ${limits.operationsPerCommit} operations; split the commit`,
+  );

@@ -17,8 +17,14 @@ export const commitOptionsShape = {
   unchangedSince: z
     .strictObject({ seq: schemas.seq, prefix: schemas.prefix.optional() })
     .optional()
-    .describe("Refuses the commit if any readable field under the prefix has changed, or appeared, after `seq`."),
-  lease: z.string().max(512).optional().describe("A claim's token. The commit is refused unless the lease is live."),
+    .describe(
+      "Refuses the commit if any readable field under the prefix has changed, or appeared, after `seq`.",
+    ),
+  lease: z
+    .string()
+    .max(512)
+    .optional()
+    .describe("A claim's token. The commit is refused unless the lease is live."),
   priority: schemas.priority.optional(),
   ...annotationShape,
   dryRun: z.boolean().optional().describe("Checks everything and stores nothing."),

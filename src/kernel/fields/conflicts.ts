@@ -11,24 +11,34 @@ export interface VersionCondition {
   readonly ifMatch?: "any" | readonly number[] | undefined;
 }
 
-function holds({ ifVersion, ifMatch }: VersionCondition, version: number): boolean {
+export function versionHolds({ ifVersion, ifMatch }: VersionCondition, version: number): boolean {
   if (ifVersion !== undefined && ifVersion !== version) return false;
   return ifMatch === undefined || (version > 0 && (ifMatch === "any" || ifMatch.includes(version)));
 }
 
 /** Returns if the write may go ahead. `replaces` says that it would discard the value without having seen it. */
-export async function checkVersion(target: Target, condition: VersionCondition, replaces: boolean): Promise<void> {
+export async function checkVersion(
+  target: Target,
+  condition: VersionCondition,
+  replaces: boolean,
+): Promise<void> {
   const { draft, path, rule, current } = target;
   const before = await draft.before.get(Field, path);
   const stated = condition.ifVersion !== undefined || condition.ifMatch !== undefined;
-  if (stated ? holds(condition, before?.version ?? 0) : !needsVersion()) return;
+  if (stated ? versionHolds(condition, before?.version ?? 0) : !needsVersion()) return;
 
   const policy = rule.source.onConflict ?? "reject";
   if (policy === "overwrite") return;
   const members = { path, current: await describeCurrent(target, before) };
-  const state = before ? `is at version ${before.version}, written by ${quote(before.agent)}` : "does not exist";
+  const state = before
+    ? `is at version ${before.version}, written by ${quote(before.agent)}`
+    : "does not exist";
   if (!stated && policy === "reject") {
-    throw new Refusal("version_required", `${quote(path)} ${state}. Read it, then send its version as ifVersion.`, members);
+    throw new Refusal(
+      "version_required",
+      `${quote(path)} ${state}. Read it, then send its version as ifVersion.`,
+      members,
+    );
   }
   throw new Refusal(
     "version_conflict",
@@ -43,8 +53,14 @@ export async function checkVersion(target: Target, condition: VersionCondition, 
   }
 }
 
-async function describeCurrent({ draft }: Target, field: StateRecord<FieldMeta> | undefined): Promise<object> {
+async function describeCurrent(
+  { draft }: Target,
+  field: StateRecord<FieldMeta> | undefined,
+): Promise<object> {
   if (!field) return { version: 0 };
-  const value = sizeOfField(field) <= limits.valueBytes ? await visibleValue(draft.before, draft.access, field) : undefined;
+  const value =
+    sizeOfField(field) <= limits.valueBytes
+      ? await visibleValue(draft.before, draft.access, field)
+      : undefined;
   return { version: field.version, updatedBy: field.agent, value };
 }

@@ -20,7 +20,11 @@ export const expireField = timer(Field, async (draft, field) => {
 });
 
 /** Time never runs backwards in a workflow, so items expire from the start of the list. */
-async function withoutExpiredItems(draft: Draft, field: StateRecord<FieldMeta>, list: ListMeta): Promise<ListMeta> {
+async function withoutExpiredItems(
+  draft: Draft,
+  field: StateRecord<FieldMeta>,
+  list: ListMeta,
+): Promise<ListMeta> {
   let { count, bytes } = list;
   for await (const { seq, at, added } of chunksOf(draft.state, field.key, list)) {
     if (added !== "[]" && secondsAfter(at, list.itemTtlSeconds ?? Infinity) > draft.now) {

@@ -22,21 +22,37 @@ export interface FrozenOperation {
 }
 
 /** `owner` tells the holder apart from every other in the workflow, as `joinKey("approval", id)` does. */
-export async function freezeOperations(draft: Draft, owner: string, ops: readonly FieldOperation[]): Promise<FrozenOperation[]> {
+export async function freezeOperations(
+  draft: Draft,
+  owner: string,
+  ops: readonly FieldOperation[],
+): Promise<FrozenOperation[]> {
   return Promise.all(
     ops.map(async (input, index): Promise<FrozenOperation> => {
       const { op, path, ifVersion } = input;
       if (input.op === "delete") return { op, path, ifVersion };
       const copy = joinKey(path, owner, String(index));
-      const value = encodeValue(input.op === "patch" ? input.patch : input.value, `The value for ${quote(path)}`);
+      const value = encodeValue(
+        input.op === "patch" ? input.patch : input.value,
+        `The value for ${quote(path)}`,
+      );
       await draft.put(FieldCopy, copy, { meta: {}, value });
-      return { op, path, ifVersion, copy, ...(input.op === "patch" ? { format: input.format } : { ttlSeconds: input.ttlSeconds }) };
+      return {
+        op,
+        path,
+        ifVersion,
+        copy,
+        ...(input.op === "patch" ? { format: input.format } : { ttlSeconds: input.ttlSeconds }),
+      };
     }),
   );
 }
 
 /** Undefined if a value has been erased since. */
-export async function thawOperations(state: Records, frozen: readonly FrozenOperation[]): Promise<FieldOperation[] | undefined> {
+export async function thawOperations(
+  state: Records,
+  frozen: readonly FrozenOperation[],
+): Promise<FieldOperation[] | undefined> {
   const texts = await Promise.all(frozen.map(({ copy }) => copiedText(state, copy)));
   const ops: FieldOperation[] = [];
   for (const [index, { copy, ...input }] of frozen.entries()) {
@@ -65,7 +81,8 @@ export async function visibleOperation(
   const reducer = access.spec.fields.ruleFor(path)?.reducer ?? "replace";
   const holdsItems = isListReducer(reducer) && text.startsWith("[");
   if (holdsItems) return { ...input, value: new RawJson(await visibleItems(access, path, text)) };
-  if (isListReducer(reducer)) return { ...input, value: new RawJson((await visibleItems(access, path, `[${text}]`)).slice(1, -1)) };
+  if (isListReducer(reducer))
+    return { ...input, value: new RawJson((await visibleItems(access, path, `[${text}]`)).slice(1, -1)) };
   return { ...input, value: new RawJson(redact(text, pointers)) };
 }
 

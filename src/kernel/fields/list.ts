@@ -18,17 +18,26 @@ export async function* chunksOf(
   list: ListMeta,
   startSeq?: number,
 ): AsyncIterable<Revision<FieldMeta> & { added: string }> {
-  const start = startSeq === undefined ? -1 : list.spans.findIndex(([from, to]) => from <= startSeq && startSeq <= to);
+  const start =
+    startSeq === undefined ? -1 : list.spans.findIndex(([from, to]) => from <= startSeq && startSeq <= to);
   for (const [index, [from, to]] of list.spans.entries()) {
     if (index < start) continue;
-    for await (const revision of state.revisions(Field, path, { from: index === start ? (startSeq ?? from) : from, to })) {
+    for await (const revision of state.revisions(Field, path, {
+      from: index === start ? (startSeq ?? from) : from,
+      to,
+    })) {
       if (revision.added !== undefined) yield { ...revision, added: revision.added };
     }
   }
 }
 
-export async function* itemsOf(state: Records, path: string, list: ListMeta): AsyncIterable<{ text: string; seq: number }> {
-  for await (const { added, seq } of chunksOf(state, path, list)) for (const text of splitArray(added)) yield { text, seq };
+export async function* itemsOf(
+  state: Records,
+  path: string,
+  list: ListMeta,
+): AsyncIterable<{ text: string; seq: number }> {
+  for await (const { added, seq } of chunksOf(state, path, list))
+    for (const text of splitArray(added)) yield { text, seq };
 }
 
 /** The spans of `current` with this commit's items at the end. */
@@ -36,7 +45,9 @@ export function spansThrough(current: StateRecord<FieldMeta> | undefined, seq: n
   const spans = current?.meta.list?.spans ?? [];
   const last = spans.at(-1);
   // The last span can grow only if no revision of the field lies between it and this commit.
-  return last && last[1] === current?.version ? [...spans.slice(0, -1), [last[0], seq]] : [...spans, [seq, seq]];
+  return last && last[1] === current?.version
+    ? [...spans.slice(0, -1), [last[0], seq]]
+    : [...spans, [seq, seq]];
 }
 
 /** The spans from the chunk of commit `seq` onwards. */

@@ -48,7 +48,10 @@ export const patchField = defineOperation({
   input: {
     ...addressed,
     patch: schemas.jsonValue,
-    format: z.enum(["json-patch", "merge-patch"]).optional().describe("Overrides the choice by the patch's shape."),
+    format: z
+      .enum(["json-patch", "merge-patch"])
+      .optional()
+      .describe("Overrides the choice by the patch's shape."),
   },
   result,
   needs,
@@ -91,14 +94,22 @@ export const fieldOperationSchema = z
 export type FieldOperation = z.infer<typeof fieldOperationSchema>;
 
 export function fieldNotFound(path: string): Refusal {
-  return new Refusal("not_found", `The field ${quote(path)} has no value: it was never written, or was deleted or has expired.`, { path });
+  return new Refusal(
+    "not_found",
+    `The field ${quote(path)} has no value: it was never written, or was deleted or has expired.`,
+    { path },
+  );
 }
 
 async function openTarget(draft: Draft, path: string): Promise<Target> {
   const rule = await draft.access.requireWrite(path, draft.lease);
   const current = await draft.state.get(Field, path);
   if (current && rule.reducer === "once") {
-    throw new Refusal("immutable", `${quote(path)} can be set only once, and was at version ${current.version}.`, { path });
+    throw new Refusal(
+      "immutable",
+      `${quote(path)} can be set only once, and was at version ${current.version}.`,
+      { path },
+    );
   }
   return { draft, path, rule, current };
 }
@@ -107,7 +118,11 @@ async function write(target: Target, input: Written): Promise<z.infer<typeof res
   const { draft, path, rule } = target;
   const replaces = rule.reducer === "replace";
   if (replaces || rule.reducer === "merge") await refuseIfSeenRedacted(target);
-  if (rule.check && ["merge", "sum", "min", "max"].includes(rule.reducer) && !(await draft.access.canRead(path))) {
+  if (
+    rule.check &&
+    ["merge", "sum", "min", "max"].includes(rule.reducer) &&
+    !(await draft.access.canRead(path))
+  ) {
     throw new Refusal(
       "forbidden",
       `${quote(path)} checks the combined value against a schema, which would tell you about it. Writing needs read access too.`,
@@ -122,13 +137,18 @@ async function write(target: Target, input: Written): Promise<z.infer<typeof res
 }
 
 function patched(document: Json, patch: Json, format: "json-patch" | "merge-patch"): Json {
-  if (format === "json-patch") return applyJsonPatch(document, patch, { maxBytes: limits.valueBytes, maxDepth: limits.valueDepth });
+  if (format === "json-patch")
+    return applyJsonPatch(document, patch, { maxBytes: limits.valueBytes, maxDepth: limits.valueDepth });
   encodeValue(patch, "The patch");
   return applyMergePatch(document, patch);
 }
 
 /** A write restarts the clock. One that builds on the value, and has no TTL of its own, keeps the old expiry. */
-function expiryOf({ draft, rule, current }: Target, ttlSeconds: number | undefined, buildsOnValue: boolean): number | undefined {
+function expiryOf(
+  { draft, rule, current }: Target,
+  ttlSeconds: number | undefined,
+  buildsOnValue: boolean,
+): number | undefined {
   const ttl = ttlSeconds ?? rule.source.ttlSeconds;
   if (ttl !== undefined) return schemas.secondsAfter(draft.now, ttl);
   return buildsOnValue ? current?.meta.expiresAt : undefined;
@@ -148,7 +168,10 @@ async function refuseIfSeenRedacted({ draft: { access }, path, current }: Target
   const pointers = await access.redactions(path);
   if (pointers.length === 0) return;
   // An agent that cannot read the field gets the same answer whatever it holds.
-  const seesAll = current.value !== undefined && (await access.canRead(path)) && redact(current.value, pointers) === current.value;
+  const seesAll =
+    current.value !== undefined &&
+    (await access.canRead(path)) &&
+    redact(current.value, pointers) === current.value;
   if (!seesAll) throw seenRedacted(path);
 }
 

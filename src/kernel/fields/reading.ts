@@ -29,7 +29,11 @@ export async function storedText(state: Records, field: StateRecord<FieldMeta>):
 }
 
 /** A field's value as this agent may see it: undefined if hidden or erased. `state` may be a past one. */
-export async function visibleValue(state: Records, access: Access, field: StateRecord<FieldMeta>): Promise<RawJson | undefined> {
+export async function visibleValue(
+  state: Records,
+  access: Access,
+  field: StateRecord<FieldMeta>,
+): Promise<RawJson | undefined> {
   if (!(await access.canRead(field.key))) return undefined;
   const text = await storedText(state, field);
   if (text === undefined) return undefined;
@@ -54,11 +58,18 @@ export async function visibleChange(
   if (erased) return { erased };
   const items = added === undefined ? undefined : new RawJson(await visibleItems(access, path, added));
   if (meta?.list) return { value: items };
-  return { value: value === undefined ? undefined : new RawJson(redact(value, await access.redactions(path))), added: items };
+  return {
+    value: value === undefined ? undefined : new RawJson(redact(value, await access.redactions(path))),
+    added: items,
+  };
 }
 
 /** The fields at or under a prefix, in path order, whether readable or not. */
-export async function* fieldsUnder(state: Records, prefix: string, after?: string): AsyncIterable<StateRecord<FieldMeta>> {
+export async function* fieldsUnder(
+  state: Records,
+  prefix: string,
+  after?: string,
+): AsyncIterable<StateRecord<FieldMeta>> {
   const exact = prefix !== "" && after === undefined ? await state.get(Field, prefix) : undefined;
   if (exact) yield exact;
   yield* state.scan(Field, { prefix: prefix === "" ? "" : `${prefix}/`, after });

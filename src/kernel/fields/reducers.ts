@@ -1,5 +1,12 @@
 import type { Draft } from "../commit/draft.js";
-import { type Json, JsonError, addNumbers, applyMergePatch, compareNumbers, isJsonNumber } from "../json/index.js";
+import {
+  type Json,
+  JsonError,
+  addNumbers,
+  applyMergePatch,
+  compareNumbers,
+  isJsonNumber,
+} from "../json/index.js";
 import { Refusal, quote } from "../refusal.js";
 import type { RecordContent, StateRecord } from "../state/records.js";
 import { decodeValue, encodeValue } from "../values.js";
@@ -16,11 +23,17 @@ export interface Target {
   readonly current: StateRecord<FieldMeta> | undefined;
 }
 
-export function checkedText({ path, rule }: Pick<Target, "path" | "rule">, value: Json, what = "The value"): string {
+export function checkedText(
+  { path, rule }: Pick<Target, "path" | "rule">,
+  value: Json,
+  what = "The value",
+): string {
   const text = encodeValue(value, `${what} of ${quote(path)}`);
   const violation = rule.check?.(value);
   if (violation === undefined) return text;
-  throw new Refusal("schema_violation", `${what} of ${quote(path)} does not fit its schema: ${violation}`, { path });
+  throw new Refusal("schema_violation", `${what} of ${quote(path)} does not fit its schema: ${violation}`, {
+    path,
+  });
 }
 
 export async function reduce(target: Target, value: Json): Promise<RecordContent<FieldMeta>> {
@@ -46,20 +59,31 @@ function addedSoFar({ draft, path, current }: Target, texts: readonly string[]):
   return joinArrays([earlier, `[${texts.join(",")}]`]);
 }
 
-function combine(target: Target, value: Json, by: (stored: Json | undefined, value: Json) => Json): RecordContent<FieldMeta> {
+function combine(
+  target: Target,
+  value: Json,
+  by: (stored: Json | undefined, value: Json) => Json,
+): RecordContent<FieldMeta> {
   const operand = encodeValue(value, `The value of ${quote(target.path)}`);
   const result = by(decodeValue(target.current?.value), value);
-  return { meta: {}, value: checkedText(target, result, "The resulting value"), added: addedSoFar(target, [operand]) };
+  return {
+    meta: {},
+    value: checkedText(target, result, "The resulting value"),
+    added: addedSoFar(target, [operand]),
+  };
 }
 
 function combineNumbers({ path, rule }: Target, stored: Json | undefined, value: Json): Json {
   const mismatch = (why: string): Refusal =>
     new Refusal("reducer_mismatch", `${quote(path)} has the reducer "${rule.reducer}": ${why}`, { path });
   if (!isJsonNumber(value)) throw mismatch("send a number, without quotes.");
-  if (stored !== undefined && !isJsonNumber(stored)) throw mismatch("it holds no number. Delete it to start again.");
+  if (stored !== undefined && !isJsonNumber(stored))
+    throw mismatch("it holds no number. Delete it to start again.");
   try {
     if (rule.reducer === "sum") return addNumbers(stored ?? 0, value);
-    return stored === undefined || compareNumbers(value, stored) === (rule.reducer === "min" ? -1 : 1) ? value : stored;
+    return stored === undefined || compareNumbers(value, stored) === (rule.reducer === "min" ? -1 : 1)
+      ? value
+      : stored;
   } catch (error) {
     throw error instanceof JsonError ? mismatch(error.message) : error;
   }

@@ -10,7 +10,10 @@ import type { ListMeta } from "./records.js";
  * An index of a `union` list, derived from its items. `joinKey(path, digest)` says which commit added an item,
  * and `joinKey(path, "")` for which epoch of the list the index is complete.
  */
-export const UnionEntry: RecordKind<{ epoch: number; seq?: number }> = { name: "union-entry", keep: "current" };
+export const UnionEntry: RecordKind<{ epoch: number; seq?: number }> = {
+  name: "union-entry",
+  keep: "current",
+};
 
 function identityOf(item: Json, identity: string | true): string | undefined {
   if (identity === true) return digest(canonicalJson(item));
@@ -34,7 +37,9 @@ export async function admitNewItems(
       { path },
     );
   });
-  const [marker] = await Promise.all([joinKey(path, ""), ...keys].map((key) => draft.state.get(UnionEntry, key)));
+  const [marker] = await Promise.all(
+    [joinKey(path, ""), ...keys].map((key) => draft.state.get(UnionEntry, key)),
+  );
   if (marker?.meta.epoch !== list.epoch) await rebuildIndex(draft, path, list);
 
   const admitted: boolean[] = [];
@@ -50,13 +55,19 @@ export async function admitNewItems(
   return admitted;
 }
 
-async function rebuildIndex(draft: Draft, path: string, list: ListMeta & { identity: string | true }): Promise<void> {
+async function rebuildIndex(
+  draft: Draft,
+  path: string,
+  list: ListMeta & { identity: string | true },
+): Promise<void> {
   const entries = new Map<string, number | undefined>([[joinKey(path, ""), undefined]]);
   for await (const { text, seq } of itemsOf(draft.state, path, list)) {
     const identity = identityOf(parseJson(text), list.identity);
     if (identity !== undefined) entries.set(joinKey(path, identity), seq);
   }
-  await Promise.all([...entries].map(([key, seq]) => draft.put(UnionEntry, key, { meta: { epoch: list.epoch, seq } })));
+  await Promise.all(
+    [...entries].map(([key, seq]) => draft.put(UnionEntry, key, { meta: { epoch: list.epoch, seq } })),
+  );
 }
 
 /** Called when a list goes, so that no digest of its items stays behind. */

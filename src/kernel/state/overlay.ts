@@ -54,19 +54,24 @@ export class Overlay implements Snapshot {
   }
 
   absorb(later: Overlay): void {
-    for (const [kind, records] of later.pendingRecords) for (const [key, record] of records) this.setRecord(kind, key, record);
-    for (const [topic, links] of later.pendingLinks) for (const [entry, link] of links) this.setLink(topic, entry, link);
+    for (const [kind, records] of later.pendingRecords)
+      for (const [key, record] of records) this.setRecord(kind, key, record);
+    for (const [topic, links] of later.pendingLinks)
+      for (const [entry, link] of links) this.setLink(topic, entry, link);
     for (const [seq, revisions] of later.pendingRevisions) this.pendingRevisions.set(seq, revisions);
     this.seq = later.seq;
   }
 
   get<Meta>(kind: RecordKind<Meta>, key: string): Promise<StateRecord<Meta> | undefined> {
     const pending = this.pendingRecords.get(kind.name);
-    return pending?.has(key) ? Promise.resolve(pending.get(key) as StateRecord<Meta> | undefined) : this.base.get(kind, key);
+    return pending?.has(key)
+      ? Promise.resolve(pending.get(key) as StateRecord<Meta> | undefined)
+      : this.base.get(kind, key);
   }
 
   scan<Meta>(kind: RecordKind<Meta>, range: KeyRange = {}): AsyncIterable<StateRecord<Meta>> {
-    const pending = this.pendingRecords.get(kind.name) as Map<string, StateRecord<Meta> | undefined> | undefined;
+    const pending = this.pendingRecords.get(kind.name) as
+      Map<string, StateRecord<Meta> | undefined> | undefined;
     const stored = this.base.scan(kind, range);
     return pending ? merge(stored, (record) => record.key, within(pending, range)) : stored;
   }
@@ -75,11 +80,17 @@ export class Overlay implements Snapshot {
     const pending = this.pendingLinks.get(topic);
     const stored = this.base.links(topic, range);
     if (!pending) return stored;
-    const changes = within(pending, range).map(([entry, link]) => [entry, link && parseLinkEntry(entry)] as const);
+    const changes = within(pending, range).map(
+      ([entry, link]) => [entry, link && parseLinkEntry(entry)] as const,
+    );
     return merge(stored, (link) => link.entry, changes);
   }
 
-  async *revisions<Meta>(kind: RecordKind<Meta>, key: string, range: SeqRange): AsyncIterable<Revision<Meta>> {
+  async *revisions<Meta>(
+    kind: RecordKind<Meta>,
+    key: string,
+    range: SeqRange,
+  ): AsyncIterable<Revision<Meta>> {
     const pending = [...this.pendingRevisions.keys()]
       .filter((seq) => seq >= range.from && seq <= range.to)
       .flatMap((seq) => this.pendingRevision(kind, key, seq) ?? []);
@@ -90,7 +101,8 @@ export class Overlay implements Snapshot {
 
   async *changesAfter(seq: number): AsyncIterable<ChangedKey> {
     if (seq < this.base.seq) yield* this.base.changesAfter(seq);
-    for (const [pendingSeq, revisions] of this.pendingRevisions) if (pendingSeq > seq) yield* revisions.values();
+    for (const [pendingSeq, revisions] of this.pendingRevisions)
+      if (pendingSeq > seq) yield* revisions.values();
   }
 
   at(seq: number): Records {

@@ -18,7 +18,11 @@ export function invalidRule(section: string, pattern: string, problem: string): 
   return new Refusal("invalid_spec", `${section}[${quote(pattern)}]: ${problem.replace(/\.$/, "")}.`);
 }
 
-export function compilePattern(section: string, text: string, selectorLists: (string[] | undefined)[]): Pattern {
+export function compilePattern(
+  section: string,
+  text: string,
+  selectorLists: (string[] | undefined)[],
+): Pattern {
   const problem = patternProblem(text);
   if (problem) throw invalidRule(section, text, `the pattern ${problem}`);
   const pattern = new Pattern(text);
@@ -34,7 +38,11 @@ export function refuseTies(section: string, patterns: readonly Pattern[]): void 
   for (const pattern of patterns) {
     const rival = byShape.get(pattern.shape);
     if (rival) {
-      throw invalidRule(section, rival.text, `it ties with ${quote(pattern.text)}, which matches the same paths; use one of the two`);
+      throw invalidRule(
+        section,
+        rival.text,
+        `it ties with ${quote(pattern.text)}, which matches the same paths; use one of the two`,
+      );
     }
     byShape.set(pattern.shape, pattern);
   }
@@ -58,8 +66,12 @@ function misfitMember(source: FieldRuleSource): string | undefined {
   const reducer = source.reducer ?? "replace";
   if (source.key !== undefined && reducer !== "union") return '`key` needs "reducer": "union"';
   if (isListReducer(reducer)) {
-    return source.schema === undefined ? undefined : "a list is checked item by item; use `itemSchema` instead of `schema`";
+    return source.schema === undefined
+      ? undefined
+      : "a list is checked item by item; use `itemSchema` instead of `schema`";
   }
-  const listOnly = (["itemSchema", "itemTtlSeconds", "compactAfter"] as const).find((name) => source[name] !== undefined);
+  const listOnly = (["itemSchema", "itemTtlSeconds", "compactAfter"] as const).find(
+    (name) => source[name] !== undefined,
+  );
   return listOnly && `\`${listOnly}\` needs the reducer "append" or "union"`;
 }

@@ -34,11 +34,16 @@ export class FieldRules {
   private lastResolved: { path: string; rule: FieldRule | undefined } | undefined;
 
   constructor({ fields = {}, defaultFields: withDefaults = true }: SpecSource) {
-    compiledDefaults ??= Object.entries(defaultFields).map(([pattern, source]) => compileRule(pattern, source));
+    compiledDefaults ??= Object.entries(defaultFields).map(([pattern, source]) =>
+      compileRule(pattern, source),
+    );
     const defaults = withDefaults ? compiledDefaults : [];
     const own = Object.entries(fields).map(([pattern, source]) => compileRule(pattern, source));
     const inForce = [...own, ...defaults.filter(({ pattern }) => !Object.hasOwn(fields, pattern.text))];
-    refuseTies("fields", inForce.map(({ pattern }) => pattern));
+    refuseTies(
+      "fields",
+      inForce.map(({ pattern }) => pattern),
+    );
     this.rules = inForce.sort(bySpecificity);
     this.lenders = [...own, ...defaults].sort(bySpecificity);
   }
@@ -53,7 +58,10 @@ export class FieldRules {
     if (rule) return rule;
     const segments = path.split("/");
     const meant = nearest(path, this.rules, ({ pattern }) => pattern.filledFrom(segments))?.pattern.text;
-    const advice = meant === undefined ? "The spec has no field rules; add one." : `The nearest valid pattern is ${quote(meant)}.`;
+    const advice =
+      meant === undefined
+        ? "The spec has no field rules; add one."
+        : `The nearest valid pattern is ${quote(meant)}.`;
     throw new Refusal("unknown_field", `No rule in the workflow's spec covers ${quote(path)}. ${advice}`, {
       path,
       nearest: meant,

@@ -1,6 +1,13 @@
 import { type RecordKind, joinKey, sortable } from "../state/records.js";
 
-export const workflowStatuses = ["running", "paused", "completed", "failed", "cancelled", "archived"] as const;
+export const workflowStatuses = [
+  "running",
+  "paused",
+  "completed",
+  "failed",
+  "cancelled",
+  "archived",
+] as const;
 export type WorkflowStatus = (typeof workflowStatuses)[number];
 
 export function isClosed(status: WorkflowStatus): boolean {
@@ -30,11 +37,13 @@ export const Workflow: RecordKind<WorkflowMeta> = {
   name: "workflow",
   keep: "both",
   links: ({ meta }) =>
-    [workflowTopics.all, workflowTopics.status(meta.status), ...meta.labels.map(workflowTopics.label)].map((topic) => ({
-      topic,
-      sort: sortable(meta.createdAt),
-      projectWide: true,
-    })),
+    [workflowTopics.all, workflowTopics.status(meta.status), ...meta.labels.map(workflowTopics.label)].map(
+      (topic) => ({
+        topic,
+        sort: sortable(meta.createdAt),
+        projectWide: true,
+      }),
+    ),
 };
 
 /** Its value is the spec as it was given. */

@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Draft } from "../commit/draft.js";
 import { defineOperation } from "../commit/operation.js";
 import { digest } from "../digest.js";
+import { versionHolds } from "../fields/conflicts.js";
 import { Field } from "../fields/records.js";
 import { stringifyJson } from "../json/index.js";
 import { describeBytes, limits } from "../limits.js";
@@ -15,15 +16,23 @@ import { type CompiledSpec, compileSpec } from "./spec.js";
 export function encodeSpec(source: SpecSource): string {
   const text = stringifyJson(source);
   if (Buffer.byteLength(text) > limits.specBytes) {
-    throw new Refusal("too_large", `The spec is over ${describeBytes(limits.specBytes)}. Cover many fields with one pattern.`);
+    throw new Refusal(
+      "too_large",
+      `The spec is over ${describeBytes(limits.specBytes)}. Cover many fields with one pattern.`,
+    );
   }
   return text;
 }
 
 /** What the workflow's record notes of a spec that this commit stores. */
-export function specSummary(text: string, seq: number): Pick<WorkflowMeta, "labels" | "specVersion" | "specDigest"> {
+export function specSummary(
+  text: string,
+  seq: number,
+): Pick<WorkflowMeta, "labels" | "specVersion" | "specDigest"> {
   const { labels = [] } = compileSpec(text).source;
-  const flat = Array.isArray(labels) ? labels : Object.entries(labels).flatMap(([key, value]) => [key, `${key}=${value}`]);
+  const flat = Array.isArray(labels)
+    ? labels
+    : Object.entries(labels).flatMap(([key, value]) => [key, `${key}=${value}`]);
   return { labels: [...new Set(flat)], specVersion: seq, specDigest: digest(text) };
 }
 
@@ -32,14 +41,18 @@ export const updateSpec = defineOperation({
   description: "Replaces the workflow's spec. New read rules cover history too.",
   input: { spec: specSchema, ifVersion: schemas.version.optional() },
   result: z.object({ version: schemas.version }),
-  async apply(draft, { spec, ifVersion }) {
+  async apply(draft, { spec, ...condition }) {
     draft.access.requireCreator("change the spec");
     const before = await draft.before.get(Spec, ONLY);
     const version = before?.version ?? 0;
-    if (ifVersion !== undefined && ifVersion !== version) {
-      throw new Refusal("version_conflict", `The spec is at version ${version}, not ${ifVersion}. Read it again and retry.`, {
-        current: { version, updatedBy: before?.agent, value: draft.access.spec.source },
-      });
+    if (!versionHolds(condition, version)) {
+      throw new Refusal(
+        "version_conflict",
+        `The spec is at version ${version} now. Read it again and retry.`,
+        {
+          current: { version, updatedBy: before?.agent, value: draft.access.spec.source },
+        },
+      );
     }
     const text = encodeSpec(spec);
     await refuseReshapedFields(draft, compileSpec(text));

@@ -25,7 +25,11 @@ const fieldRuleSchema = z
     write: ruleSelectors.optional(),
     propose: ruleSelectors.optional(),
     reducer: z.enum(reducers).optional(),
-    key: z.string().max(limits.nameBytes).optional().describe("For `union`: the member that identifies an item."),
+    key: z
+      .string()
+      .max(limits.nameBytes)
+      .optional()
+      .describe("For `union`: the member that identifies an item."),
     schema: schemas.jsonValue.optional().describe("JSON Schema 2020-12 for the resulting value."),
     itemSchema: schemas.jsonValue.optional().describe("JSON Schema 2020-12 for each item of a list."),
     onConflict: z.enum(["reject", "overwrite", "priority", "queue"]).optional(),
@@ -41,17 +45,29 @@ const fieldRuleSchema = z
   .meta({ id: "FieldRule" });
 
 const memberSchema = z
-  .strictObject({ roles: z.array(schemas.name).max(100).optional(), maxPriority: schemas.priority.optional() })
+  .strictObject({
+    roles: z.array(schemas.name).max(100).optional(),
+    maxPriority: schemas.priority.optional(),
+  })
   .meta({ id: "Member" });
 
 const labelProblem = (text: string): string | undefined => keyTextProblem(text, limits.labelBytes);
 export const label = schemas.checkedString(labelProblem);
 
 export const labelsSchema = z
-  .union([z.array(label).max(limits.labelsPerWorkflow), schemas.dictionary(labelProblem, label, limits.labelsPerWorkflow)], {
-    error: `must be a list of up to ${limits.labelsPerWorkflow} texts, or an object of as many, each 1 to ${limits.labelBytes} bytes`,
-  })
-  .meta({ id: "Labels", description: "A list, or an object whose entries are found as `key` and as `key=value`." });
+  .union(
+    [
+      z.array(label).max(limits.labelsPerWorkflow),
+      schemas.dictionary(labelProblem, label, limits.labelsPerWorkflow),
+    ],
+    {
+      error: `must be a list of up to ${limits.labelsPerWorkflow} texts, or an object of as many, each 1 to ${limits.labelBytes} bytes`,
+    },
+  )
+  .meta({
+    id: "Labels",
+    description: "A list, or an object whose entries are found as `key` and as `key=value`.",
+  });
 
 export const specShape = {
   goal: z.string().optional(),
@@ -60,13 +76,20 @@ export const specShape = {
     .dictionary(namePatternProblem, memberSchema, limits.agentsPerSpec)
     .optional()
     .describe("The members; a key may end in `*`. Omitted, every agent of the project is one."),
-  fields: schemas.dictionary(checkedWithSpec, fieldRuleSchema, limits.rulesPerSpec).optional().describe("Rules by path pattern."),
+  fields: schemas
+    .dictionary(checkedWithSpec, fieldRuleSchema, limits.rulesPerSpec)
+    .optional()
+    .describe("Rules by path pattern."),
   defaultFields: z.boolean().optional().describe("False leaves out the default field rules."),
   artifacts: schemas
     .dictionary(
       checkedWithSpec,
       z
-        .strictObject({ read: ruleSelectors.optional(), write: ruleSelectors.optional(), validate: ruleSelectors.optional() })
+        .strictObject({
+          read: ruleSelectors.optional(),
+          write: ruleSelectors.optional(),
+          validate: ruleSelectors.optional(),
+        })
         .meta({ id: "ArtifactRule" }),
       limits.rulesPerSpec,
     )
@@ -74,7 +97,11 @@ export const specShape = {
     .describe("Rules by artifact name pattern."),
   taskManagers: selectors.optional(),
   budgets: schemas
-    .dictionary(namePatternProblem, z.strictObject({ limit: schemas.jsonValue }).meta({ id: "BudgetRule" }), 100)
+    .dictionary(
+      namePatternProblem,
+      z.strictObject({ limit: schemas.jsonValue }).meta({ id: "BudgetRule" }),
+      100,
+    )
     .optional(),
   memoryScopes: z.array(label).max(100).optional(),
   maxSteps: schemas.integer(1).optional(),

@@ -16,12 +16,19 @@ export interface StatusDetail {
   readonly reason?: string | undefined;
 }
 
-export async function changeStatus(draft: Draft, status: WorkflowStatus, { outcome, reason }: StatusDetail): Promise<void> {
+export async function changeStatus(
+  draft: Draft,
+  status: WorkflowStatus,
+  { outcome, reason }: StatusDetail,
+): Promise<void> {
   const { workflow } = draft.access;
   // Archiving keeps the outcome that the workflow closed with.
   if (status !== "archived" || outcome !== undefined) {
     const text = outcome === undefined ? undefined : encodeValue(outcome, "The outcome");
-    await draft.put(StatusNote, ONLY, { meta: {}, value: stringifyJson({ outcome: rawValue(text), reason }) });
+    await draft.put(StatusNote, ONLY, {
+      meta: {},
+      value: stringifyJson({ outcome: rawValue(text), reason }),
+    });
   }
   const closedAt = isClosed(status) ? (workflow.closedAt ?? draft.now) : undefined;
   await draft.put(Workflow, ONLY, { meta: { ...workflow, status, closedAt } }, "workflow.status");
@@ -53,8 +60,15 @@ export async function requireStatusAllows(draft: Draft, { allowedWhile }: Operat
   const { workflow, isCoordinator, agent } = draft.access;
   if (workflow.status === "running" || allowedWhile === "closed") return;
   if (isClosed(workflow.status)) {
-    throw new Refusal("workflow_closed", `The workflow is ${workflow.status} and takes no more writes. Fork it to go on working.`);
+    throw new Refusal(
+      "workflow_closed",
+      `The workflow is ${workflow.status} and takes no more writes. Fork it to go on working.`,
+    );
   }
-  if (allowedWhile === "paused" || isCoordinator || draft.lease || (await holdsAnyLease(draft.before, agent))) return;
-  throw new Refusal("workflow_paused", "The workflow is paused. Retry once a coordinator has set it running again.");
+  if (allowedWhile === "paused" || isCoordinator || draft.lease || (await holdsAnyLease(draft.before, agent)))
+    return;
+  throw new Refusal(
+    "workflow_paused",
+    "The workflow is paused. Retry once a coordinator has set it running again.",
+  );
 }

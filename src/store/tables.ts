@@ -62,6 +62,7 @@ export interface AuditRow {
   workflow: number;
   seq: number;
   at: number;
+  bytes: number;
   agent: string;
   acted_by: string | null;
   task: string | null;

@@ -1,0 +1,96 @@
+import type { Actor } from "../kernel/access/actor.js";
+import { parseJson, stringifyJson } from "../kernel/json/index.js";
+import { limits } from "../kernel/limits.js";
+import { Refusal, quote } from "../kernel/refusal.js";
+import type { Keyring } from "./audit/keyring.js";
+import type { Database, Session } from "./database/index.js";
+import type { IdempotencyRow } from "./tables.js";
+
+const EXPIRED_PER_PASS = 5000;
+const REPLY_DEPTH = 2 * limits.valueDepth;
+
+export interface IdempotencyKey {
+  readonly key: string;
+  /** A digest of the request. */
+  readonly fingerprint: string;
+}
+
+export type StoredReply = Pick<IdempotencyRow, "fingerprint" | "reply">;
+
+/** A reply that holds a token is stored encrypted; any other is JSON. */
+export function encodeReply(reply: object, holdsSecret: boolean, keyring: Keyring): string {
+  const text = stringifyJson(reply);
+  return holdsSecret ? keyring.encrypt(text) : text;
+}
+
+export async function findReply(
+  session: Session,
+  { project, agent }: Actor,
+  key: string,
+): Promise<StoredReply | undefined> {
+  const [row] = await session.query<StoredReply>(
+    "SELECT fingerprint, reply FROM idempotency WHERE project = $1 AND agent = $2 AND key = $3",
+    [project, agent, key],
+  );
+  return row;
+}
+
+export function replay(stored: StoredReply, { key, fingerprint }: IdempotencyKey, keyring: Keyring): unknown {
+  if (stored.fingerprint !== fingerprint) {
+    throw new Refusal(
+      "idempotency_mismatch",
+      `The Idempotency-Key ${quote(key)} was used for a different request. Use a new key.`,
+    );
+  }
+  const text =
+    stored.reply === null || stored.reply.startsWith("{") ? stored.reply : keyring.decrypt(stored.reply);
+  if (text === null || text === undefined) {
+    throw new Refusal(
+      "already_exists",
+      "This request was applied before, but its reply has been erased, or is sealed with a retired audit key. Read the current state.",
+    );
+  }
+  return parseJson(text, REPLY_DEPTH);
+}
+
+export interface ProjectWrite {
+  readonly actor: Actor;
+  readonly idempotency?: IdempotencyKey | undefined;
+  readonly replyHoldsSecret?: boolean;
+}
+
+/** The write path of resources that belong to no workflow: one transaction, with the key stored in it. */
+export function writeOnce<Reply extends object>(
+  { database, keyring, now }: { database: Database; keyring: Keyring; now: () => number },
+  { actor, idempotency, replyHoldsSecret = false }: ProjectWrite,
+  work: (session: Session) => Promise<Reply>,
+): Promise<Reply> {
+  return database.transaction(async (session) => {
+    if (!idempotency) return work(session);
+    const owner = [actor.project, actor.agent, idempotency.key];
+    // Taking the key first makes a duplicate in flight wait here for the first request's outcome.
+    const taken = await session.query(
+      "INSERT INTO idempotency (project, agent, key, fingerprint, at) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING RETURNING at",
+      [...owner, idempotency.fingerprint, now()],
+    );
+    const stored = taken.length === 0 ? await findReply(session, actor, idempotency.key) : undefined;
+    if (stored) return replay(stored, idempotency, keyring) as Reply;
+    const reply = await work(session);
+    await session.query("UPDATE idempotency SET reply = $4 WHERE project = $1 AND agent = $2 AND key = $3", [
+      ...owner,
+      encodeReply(reply, replyHoldsSecret, keyring),
+    ]);
+    return reply;
+  });
+}
+
+/** True if more are waiting. */
+export async function dropExpiredKeys(session: Session, now: number): Promise<boolean> {
+  const dropped = await session.query(
+    `DELETE FROM idempotency WHERE ctid = ANY (ARRAY(
+       SELECT ctid FROM idempotency WHERE at < $1 ORDER BY at LIMIT $2 FOR UPDATE SKIP LOCKED
+     )) RETURNING at`,
+    [now - limits.idempotencySeconds * 1000, EXPIRED_PER_PASS],
+  );
+  return dropped.length === EXPIRED_PER_PASS;
+}

@@ -1,0 +1,79 @@
+import { type StateRecord, recordId } from "../../kernel/state/records.js";
+import { Batcher } from "../batcher.js";
+import type { Session } from "../database/index.js";
+import { type LoadedRecordRow, recordFromRow } from "./rows.js";
+
+export interface WorkflowRef {
+  readonly project: string;
+  readonly id: string;
+}
+
+export interface Head extends WorkflowRef {
+  /** The internal id, which is never reused. */
+  readonly pk: number;
+  readonly guard: number;
+  readonly seq: number;
+  readonly hash: string;
+  readonly at: number;
+  /** Nothing expires before this; it may be earlier than the first thing that does. */
+  readonly dueAt: number | undefined;
+}
+
+export interface OpenRequest extends WorkflowRef {
+  readonly kind?: string | undefined;
+  readonly key?: string | undefined;
+}
+
+export interface Opened {
+  readonly head: Head;
+  /** The workflow's own record and the one asked for, by `recordId`. */
+  readonly records: ReadonlyMap<string, StateRecord | undefined>;
+}
+
+export function refKey({ project, id }: WorkflowRef): string {
+  return `${project}/${id}`;
+}
+
+interface OpenedRow extends LoadedRecordRow {
+  n: number;
+  pk: number;
+  guard: number;
+  seq: number;
+  hash: string;
+  head_at: number;
+  due_at: number | null;
+  kind: string;
+}
+
+export async function openWorkflows(
+  session: Session,
+  requests: readonly OpenRequest[],
+): Promise<(Opened | undefined)[]> {
+  const distinct = new Map<string, OpenRequest & { n: number }>();
+  const numbers = requests.map(({ project, id, kind, key }) => {
+    const name = `${project}/${id}/${kind ?? ""}/${key ?? ""}`;
+    const n = distinct.get(name)?.n ?? distinct.size;
+    distinct.set(name, { n, project, id, kind, key });
+    return n;
+  });
+  const asked = [...distinct.values()];
+  const rows = await session.query<OpenedRow>("SELECT * FROM open_workflows($1::json)", [
+    JSON.stringify(asked),
+  ]);
+  const opened: { head: Head; records: Map<string, StateRecord | undefined> }[] = [];
+  for (const row of rows) {
+    const { n, pk, guard, seq, hash, head_at: at, due_at } = row;
+    const { project = "", id = "" } = asked[n] ?? {};
+    opened[n] ??= {
+      head: { project, id, pk, guard, seq, hash, at, dueAt: due_at ?? undefined },
+      records: new Map(),
+    };
+    opened[n].records.set(recordId(row.kind, row.key), recordFromRow(row));
+  }
+  return numbers.map((n) => opened[n]);
+}
+
+/** Each query starts after the requests that it serves arrived, so a head from here is current. */
+export function headLoader(session: Session): Batcher<OpenRequest, Opened | undefined> {
+  return new Batcher((requests) => openWorkflows(session, requests), { inFlight: 2, maxWeight: 128 });
+}

@@ -1,0 +1,129 @@
+import {
+  type LinkEntry,
+  type RecordKind,
+  type Revision,
+  type StateRecord,
+  parseLinkEntry,
+  recordId,
+} from "../../kernel/state/records.js";
+import {
+  type ChangedKey,
+  type KeyRange,
+  type Records,
+  type SeqRange,
+  type Snapshot,
+  inRange,
+} from "../../kernel/state/snapshot.js";
+import { listedChanges } from "../audit/chain.js";
+import type { AuditRow } from "../tables.js";
+import { pagedRows, rangeCondition, rangeParams } from "./pages.js";
+import { PastRecords } from "./past-records.js";
+import { type LoadedRecordRow, recordFromRow } from "./rows.js";
+import type { Source } from "./source.js";
+import { type CachedTopic, LINK_PAGE, type WorkflowCache } from "./workflow-cache.js";
+
+const LARGEST_LINK_PAGE = 2048;
+
+/** A workflow's current rows. It is one consistent state inside a transaction, or if the guard holds afterwards. */
+export class StoredSnapshot implements Snapshot {
+  readonly seq: number;
+  private readonly workflow: number;
+
+  constructor(
+    private readonly source: Source,
+    private readonly cache: WorkflowCache,
+  ) {
+    this.seq = cache.head.seq;
+    this.workflow = cache.head.pk;
+  }
+
+  get<Meta>(kind: RecordKind<Meta>, key: string): Promise<StateRecord<Meta> | undefined> {
+    if (this.seq === 0) return Promise.resolve(undefined);
+    const load = () => this.source.record({ workflow: this.workflow, kind: kind.name, key });
+    return this.cache.record(recordId(kind.name, key), load) as Promise<StateRecord<Meta> | undefined>;
+  }
+
+  async *scan<Meta>(kind: RecordKind<Meta>, range: KeyRange = {}): AsyncIterable<StateRecord<Meta>> {
+    const rows = pagedRows<LoadedRecordRow>(this.source.session, {
+      text: `SELECT key, version, at, agent, meta, value FROM records
+        WHERE workflow = $2 AND kind = $3 AND ${rangeCondition("key", 4)} ORDER BY key LIMIT $1`,
+      order: "key",
+      bytes: "coalesce(octet_length(value), 0)",
+      params: (last) => [
+        this.workflow,
+        kind.name,
+        ...rangeParams({ ...range, after: last?.key ?? range.after }),
+      ],
+    });
+    for await (const row of rows) {
+      const record = recordFromRow<Meta>(row);
+      if (this.cache.hasRoom) this.cache.remember(recordId(kind.name, row.key), record);
+      if (record) yield record;
+    }
+  }
+
+  async *links(topic: string, range: KeyRange = {}): AsyncIterable<LinkEntry> {
+    const cached = this.cache.topics.get(topic) ?? (await this.loadTopic(topic));
+    if (cached.whole) {
+      for (const entry of cached.whole) if (inRange(entry, range)) yield parseLinkEntry(entry);
+      return;
+    }
+    let size = LINK_PAGE;
+    let page =
+      range.after === undefined
+        ? await this.firstPage(topic, cached, range.prefix)
+        : await this.loadLinks(topic, range, size);
+    for (;;) {
+      yield* page.map(parseLinkEntry);
+      if (page.length < size) return;
+      size = Math.min(size * 4, LARGEST_LINK_PAGE);
+      page = await this.loadLinks(topic, { ...range, after: page.at(-1) }, size);
+    }
+  }
+
+  revisions<Meta>(kind: RecordKind<Meta>, key: string, range: SeqRange): AsyncIterable<Revision<Meta>> {
+    return this.at(this.seq).revisions(kind, key, range);
+  }
+
+  async *changesAfter(seq: number): AsyncIterable<ChangedKey> {
+    const entries = pagedRows<Pick<AuditRow, "seq" | "changes">>(this.source.session, {
+      text: "SELECT seq, changes FROM audit WHERE workflow = $2 AND seq > $3 AND seq <= $4 ORDER BY seq LIMIT $1",
+      order: "seq",
+      bytes: "octet_length(changes)",
+      params: (last) => [this.workflow, last?.seq ?? seq, this.seq],
+    });
+    for await (const entry of entries)
+      for (const [kind, key] of listedChanges(entry)) yield { seq: entry.seq, kind, key };
+  }
+
+  at(seq: number): Records {
+    return new PastRecords(this.source, this.workflow, seq);
+  }
+
+  private async loadTopic(topic: string): Promise<CachedTopic> {
+    const page = this.seq === 0 ? [] : await this.loadLinks(topic, {}, LINK_PAGE);
+    const cached =
+      page.length < LINK_PAGE ? { whole: page, pages: new Map() } : { pages: new Map([["", page]]) };
+    this.cache.topics.set(topic, cached);
+    this.cache.count(page.length * 200);
+    return cached;
+  }
+
+  private async firstPage(topic: string, { pages }: CachedTopic, prefix = ""): Promise<string[]> {
+    let page = pages.get(prefix);
+    if (!page) {
+      page = await this.loadLinks(topic, { prefix }, LINK_PAGE);
+      pages.set(prefix, page);
+      this.cache.count(page.length * 200);
+    }
+    return page;
+  }
+
+  private async loadLinks(topic: string, range: KeyRange, size: number): Promise<string[]> {
+    const rows = await this.source.session.query<{ entry: string }>(
+      `SELECT entry FROM links WHERE workflow = $2 AND topic = $3 AND ${rangeCondition("entry", 4)} ORDER BY entry LIMIT $1`,
+      [size, this.workflow, topic, ...rangeParams(range)],
+    );
+    return rows.map(({ entry }) => entry);
+  }
+}

@@ -1,0 +1,194 @@
+import type { Logger } from "pino";
+import { type Access, findAccess, workflowNotFound } from "../kernel/access/access.js";
+import { Refusal } from "../kernel/refusal.js";
+import type { RecordKind } from "../kernel/state/records.js";
+import type { Records, Snapshot } from "../kernel/state/snapshot.js";
+import { Keyring } from "./audit/keyring.js";
+import { DatabaseClock } from "./clock.js";
+import { type Database, type DatabaseTarget, type Session, migrate, openDatabase } from "./database/index.js";
+import { type ProjectWrite, dropExpiredKeys, writeOnce } from "./idempotency.js";
+import { type Head, type WorkflowRef, headLoader, openWorkflows } from "./reading/head.js";
+import { PastRecords } from "./reading/past-records.js";
+import { Source } from "./reading/source.js";
+import { StoredSnapshot } from "./reading/stored-snapshot.js";
+import { WorkflowCache } from "./reading/workflow-cache.js";
+import { type Attempt, recordRefusal, refusalRow } from "./refusals.js";
+import { Sweeper } from "./sweeper.js";
+import { Tokens } from "./tokens.js";
+import { Pipeline } from "./writing/pipeline.js";
+
+const DUE_WORKFLOWS_PER_PASS = 100;
+
+export interface StoreOptions {
+  readonly database: DatabaseTarget;
+  readonly auditKeys: readonly string[];
+  readonly log: Logger;
+  /** Replaces the database's clock. */
+  readonly clock?: (() => number) | undefined;
+}
+
+export interface Reader extends Attempt {
+  readonly workflow: string;
+}
+
+export interface PinnedRecords extends Records {
+  at(seq: number): Records;
+}
+
+/** One workflow at one `seq` that was current during the request, with the reader's rights. */
+export interface Reading<State extends PinnedRecords = PinnedRecords> {
+  readonly head: Head;
+  readonly state: State;
+  readonly access: Access;
+  readonly session: Session;
+}
+
+export class Store {
+  readonly pipeline: Pipeline;
+  readonly tokens: Tokens;
+  readonly sweeper: Sweeper;
+  readonly source: Source;
+  readonly heads: ReturnType<typeof headLoader>;
+
+  private constructor(
+    readonly database: Database,
+    readonly keyring: Keyring,
+    readonly now: () => number,
+    readonly log: Logger,
+  ) {
+    this.source = new Source(database, 2);
+    this.heads = headLoader(database);
+    this.pipeline = new Pipeline(this);
+    this.tokens = new Tokens(database, now);
+    this.sweeper = new Sweeper(log);
+    this.sweeper.add({ name: "timers", everySeconds: 1, pass: () => this.runDueTimers() });
+    this.sweeper.add({
+      name: "idempotency keys",
+      everySeconds: 60,
+      pass: () => dropExpiredKeys(database, now()),
+    });
+  }
+
+  static async open({ database: target, auditKeys, log, clock }: StoreOptions): Promise<Store> {
+    const keyring = new Keyring(auditKeys);
+    const database = await openDatabase(target, log);
+    try {
+      await migrate(database);
+      await keyring.register(database);
+      const databaseClock = new DatabaseClock();
+      await databaseClock.synchronise(database);
+      const store = new Store(database, keyring, clock ?? databaseClock.now, log);
+      store.sweeper.add({
+        name: "clock",
+        everySeconds: 10,
+        pass: () => databaseClock.synchronise(database).then(() => false),
+      });
+      return store;
+    } catch (error) {
+      await database.close();
+      throw error;
+    }
+  }
+
+  /**
+   * Reads with no transaction: the head and `wanted` in one shared query, and anything else from history at that
+   * `seq`. The cheapest way to a few records, to history and to the audit log.
+   */
+  async readPinned<Result>(
+    reader: Reader,
+    work: (reading: Reading) => Promise<Result> | Result,
+    wanted?: { kind: RecordKind; key: string },
+  ): Promise<Result> {
+    const ref = { project: reader.actor.project, id: reader.workflow };
+    const now = this.now();
+    for (;;) {
+      const opened = await this.heads.submit({ ...ref, kind: wanted?.kind.name, key: wanted?.key });
+      if (!opened) throw workflowNotFound(ref.id);
+      const { head, records } = opened;
+      if (isDue(head, now)) {
+        await this.pipeline.runDueTimers(ref);
+        continue;
+      }
+      const state = new PastRecords(this.source, head.pk, head.seq, records);
+      try {
+        return await work({
+          head,
+          state,
+          access: await requireAccess(state, reader),
+          session: this.database,
+        });
+      } catch (error) {
+        throw await this.noteIfForbidden(head, reader, error);
+      }
+    }
+  }
+
+  /**
+   * Reads current rows and links in one snapshot transaction. `work` must query through the reading alone and must
+   * not commit or wait: the embedded database has one connection.
+   */
+  async read<Result>(reader: Reader, work: (reading: Reading<Snapshot>) => Promise<Result>): Promise<Result> {
+    const ref = { project: reader.actor.project, id: reader.workflow };
+    const now = this.now();
+    const seen: { head?: Head } = {};
+    const attempt = async (session: Session): Promise<{ result: Result } | undefined> => {
+      const [opened] = await openWorkflows(session, [ref]);
+      if (!opened) throw workflowNotFound(ref.id);
+      const head = (seen.head = opened.head);
+      if (isDue(head, now)) return undefined;
+      const state = new StoredSnapshot(new Source(session), new WorkflowCache(head, opened.records));
+      return { result: await work({ head, state, access: await requireAccess(state, reader), session }) };
+    };
+    for (;;) {
+      const done = await this.database
+        .transaction(attempt, { snapshot: true })
+        .catch(async (error: unknown) => {
+          throw seen.head ? await this.noteIfForbidden(seen.head, reader, error) : error;
+        });
+      if (done) return done.result;
+      await this.pipeline.runDueTimers(ref);
+    }
+  }
+
+  /** Changes a resource of the project, outside any workflow. */
+  write<Reply extends object>(
+    write: ProjectWrite,
+    work: (session: Session) => Promise<Reply>,
+  ): Promise<Reply> {
+    return writeOnce(this, write, work);
+  }
+
+  async close(): Promise<void> {
+    await this.sweeper.stop();
+    await this.database.close();
+  }
+
+  private async noteIfForbidden(head: Head, reader: Reader, error: unknown): Promise<unknown> {
+    if (error instanceof Refusal && error.code === "forbidden") {
+      await recordRefusal(this.database, refusalRow(head, reader, error, this.now()));
+    }
+    return error;
+  }
+
+  private async runDueTimers(): Promise<boolean> {
+    const due: WorkflowRef[] = await this.database.kysely
+      .selectFrom("workflows")
+      .select(["project", "id"])
+      .where("due_at", "<=", this.now())
+      .orderBy("due_at")
+      .limit(DUE_WORKFLOWS_PER_PASS)
+      .execute();
+    await Promise.all(due.map((ref) => this.pipeline.runDueTimers(ref)));
+    return due.length === DUE_WORKFLOWS_PER_PASS;
+  }
+}
+
+function isDue({ dueAt = Infinity }: Head, now: number): boolean {
+  return dueAt <= now;
+}
+
+async function requireAccess(state: Records, { actor, workflow }: Reader): Promise<Access> {
+  const access = await findAccess(state, actor);
+  if (!access) throw workflowNotFound(workflow);
+  return access;
+}

@@ -1,0 +1,183 @@
+import { findAccess } from "../../kernel/access/access.js";
+import { type Decision, decide, decideTimers, neededRecords } from "../../kernel/commit/decide.js";
+import type { Effect, Environment } from "../../kernel/commit/draft.js";
+import { type Refusal, asRefusal } from "../../kernel/refusal.js";
+import { Overlay } from "../../kernel/state/overlay.js";
+import { DUE_TOPIC, parseLinkEntry } from "../../kernel/state/records.js";
+import { first } from "../../kernel/state/snapshot.js";
+import type { Keyring } from "../audit/keyring.js";
+import { DatabaseUnavailable } from "../database/index.js";
+import { type StoredReply, encodeReply, findReply, replay } from "../idempotency.js";
+import { newGuard, randomText } from "../random.js";
+import type { Head } from "../reading/head.js";
+import type { Source } from "../reading/source.js";
+import { StoredSnapshot } from "../reading/stored-snapshot.js";
+import type { WorkflowCache } from "../reading/workflow-cache.js";
+import { refusalRow } from "../refusals.js";
+import type { CommitJob, Committed, Outcome, Queued } from "./job.js";
+import { sealCommit, stateRows } from "./seal.js";
+import type { WriteUnit } from "./unit.js";
+
+/** A batch takes no further commit once it holds this much. */
+const BATCH_BYTES = 4 * 1024 * 1024;
+const PREFETCHED_RECORDS = 2000;
+
+export interface BatchContext {
+  readonly source: Source;
+  readonly cache: WorkflowCache;
+  readonly keyring: Keyring;
+  readonly now: number;
+  /** Otherwise a key is looked up only if its commit is refused; `write_batch` catches the rest. */
+  readonly lookUpKeys: boolean;
+}
+
+/** Commits of one workflow, decided in order, each on top of those before it. Nothing here writes. */
+export class Batch {
+  readonly state: Overlay;
+  readonly effects: Effect[] = [];
+  head: Head;
+  private readonly environment: Environment;
+  private readonly rows: Pick<WriteUnit, "entries" | "revisions" | "keys" | "refusals"> = {
+    entries: [],
+    revisions: [],
+    keys: [],
+    refusals: [],
+  };
+  private bytes = 0;
+
+  constructor(private readonly context: BatchContext) {
+    this.head = context.cache.head;
+    this.state = new Overlay(new StoredSnapshot(context.source, context.cache));
+    this.environment = { now: Math.max(context.now, this.head.at), randomText };
+  }
+
+  /** The outcomes of as many of the first jobs as fit. They hold only once the batch's unit has landed. */
+  async decide(queue: readonly Queued[]): Promise<Outcome[]> {
+    const needed = queue
+      .flatMap(({ job }) => (job ? neededRecords(job.request) : []))
+      .slice(0, PREFETCHED_RECORDS);
+    await Promise.all(needed.map(([kind, key]) => this.state.get(kind, key)));
+    const outcomes: Outcome[] = [];
+    for (const { job } of queue) {
+      while (this.bytes < BATCH_BYTES && (this.head.dueAt ?? Infinity) <= this.environment.now)
+        await this.runTimers();
+      if (this.bytes >= BATCH_BYTES) break;
+      outcomes.push(job ? await this.outcomeOf(job) : { committed: undefined });
+    }
+    return outcomes;
+  }
+
+  toUnit(): WriteUnit {
+    const before = this.context.cache.head;
+    const { pk, guard, seq, hash, at, dueAt = null } = this.head;
+    const head = {
+      pk,
+      guard: before.guard,
+      next_guard: guard === before.guard ? null : guard,
+      seq,
+      hash,
+      at,
+      due_at: dueAt,
+    };
+    return { head, ...this.rows, ...stateRows(this.head, this.state), bytes: this.bytes };
+  }
+
+  private async runTimers(): Promise<void> {
+    const { project, id: workflow } = this.head;
+    const decision = await decideTimers(this.state, { project, workflow }, this.environment);
+    this.take(decision);
+    const next = await first(this.state.links(DUE_TOPIC));
+    this.head = { ...this.head, guard: newGuard(), dueAt: next && Number(next.sort) };
+    if (decision.draft.ledger.changes.size === 0 && (this.head.dueAt ?? Infinity) <= this.environment.now) {
+      throw new Error(`A ${next?.kind ?? ""} record is due, but its timer changed nothing`);
+    }
+  }
+
+  private async outcomeOf(job: CommitJob): Promise<Outcome> {
+    try {
+      return {
+        committed: (await this.replayed(job, this.context.lookUpKeys)) ?? (await this.decideOnce(job)),
+      };
+    } catch (error) {
+      if (error instanceof DatabaseUnavailable) throw error;
+      const refusal = asRefusal(error);
+      if (refusal) await this.noteRefusal(job, refusal);
+      return { error };
+    }
+  }
+
+  private async decideOnce(job: CommitJob): Promise<Committed> {
+    let decision: Decision;
+    try {
+      decision = await decide(this.state, job, this.environment);
+    } catch (error) {
+      // A retry is often refused because of its own first attempt.
+      const earlier = this.context.lookUpKeys ? undefined : await this.replayed(job, true);
+      if (earlier) return earlier;
+      throw error;
+    }
+    const { draft, results, refusal } = decision;
+    const committed: Committed = {
+      workflow: job.workflow,
+      seq: draft.state.seq,
+      status: draft.access.workflow.status,
+      results,
+      refusal: refusal && { code: refusal.code, detail: refusal.detail, members: refusal.members },
+    };
+    if (job.request.dryRun) return committed;
+    this.take(decision);
+    if (job.idempotency) {
+      const { copiedPaths, replyHoldsSecret } = draft.ledger;
+      const reply = encodeReply(committed, replyHoldsSecret, this.context.keyring);
+      const { project, agent } = job.actor;
+      const copies = copiedPaths.size > 0 ? [...copiedPaths] : null;
+      this.rows.keys.push({
+        project,
+        agent,
+        ...job.idempotency,
+        at: draft.now,
+        workflow: this.head.pk,
+        copies,
+        reply,
+      });
+      this.bytes += reply.length;
+    }
+    return committed;
+  }
+
+  private async replayed(
+    { actor, idempotency }: CommitJob,
+    askDatabase: boolean,
+  ): Promise<Committed | undefined> {
+    if (!idempotency) return undefined;
+    const stored: StoredReply | undefined =
+      this.rows.keys.find(({ agent, key }) => agent === actor.agent && key === idempotency.key) ??
+      (askDatabase ? await findReply(this.context.source.session, actor, idempotency.key) : undefined);
+    return stored && (replay(stored, idempotency, this.context.keyring) as Committed);
+  }
+
+  private take({ draft }: Decision): void {
+    const { state, changes, effects, bytes } = draft.ledger;
+    if (changes.size === 0) return;
+    let { seq, hash, dueAt } = this.head;
+    if (state.seq > seq) {
+      const { entry, revisions } = sealCommit(this.head, draft, this.context.keyring);
+      this.rows.entries.push(entry);
+      for (const revision of revisions) this.rows.revisions.push(revision);
+      ({ seq, hash } = entry);
+    }
+    for (const [entry, link] of state.pendingLinks.get(DUE_TOPIC) ?? []) {
+      if (link) dueAt = Math.min(dueAt ?? Infinity, Number(parseLinkEntry(entry).sort));
+    }
+    this.state.absorb(state);
+    this.effects.push(...effects);
+    this.bytes += bytes;
+    this.head = { ...this.head, guard: newGuard(), seq, hash, at: draft.now, dueAt };
+  }
+
+  private async noteRefusal(job: CommitJob, refusal: Refusal): Promise<void> {
+    const { dryRun, create } = job.request;
+    if (dryRun || create || !(await findAccess(this.state, job.actor))) return;
+    this.rows.refusals.push(refusalRow(this.head, job, refusal, this.environment.now));
+  }
+}

@@ -1,0 +1,9 @@
+import type { Effect } from "../../kernel/commit/draft.js";
+import type { Session } from "../database/index.js";
+import type { Head } from "../reading/head.js";
+
+/** Runs in the commit's transaction, after its rows are written; `head` is the workflow's new one. */
+export type EffectHandler = (session: Session, head: Head, effect: Effect) => Promise<void>;
+
+/** By the name of the effect that an `exclusive` operation leaves. */
+export const effectHandlers: Readonly<Record<string, EffectHandler>> = {};

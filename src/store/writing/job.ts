@@ -1,0 +1,29 @@
+import type { Submission } from "../../kernel/commit/decide.js";
+import type { ErrorCode, RefusalMembers } from "../../kernel/refusal.js";
+import type { WorkflowStatus } from "../../kernel/workflow/records.js";
+import type { IdempotencyKey } from "../idempotency.js";
+
+export interface CommitJob extends Submission {
+  readonly idempotency?: IdempotencyKey | undefined;
+  readonly requestId?: string | undefined;
+}
+
+/** A commit's outcome. It is stored under the idempotency key, so a reply built from it alone is the same on a retry. */
+export interface Committed {
+  readonly workflow: string;
+  /** The workflow's `seq` afterwards; for a dry run, the one that the commit would have taken. */
+  readonly seq: number;
+  readonly status: WorkflowStatus;
+  readonly results: readonly object[];
+  /** The request was refused, and something else was stored in its place. */
+  readonly refusal?: { code: ErrorCode; detail: string; members: RefusalMembers } | undefined;
+}
+
+export type Outcome = { readonly committed: Committed | undefined } | { readonly error: unknown };
+
+export interface Queued {
+  /** None asks only that whatever is due be carried out. */
+  readonly job: CommitJob | undefined;
+  readonly exclusive: boolean;
+  settle(outcome: Outcome): void;
+}

@@ -1,0 +1,107 @@
+import { STATUS_CODES } from "node:http";
+import type { Socket } from "node:net";
+import { type FastifyBaseLogger, type FastifyInstance, LogController, fastify } from "fastify";
+import { limits } from "../kernel/limits.js";
+import { nearest } from "../kernel/nearest.js";
+import { Refusal, quote } from "../kernel/refusal.js";
+import { randomText } from "../store/random.js";
+import { traceparentOf } from "./headers.js";
+import { type Services, mountRoutes } from "./mount.js";
+import { registerOpenApi } from "./openapi-plugin.js";
+import { problemOf, sendProblem } from "./problem.js";
+import { routes } from "./routes/index.js";
+
+const LONGEST_URL_PARAMETER = 16 * 1024;
+
+/** Builds the HTTP application; `server.ts` makes it listen. */
+export function buildApp(services: Services, log: FastifyBaseLogger): FastifyInstance {
+  const app = fastify({
+    loggerInstance: log,
+    logController: new LogController({ disableRequestLogging: true }),
+    bodyLimit: limits.requestBytes,
+    return503OnClosing: false,
+    routerOptions: { maxParamLength: LONGEST_URL_PARAMETER },
+    genReqId: ({ headers }) =>
+      /^[\w.:-]{1,128}$/.exec(String(headers["x-request-id"] ?? ""))?.[0] ?? randomText(9),
+    frameworkErrors: sendProblem,
+    clientErrorHandler: refuseBrokenHttp,
+  });
+  app.decorateRequest("identity");
+  app.decorateRequest("refusalCode");
+  app.setErrorHandler(sendProblem);
+  app.setNotFoundHandler((request, reply) => {
+    sendProblem(noSuchRoute(request.method, request.url), request, reply);
+  });
+
+  let closing = false;
+  app.addHook("preClose", (done) => {
+    closing = true;
+    done();
+  });
+  app.addHook("onSend", (request, reply, _payload, done) => {
+    void reply.header("x-request-id", request.id).header("x-content-type-options", "nosniff");
+    // A kept-alive connection would hold up the shutdown until it timed out.
+    if (closing) void reply.header("connection", "close");
+    done();
+  });
+  // The route's pattern stands for the URL, whose path and query can hold a caller's text.
+  app.addHook("onResponse", (request, reply, done) => {
+    const { method, routeOptions, identity, refusalCode: code, headers } = request;
+    const { id: workflow } = (request.params ?? {}) as { id?: string };
+    const [route, status, ms] = [routeOptions.url, reply.statusCode, Math.round(reply.elapsedTime * 10) / 10];
+    const caller = {
+      project: identity?.project,
+      agent: identity?.agent,
+      traceparent: traceparentOf(headers),
+    };
+    request.log.info({ method, route, status, code, ms, workflow, ...caller }, "request");
+    done();
+  });
+
+  registerOpenApi(app, routes);
+  mountRoutes(app, routes, services);
+  return app;
+}
+
+function noSuchRoute(method: string, url: string): Refusal {
+  const [path = ""] = url.split("?");
+  const segments = path.split("/");
+  const filled = (pattern: string): string =>
+    pattern
+      .split("/")
+      .map((segment, index) =>
+        segment.startsWith("*")
+          ? segments.slice(index).join("/")
+          : segment.startsWith(":")
+            ? segments[index]
+            : segment,
+      )
+      .join("/");
+  const meant = nearest(`${method} ${path}`, routes, (known) => `${known.method} ${filled(known.url)}`);
+  const advice = meant ? ` The nearest is ${meant.method} ${meant.url.replace(/[:*](\w+)/g, "{$1}")}.` : "";
+  return new Refusal(
+    "not_found",
+    `There is no route ${method} ${quote(path)}.${advice} /docs lists them all.`,
+  );
+}
+
+function refuseBrokenHttp(error: Error & { code?: string }, socket: Socket): void {
+  if (error.code === "ECONNRESET" || !socket.writable) {
+    socket.destroy();
+    return;
+  }
+  const refusal =
+    error.code === "HPE_HEADER_OVERFLOW"
+      ? new Refusal("too_large", "The URL and headers are over 16 KiB together. Shorten them.")
+      : new Refusal(
+          "invalid_request",
+          `The request is not valid HTTP (${error.code ?? "unreadable"}). Percent-encode spaces in a URL.`,
+        );
+  const problem = problemOf(refusal, randomText(9));
+  const body = JSON.stringify(problem);
+  const head = `HTTP/1.1 ${problem.status} ${STATUS_CODES[problem.status] ?? ""}\r\nContent-Type: application/problem+json`;
+  socket.end(
+    `${head}\r\nContent-Length: ${Buffer.byteLength(body)}\r\nConnection: close\r\n\r\n${body}`,
+    () => socket.destroy(),
+  );
+}

@@ -1,0 +1,97 @@
+import type { FastifyInstance, FastifyRequest } from "fastify";
+import { z } from "zod";
+import { type Json, parseJson, parseYaml, stringifyJson } from "../kernel/json/index.js";
+import { parseInput } from "../kernel/parse-input.js";
+import { type ErrorCode, Refusal } from "../kernel/refusal.js";
+import type { Store } from "../store/store.js";
+import type { Authenticate, Identity } from "./authenticate.js";
+import { decodeBody } from "./body-text.js";
+import { Call } from "./call.js";
+import type { Route } from "./route.js";
+
+declare module "fastify" {
+  interface FastifyRequest {
+    identity: Identity | undefined;
+    refusalCode: ErrorCode | undefined;
+  }
+  interface FastifyContextConfig {
+    definition?: Route;
+  }
+}
+
+/** What the routes run on. */
+export interface Services {
+  readonly store: Store;
+  readonly authenticate: Authenticate;
+}
+
+export function mountRoutes(app: FastifyInstance, routes: readonly Route[], services: Services): void {
+  // A body is JSON whatever its content type says. That is safe only because tokens never travel in cookies.
+  void app.register((scope, _options, done) => {
+    scope.removeAllContentTypeParsers();
+    scope.addContentTypeParser("*", { parseAs: "buffer" }, (_request, bytes, parsed) => {
+      parsed(null, bytes);
+    });
+    for (const definition of routes) if (!definition.streamsBody) mount(scope, definition, services);
+    done();
+  });
+  void app.register((scope, _options, done) => {
+    scope.removeAllContentTypeParsers();
+    scope.addContentTypeParser("*", (_request, _stream, parsed) => {
+      parsed(null);
+    });
+    for (const definition of routes) if (definition.streamsBody) mount(scope, definition, services);
+    done();
+  });
+}
+
+function mount(app: FastifyInstance, definition: Route, services: Services): void {
+  const wildcard = /\*(\w+)$/.exec(definition.url)?.[1];
+  const paramsSchema = z.object(definition.params ?? {});
+  const querySchema = z.strictObject(definition.query ?? {});
+  app.route({
+    method: definition.method,
+    url: definition.url.replace(/\*\w+$/, "*"),
+    config: { definition },
+    // Before the body is read, so that a stranger cannot make the server buffer one.
+    async onRequest(request) {
+      if (!definition.open) request.identity = await services.authenticate(request.headers);
+    },
+    async handler(request, reply) {
+      const inUrl = request.params as Record<string, string>;
+      const params = parseInput(paramsSchema, wildcard ? { ...inUrl, [wildcard]: inUrl["*"] } : inUrl, "url");
+      const query = parseInput(querySchema, { ...(request.query as object) }, "query");
+      const sent = definition.streamsBody ? undefined : readBody(request, definition);
+      const body = checkBody(definition, sent);
+      void reply.code(definition.status ?? 200);
+      const result = await definition.handle(
+        new Call(services.store, request, reply, { params, query, body, sent }),
+      );
+      return result === undefined
+        ? reply
+        : reply.type("application/json; charset=utf-8").send(stringifyJson(result));
+    },
+  });
+}
+
+function readBody({ body, headers }: FastifyRequest, { bodyTypes }: Route): Json | undefined {
+  if (!(body instanceof Buffer)) return undefined;
+  const contentType = headers["content-type"] ?? "";
+  const text = decodeBody(body, contentType);
+  if (!/\S/.test(text)) return undefined;
+  const isYaml = /yaml/i.test(contentType) || (!/json/i.test(contentType) && !/^\s*[{['"]/.test(text));
+  return isYaml && bodyTypes?.includes("application/yaml") ? parseYaml(text) : parseJson(text);
+}
+
+function checkBody({ body, bodyTypes, streamsBody }: Route, sent: Json | undefined): unknown {
+  if (streamsBody) return undefined;
+  if (body)
+    return parseInput(
+      body,
+      sent === undefined && (bodyTypes?.includes("application/json") ?? true) ? {} : sent,
+      "body",
+    );
+  // A precondition in a body that nothing reads would be ignored.
+  if (sent === undefined || stringifyJson(sent) === "{}") return undefined;
+  throw new Refusal("invalid_request", "This route takes no body. Pass its options in the query string.");
+}

@@ -1,0 +1,62 @@
+import swagger from "@fastify/swagger";
+import swaggerUi from "@fastify/swagger-ui";
+import type { FastifyInstance } from "fastify";
+import { z } from "zod";
+import { packageVersion } from "../version.js";
+import { JSON_SCHEMA_OPTIONS, describeRoute } from "./openapi-route.js";
+import type { Route } from "./route.js";
+import { tagDescriptions } from "./tags.js";
+
+/** The named schemas that the paths use, directly or through one another. */
+function componentsUsedBy(paths: unknown): Record<string, object> {
+  const { schemas } = z.toJSONSchema(z.globalRegistry, {
+    ...JSON_SCHEMA_OPTIONS,
+    uri: (id) => `#/components/schemas/${id}`,
+  });
+  const used = new Map<string, object>();
+  const visit = (node: unknown): void => {
+    for (const [, id = ""] of JSON.stringify(node).matchAll(/"#\/components\/schemas\/(\w+)"/g)) {
+      if (used.has(id)) continue;
+      const schema = { ...schemas[id], $schema: undefined, $id: undefined, id: undefined };
+      used.set(id, schema);
+      visit(schema);
+    }
+  };
+  visit(paths);
+  return Object.fromEntries([...used].sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+export function registerOpenApi(app: FastifyInstance, routes: readonly Route[]): void {
+  void app.register(swagger, {
+    openapi: {
+      openapi: "3.1.0",
+      info: {
+        title: "Stateboard",
+        version: packageVersion,
+        description:
+          "The state server for teams of AI agents. Every change is one atomic, access-checked, audited commit.",
+      },
+      servers: [{ url: "/" }],
+      tags: [...new Set(routes.map(({ tag }) => tag))].map((name) => ({
+        name,
+        description: tagDescriptions[name],
+      })),
+      components: { securitySchemes: { token: { type: "http", scheme: "bearer" } } },
+      security: [{ token: [] }],
+    },
+    transform: ({ route, url }) =>
+      route.config?.definition ? describeRoute(route.config.definition) : { url, schema: { hide: true } },
+    transformObject(document) {
+      if (!("openapiObject" in document)) throw new Error("Expected an OpenAPI 3 document");
+      const { openapiObject } = document;
+      Object.assign(openapiObject.components ?? {}, { schemas: componentsUsedBy(openapiObject.paths) });
+      return openapiObject;
+    },
+  });
+  void app.register(swaggerUi, {
+    routePrefix: "/docs",
+    theme: { title: "Stateboard API" },
+    uiConfig: { docExpansion: "list" },
+  });
+  app.get("/openapi.json", () => app.swagger());
+}

@@ -1,0 +1,12 @@
+import { pino } from "pino";
+import { buildApp } from "./app.js";
+import type { Services } from "./mount.js";
+
+export async function openApiDocument(): Promise<object> {
+  // Describing the routes runs none of them.
+  const app = buildApp({} as Services, pino({ level: "silent" }));
+  await app.ready();
+  const document = app.swagger();
+  await app.close();
+  return document;
+}

@@ -1,0 +1,53 @@
+import { z } from "zod";
+import { type Operation, pascalCase } from "../kernel/commit/operation.js";
+import { type CommitRequest, commitOptionsShape } from "../kernel/commit/request.js";
+import * as schemas from "../kernel/schemas.js";
+import { type Route, route } from "./route.js";
+
+export const LEASE_HEADER = {
+  "Stateboard-Lease": "A claim's token. The write is refused unless the lease is live.",
+};
+export const COMMIT_ERRORS = ["stale_read", "lease_lost", "workflow_paused", "workflow_closed"] as const;
+
+type Described = Pick<Route, "url" | "operationId" | "tag" | "summary" | "status" | "errors"> &
+  Partial<Pick<Route, "method">>;
+
+/**
+ * The route for a commit of one operation. Its members come from the URL where that names them and otherwise from
+ * the body, which may also carry the commit's own (`reason`, `reads`, …). The reply is its result, with `seq`.
+ */
+export function operationRoute(
+  operation: Operation,
+  described: Described & { example: { body: object; reply: object } },
+): Route {
+  const { example, errors = [], ...rest } = described;
+  const inUrl = [...described.url.matchAll(/[:*](\w+)/g)].map(([, name]) => name).slice(1);
+  const members = Object.entries(operation.input);
+  const own = Object.fromEntries(members.filter(([name]) => !inUrl.includes(name)));
+  const name = pascalCase(described.operationId);
+  return route({
+    method: "POST",
+    description: operation.description,
+    ...rest,
+    params: Object.fromEntries(members.filter(([member]) => inUrl.includes(member))),
+    headers: LEASE_HEADER,
+    body: z
+      .strictObject({ ...commitOptionsShape, ...own })
+      .meta({ id: `${name}Request`, examples: [example.body] }),
+    reply: operation.result
+      .extend({ seq: schemas.seq })
+      .meta({ id: `${name}Reply`, examples: [example.reply] }),
+    errors: [...COMMIT_ERRORS, ...errors],
+    async handle(call) {
+      const given = Object.entries(call.body);
+      const fromUrl = Object.entries(call.params).filter(([member]) => inUrl.includes(member));
+      const input = Object.fromEntries([...given.filter(([member]) => member in own), ...fromUrl]);
+      // An operation's own `reason` is the commit's too.
+      const options: Partial<CommitRequest> = Object.fromEntries(
+        given.filter(([member]) => !(member in own) || member === "reason"),
+      );
+      const { seq, results } = await call.commit({ ...options, ops: [{ ...input, op: operation.name }] });
+      return { ...results[0], seq };
+    },
+  });
+}

@@ -1,0 +1,60 @@
+import { z } from "zod";
+import type { Loosely } from "../kernel/commit/operation.js";
+import type { ErrorCode } from "../kernel/refusal.js";
+import * as schemas from "../kernel/schemas.js";
+import type { Call } from "./call.js";
+
+export const WORKFLOW = "/v1/workflows/:id";
+
+type Input<Shape extends z.ZodRawShape> = z.infer<z.ZodObject<Shape>>;
+
+export interface RouteDefinition<Params extends z.ZodRawShape, Query extends z.ZodRawShape, Body, Reply> {
+  readonly method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
+  /** `:name` is one segment, and a last `*name` is the rest. Under `WORKFLOW`, `id` is declared already. */
+  readonly url: string;
+  readonly operationId: string;
+  readonly tag: string;
+  readonly summary: string;
+  readonly description?: string;
+  /** Needs no token. */
+  readonly open?: boolean;
+  /** A POST that changes nothing, and so takes no Idempotency-Key. */
+  readonly readOnly?: boolean;
+  readonly params?: Params;
+  readonly query?: Query;
+  /** Request headers to document, with what each does. */
+  readonly headers?: Readonly<Record<string, string>>;
+  /** A named schema (`.meta({id, examples})`). No body at all counts as `{}`, unless `bodyTypes` is given. */
+  readonly body?: z.ZodType<Body>;
+  /** The media types to document, if not just JSON. With `application/yaml`, a body that is not JSON is read as YAML. */
+  readonly bodyTypes?: readonly string[];
+  /** The handler reads `request.raw` itself. */
+  readonly streamsBody?: boolean;
+  readonly status?: 200 | 201 | 202;
+  /** A named schema with an example. */
+  readonly reply: z.ZodType<Reply>;
+  /** The media type, if not JSON. The handler then sends the reply itself. */
+  readonly replyType?: string;
+  /** Further statuses that are no errors, with their meaning. */
+  readonly otherStatuses?: Readonly<Record<number, string>>;
+  /** Beyond those that any route can give. */
+  readonly errors?: readonly ErrorCode[];
+  /** Returns the reply's body, or `undefined` after sending one itself. */
+  handle(
+    call: Call<Input<Params>, Input<Query>, Body>,
+  ): Promise<Loosely<Reply> | undefined> | Loosely<Reply> | undefined;
+}
+
+export type Route = RouteDefinition<z.ZodRawShape, z.ZodRawShape, unknown, unknown>;
+
+/** A route declares its schemas and delegates. The same declaration validates requests and writes the OpenAPI document. */
+export function route<Params extends z.ZodRawShape, Query extends z.ZodRawShape, Body, Reply>(
+  definition: RouteDefinition<Params, Query, Body, Reply>,
+): Route {
+  const workflowId = definition.url.startsWith(WORKFLOW) && {
+    id: schemas.name.describe("The workflow's id."),
+  };
+  return { ...definition, params: { ...workflowId, ...definition.params } };
+}
+
+export const okSchema = z.object({ ok: z.literal(true) }).meta({ id: "Ok", examples: [{ ok: true }] });

@@ -1,0 +1,85 @@
+import { z } from "zod";
+import { Refusal } from "../../kernel/refusal.js";
+import * as schemas from "../../kernel/schemas.js";
+import { verifyAudit } from "../../store/audit/verify.js";
+import { auditEntrySchema } from "../../views/audit-entry.js";
+import { listAudit } from "../../views/audit.js";
+import { pageSchema } from "../../views/page.js";
+import { readRefusals, refusalSchema } from "../../views/refusals.js";
+import { orderQuery, pageQuery, queryNumber, querySeq } from "../query.js";
+import { WORKFLOW, route } from "../route.js";
+
+const verdictSchema = z
+  .object({
+    ok: z.boolean(),
+    seq: schemas.seq
+      .optional()
+      .describe("If ok: the last entry. Note it with its hash, to catch a cut tail later."),
+    hash: z.string().optional(),
+    brokenAt: schemas.seq.optional().describe("If not ok: the first commit that is not as it was written."),
+    problem: z.string().optional(),
+  })
+  .meta({
+    id: "Verdict",
+    examples: [
+      { ok: true, seq: 4, hash: "9f2c6a0d41b7e8533c1f0aa97d6e24b58c03f1d2e7a94b6c5d80e1f23a4b5c6d" },
+    ],
+  });
+
+export const auditRoutes = [
+  route({
+    method: "GET",
+    url: `${WORKFLOW}/audit`,
+    operationId: "listAudit",
+    tag: "Audit",
+    summary: "List a workflow's commits, as you may see them",
+    query: {
+      after: querySeq.optional().describe("Only entries after this `seq`."),
+      before: querySeq.optional().describe("Only entries before this `seq`."),
+      since: schemas.time.optional(),
+      agent: schemas.name.optional(),
+      path: schemas.reference.optional(),
+      task: schemas.name.optional(),
+      correlationId: schemas.correlationId.optional(),
+      ...orderQuery,
+      ...pageQuery,
+    },
+    reply: pageSchema("AuditPage", auditEntrySchema),
+    errors: ["unknown_field"],
+    handle: ({ store, reader, query }) => store.readPinned(reader, (reading) => listAudit(reading, query)),
+  }),
+  route({
+    method: "GET",
+    url: `${WORKFLOW}/audit/verify`,
+    operationId: "verifyAudit",
+    tag: "Audit",
+    summary: "Verify the audit log, history and current state",
+    query: {
+      seq: queryNumber(z.int().min(1)).optional().describe("With `hash`: a head that you noted earlier."),
+      hash: z.string().max(128).optional(),
+    },
+    reply: verdictSchema,
+    async handle({ store, reader, query: { seq, hash } }) {
+      if ((seq === undefined) !== (hash === undefined))
+        throw new Refusal("invalid_request", "query: give both `seq` and `hash`, or neither.");
+      const head = await store.readPinned(reader, (reading) => reading.head);
+      return verifyAudit(
+        store.database,
+        store.keyring,
+        head,
+        seq === undefined || hash === undefined ? undefined : { seq, hash },
+      );
+    },
+  }),
+  route({
+    method: "GET",
+    url: `${WORKFLOW}/refusals`,
+    operationId: "listRefusals",
+    tag: "Audit",
+    summary: "List the latest refused attempts, oldest first",
+    description: "For coordinators.",
+    query: pageQuery,
+    reply: pageSchema("RefusalPage", refusalSchema),
+    handle: ({ store, reader, query }) => store.readPinned(reader, (reading) => readRefusals(reading, query)),
+  }),
+];

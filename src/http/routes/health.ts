@@ -1,0 +1,28 @@
+import { okSchema, route } from "../route.js";
+
+export const healthRoutes = [
+  route({
+    method: "GET",
+    url: "/healthz",
+    operationId: "getHealth",
+    tag: "Server",
+    summary: "Say that the process is alive",
+    open: true,
+    reply: okSchema,
+    handle: () => ({ ok: true }),
+  }),
+  route({
+    method: "GET",
+    url: "/readyz",
+    operationId: "getReadiness",
+    tag: "Server",
+    summary: "Say whether the database answers",
+    open: true,
+    reply: okSchema,
+    errors: ["unavailable"],
+    async handle({ store }) {
+      await store.database.query("SELECT 1");
+      return { ok: true };
+    },
+  }),
+];

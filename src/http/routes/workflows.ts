@@ -1,0 +1,99 @@
+import { z } from "zod";
+import { operationList } from "../../kernel/commit/registry.js";
+import { annotationShape } from "../../kernel/commit/request.js";
+import * as schemas from "../../kernel/schemas.js";
+import { label, specShape } from "../../kernel/workflow/spec-schema.js";
+import { setStatus, workflowStatus } from "../../kernel/workflow/status.js";
+import { randomId } from "../../store/random.js";
+import { pageSchema } from "../../views/page.js";
+import { describeWorkflow, listWorkflows, workflowSchema } from "../../views/workflows.js";
+import { operationRoute } from "../operation-route.js";
+import { pageQuery } from "../query.js";
+import { WORKFLOW, route } from "../route.js";
+import { OPERATION_ERRORS, resultsSchema } from "./commits.js";
+import { SPEC_TYPES, specExample } from "./spec.js";
+
+export const workflowRoutes = [
+  route({
+    method: "POST",
+    url: "/v1/workflows",
+    operationId: "createWorkflow",
+    tag: "Workflows",
+    summary: "Create a workflow",
+    description: "The creator is a member with the role `coordinator`. `ops` apply in the creating commit.",
+    body: z
+      .strictObject({
+        id: schemas.name.optional(),
+        ...specShape,
+        ops: operationList.optional(),
+        ...annotationShape,
+      })
+      .meta({ id: "CreateWorkflowRequest", examples: [{ id: "wf-001", ...specExample }] }),
+    bodyTypes: SPEC_TYPES,
+    status: 201,
+    reply: z
+      .object({
+        ...workflowSchema.pick({ id: true, seq: true, status: true, goal: true, labels: true, creator: true })
+          .shape,
+        results: resultsSchema,
+      })
+      .meta({
+        id: "CreatedWorkflow",
+        examples: [{ id: "wf-001", seq: 1, status: "running", labels: [], creator: "lead", results: [] }],
+      }),
+    errors: OPERATION_ERRORS,
+    async handle(call) {
+      const { id = randomId("wf"), ops = [], reason, correlationId, receipt, ...spec } = call.body;
+      const { workflow, seq, status, results } = await call.commit(
+        { create: { id, spec }, ops, reason, correlationId, receipt },
+        { workflow: id },
+      );
+      void call.reply.header("location", `/v1/workflows/${encodeURIComponent(workflow)}`);
+      return {
+        id: workflow,
+        seq,
+        status,
+        goal: spec.goal,
+        labels: spec.labels ?? [],
+        creator: call.actor.agent,
+        results,
+      };
+    },
+  }),
+  route({
+    method: "GET",
+    url: "/v1/workflows",
+    operationId: "listWorkflows",
+    tag: "Workflows",
+    summary: "List your workflows, newest first",
+    query: {
+      status: workflowStatus.optional(),
+      label: label.optional(),
+      since: schemas.time.optional().describe("Created at or after this time."),
+      search: z.string().max(200).optional().describe("Text to find in the id, goal or labels, in any case."),
+      ...pageQuery,
+    },
+    reply: pageSchema("WorkflowPage", workflowSchema),
+    handle: ({ store, actor, query }) => listWorkflows(store, actor, query),
+  }),
+  route({
+    method: "GET",
+    url: WORKFLOW,
+    operationId: "getWorkflow",
+    tag: "Workflows",
+    summary: "Sum up a workflow",
+    reply: workflowSchema,
+    handle: ({ store, reader }) => store.readPinned(reader, describeWorkflow),
+  }),
+  operationRoute(setStatus, {
+    url: `${WORKFLOW}/status`,
+    operationId: "setWorkflowStatus",
+    tag: "Workflows",
+    summary: "Set a workflow's status",
+    errors: ["invalid_transition"],
+    example: {
+      body: { status: "completed", outcome: "Report delivered" },
+      reply: { status: "completed", seq: 9 },
+    },
+  }),
+];

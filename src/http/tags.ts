@@ -1,0 +1,16 @@
+export const tagDescriptions: Readonly<Record<string, string>> = {
+  Server: "Health, readiness and metrics.",
+  Tokens: "Who may call, as which agent, in which project.",
+  Workflows: "One job of one team: its members, rules and status.",
+  Fields: "Owned, versioned values, and the commits that change them.",
+  Audit: "The append-only record of commits, and the record of refusals.",
+  Tasks: "Units of work with dependencies, leases and handoffs.",
+  Budgets: "Spending limits for a workflow or a task, and rate limits for a project.",
+  Approvals: "Decisions by named approvers about exact versions.",
+  Messages: "Typed messages between agents, redelivered until acknowledged.",
+  Proposals: "Changes that wait for an owner's decision.",
+  Artifacts: "Immutable, versioned bytes with lineage.",
+  History: "Checkpoints, diffs, restores, forks, erasure, export and import.",
+  Context: "What an agent is shown, and why it acted.",
+  Memory: "What outlives a workflow.",
+};

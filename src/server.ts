@@ -1,0 +1,81 @@
+import type { AddressInfo } from "node:net";
+import { type Logger, pino } from "pino";
+import { buildApp } from "./http/app.js";
+import { authenticator } from "./http/authenticate.js";
+import { type DatabaseTarget, StartupError } from "./store/database/index.js";
+import { randomText } from "./store/random.js";
+import { Store } from "./store/store.js";
+
+export interface ServerOptions {
+  /** In memory by default. */
+  readonly database?: DatabaseTarget | undefined;
+  /** The root token; random by default. */
+  readonly adminToken?: string | undefined;
+  /** The first signs. Needed unless the database is in memory. */
+  readonly auditKeys?: readonly string[] | undefined;
+  /** Silent by default. */
+  readonly logger?: Logger | undefined;
+  readonly host?: string | undefined;
+  /** A free one by default. */
+  readonly port?: number | undefined;
+  /** Milliseconds since 1970, in place of the database's clock, so that tests need not wait. */
+  readonly clock?: (() => number) | undefined;
+}
+
+export interface Server {
+  readonly url: string;
+  readonly adminToken: string;
+  /** Runs every background chore now, such as expiry in workflows that nobody reads. */
+  sweep(): Promise<void>;
+  /** Finishes the requests in flight, then lets go of the port and the database. */
+  close(): Promise<void>;
+}
+
+export async function createServer(options: ServerOptions = {}): Promise<Server> {
+  const {
+    database = { memory: true },
+    adminToken = `sb_${randomText(30)}`,
+    host = "127.0.0.1",
+    port = 0,
+    clock,
+  } = options;
+  const log = options.logger ?? pino({ level: "silent" });
+  const auditKeys = options.auditKeys ?? ("memory" in database ? [randomText(32)] : []);
+  const store = await Store.open({ database, auditKeys, log, clock });
+  const app = buildApp({ store, authenticate: authenticator(store, adminToken) }, log);
+
+  let closed: Promise<void> | undefined;
+  const close = (): Promise<void> => (closed ??= app.close().then(() => store.close()));
+  try {
+    await app.listen({ host, port });
+  } catch (error) {
+    await close();
+    throw explainListenFailure(error, host, port);
+  }
+  store.sweeper.start();
+  return {
+    url: urlOf(app.server.address() as AddressInfo),
+    adminToken,
+    sweep: () => store.sweeper.sweep(),
+    close,
+  };
+}
+
+function urlOf({ address, port }: AddressInfo): string {
+  const host = address === "0.0.0.0" || address === "::" ? "127.0.0.1" : address;
+  return `http://${host.includes(":") ? `[${host}]` : host}:${port}`;
+}
+
+function explainListenFailure(error: unknown, host: string, port: number): unknown {
+  const { code, syscall } = error as NodeJS.ErrnoException;
+  if (code === "EADDRINUSE")
+    return new StartupError(
+      `Port ${port} on ${host} is already in use. Stop what uses it, or set PORT to another.`,
+    );
+  if (code === "EACCES")
+    return new StartupError(`This user may not listen on port ${port}. Set PORT to one above 1023.`);
+  if (syscall === undefined) return error;
+  return new StartupError(
+    `Cannot listen on ${host} (${code ?? syscall}). Set HOST to an address of this machine, such as 127.0.0.1.`,
+  );
+}

@@ -1,0 +1,44 @@
+import { referencedRecord, requireReadReference } from "../kernel/commit/references.js";
+import { auditEntries } from "../store/audit/entries.js";
+import type { Reading } from "../store/store.js";
+import { type AuditEntryView, presentEntry } from "./audit-entry.js";
+import { type Listed, type Page, type PageRequest, cursorNumber, decodeCursor, takePage } from "./page.js";
+
+export interface AuditListing extends PageRequest {
+  readonly after?: number | undefined;
+  readonly before?: number | undefined;
+  readonly since?: string | undefined;
+  readonly agent?: string | undefined;
+  readonly path?: string | undefined;
+  readonly task?: string | undefined;
+  readonly correlationId?: string | undefined;
+  readonly order?: "asc" | "desc" | undefined;
+}
+
+export async function listAudit(reading: Reading, listing: AuditListing): Promise<Page<AuditEntryView>> {
+  const { agent, path, task, correlationId, since } = listing;
+  if (path !== undefined) await requireReadReference(reading.access, path);
+  const touched = path === undefined ? undefined : referencedRecord(path);
+  const descending = listing.order === "desc";
+  const last = decodeCursor(listing.cursor, cursorNumber);
+  const stored = auditEntries(reading.session, reading.head.pk, {
+    after: (descending ? undefined : last) ?? listing.after,
+    before: Math.min((descending ? last : undefined) ?? listing.before ?? Infinity, reading.head.seq + 1),
+    descending,
+    since: since === undefined ? undefined : Date.parse(since),
+    agent,
+    task,
+    correlationId,
+    touching: touched && { kind: touched.kind.name, key: touched.key },
+  });
+  // That a hidden commit passed one of these filters would tell something about it.
+  const showsHidden = [agent, task, correlationId].every((filter) => filter === undefined);
+
+  async function* entries(): AsyncIterable<Listed<AuditEntryView>> {
+    for await (const entry of stored) {
+      const item = await presentEntry(entry, reading);
+      if (item.ops || showsHidden) yield { item, position: item.seq, bytes: item.ops && entry.row.bytes };
+    }
+  }
+  return takePage(entries(), listing.limit);
+}

@@ -1,0 +1,93 @@
+import { z } from "zod";
+import type { Loosely } from "../kernel/commit/operation.js";
+import { Reason } from "../kernel/commit/request.js";
+import { visibleChange } from "../kernel/fields/reading.js";
+import { Field } from "../kernel/fields/records.js";
+import * as schemas from "../kernel/schemas.js";
+import { ONLY } from "../kernel/state/records.js";
+import { rawValue } from "../kernel/values.js";
+import type { Reading } from "../store/store.js";
+import {
+  type Listed,
+  type Page,
+  type PageRequest,
+  cursorNumber,
+  decodeCursor,
+  stateAt,
+  takePage,
+} from "./page.js";
+
+export const changeShape = {
+  value: schemas.jsonValue.optional().describe("The resulting value; for a list, the items that were added."),
+  added: z.array(schemas.jsonValue).optional().describe("What was fed to `merge`, `sum`, `min` or `max`."),
+  erased: z.literal(true).optional(),
+};
+
+export const historyEntrySchema = z
+  .object({
+    version: schemas.version,
+    agent: z.string(),
+    at: schemas.replyTime,
+    reason: z.string().nullable(),
+    op: z.string(),
+    ...changeShape,
+  })
+  .meta({
+    id: "HistoryEntry",
+    examples: [
+      {
+        version: 4,
+        agent: "lead",
+        at: "2030-01-31T12:00:00.000Z",
+        reason: "First draft",
+        op: "write",
+        value: { steps: 3 },
+      },
+    ],
+  });
+
+type HistoryEntry = Loosely<z.infer<typeof historyEntrySchema>> & { version: number };
+
+export interface HistoryListing extends PageRequest {
+  readonly at?: number | undefined;
+  readonly order?: "asc" | "desc" | undefined;
+}
+
+export async function listHistory(
+  reading: Reading,
+  path: string,
+  { at, order, cursor, limit }: HistoryListing,
+): Promise<Page<HistoryEntry>> {
+  const { access } = reading;
+  await access.requireRead(path);
+  const state = stateAt(reading, at);
+  const descending = order === "desc";
+  const last = decodeCursor(cursor, cursorNumber);
+  const range = descending
+    ? { from: 0, to: (last ?? Infinity) - 1, descending }
+    : { from: (last ?? 0) + 1, to: Infinity };
+
+  async function* entries(): AsyncIterable<Listed<HistoryEntry>> {
+    for await (const revision of state.revisions(Field, path, range)) {
+      const { seq: version, agent, ops, value = "", added = "" } = revision;
+      const change = await visibleChange(access, revision);
+      const item = {
+        version,
+        agent,
+        at: schemas.formatTime(revision.at),
+        reason: null,
+        op: ops.at(-1) ?? "write",
+        ...change,
+      };
+      yield { item, position: version, bytes: value.length + added.length };
+    }
+  }
+  const page = await takePage(entries(), limit);
+  await Promise.all(
+    page.items.map(async (item) => {
+      const latest = await reading.state.at(item.version).get(Reason, ONLY);
+      if (latest?.version === item.version) item.reason = rawValue(latest.value) ?? null;
+    }),
+  );
+  return page;
+}

@@ -1,0 +1,77 @@
+import { z } from "zod";
+import type { Access } from "../kernel/access/access.js";
+import { canReadReference } from "../kernel/commit/references.js";
+import { type ErrorCode, errorCatalogue } from "../kernel/refusal.js";
+import * as schemas from "../kernel/schemas.js";
+import { type StoredRefusal, listRefusals } from "../store/refusals.js";
+import type { Reading } from "../store/store.js";
+import { type Page, type PageRequest, cursorNumber, decodeCursor, takePage } from "./page.js";
+
+export const refusalSchema = z
+  .object({
+    agent: z.string(),
+    actedBy: z.string().optional(),
+    at: schemas.replyTime,
+    seq: schemas.seq.describe("The workflow's `seq` at the time. A refusal takes none of its own."),
+    code: z.string(),
+    detail: z.string(),
+    path: z.string().nullable(),
+    requestId: z.string(),
+  })
+  .meta({
+    id: "Refusal",
+    examples: [
+      {
+        agent: "researcher_b",
+        at: "2030-01-31T12:00:00.000Z",
+        seq: 3,
+        code: "forbidden",
+        detail: '"researcher_b" may not write "agents/researcher_a/findings". Allowed: researcher_a.',
+        path: "agents/researcher_a/findings",
+        requestId: "Zk3pQ1x9LmA2",
+      },
+    ],
+  });
+
+type RefusalView = z.infer<typeof refusalSchema>;
+
+export async function readRefusals(
+  { session, head, access }: Reading,
+  { cursor, limit }: PageRequest,
+): Promise<Page<RefusalView>> {
+  access.requireCoordinator("read refusals");
+  const rows = await listRefusals(session, head.pk, decodeCursor(cursor, cursorNumber) ?? 0, limit + 1);
+  const listed = await Promise.all(
+    rows.map(async (row) => ({ item: await presentRefusal(access, row), position: row.id })),
+  );
+  return takePage(listed, limit);
+}
+
+async function presentRefusal(access: Access, row: StoredRefusal): Promise<RefusalView> {
+  const { agent, seq, code, detail, path } = row;
+  const whole = {
+    agent,
+    actedBy: row.acted_by ?? undefined,
+    at: schemas.formatTime(row.at),
+    seq,
+    code,
+    detail,
+    path,
+    requestId: row.request_id,
+  };
+  // These two depend on the spec and the request alone, which tells nothing of what is stored.
+  if (access.actor.admin || code === "forbidden" || code === "unknown_field") return whole;
+  const readable = path === null || (await canReadReference(access, path));
+  // These may list further paths, or places inside a value.
+  const mayNameMore =
+    code === "stale_read" ||
+    code === "stale_inputs" ||
+    (path !== null && (await access.redactions(path)).length > 0);
+  if (readable && !mayNameMore) return whole;
+  const inSpec = path !== null && access.spec.fields.ruleFor(path)?.pattern === path;
+  return {
+    ...whole,
+    detail: `${errorCatalogue[code as ErrorCode].title}.`,
+    path: readable || inSpec ? path : null,
+  };
+}

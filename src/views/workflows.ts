@@ -1,0 +1,139 @@
+import { z } from "zod";
+import type { Actor } from "../kernel/access/actor.js";
+import type { Loosely } from "../kernel/commit/operation.js";
+import { Refusal } from "../kernel/refusal.js";
+import * as schemas from "../kernel/schemas.js";
+import { ONLY } from "../kernel/state/records.js";
+import { decodeValue } from "../kernel/values.js";
+import { StatusNote, type WorkflowStatus, workflowTopics } from "../kernel/workflow/records.js";
+import { labelsSchema } from "../kernel/workflow/spec-schema.js";
+import { workflowStatus } from "../kernel/workflow/status.js";
+import { projectLinks } from "../store/reading/project-links.js";
+import type { Reading, Store } from "../store/store.js";
+import {
+  type Listed,
+  type Page,
+  type PageRequest,
+  cursorNumber,
+  cursorText,
+  decodeCursor,
+  takePage,
+} from "./page.js";
+
+export const workflowSchema = z
+  .object({
+    id: z.string(),
+    seq: schemas.seq,
+    status: workflowStatus,
+    goal: z.string().optional(),
+    labels: labelsSchema,
+    creator: z.string(),
+    createdAt: schemas.replyTime,
+    updatedAt: schemas.replyTime,
+    closedAt: schemas.replyTime.optional(),
+    specVersion: schemas.version,
+    outcome: schemas.jsonValue.optional(),
+    reason: z.string().optional().describe("Why the status last changed."),
+  })
+  .meta({
+    id: "Workflow",
+    examples: [
+      {
+        id: "wf-001",
+        seq: 4,
+        status: "running",
+        goal: "Explain the tides",
+        labels: ["demo"],
+        creator: "lead",
+        createdAt: "2030-01-31T12:00:00.000Z",
+        updatedAt: "2030-01-31T12:00:05.000Z",
+        specVersion: 1,
+      },
+    ],
+  });
+
+export type WorkflowView = Loosely<z.infer<typeof workflowSchema>>;
+
+export async function describeWorkflow({ head, state, access }: Reading): Promise<WorkflowView> {
+  const { id, status, creator, createdAt, closedAt, specVersion } = access.workflow;
+  const { goal, labels = [] } = access.spec.source;
+  const note = decodeValue((await state.get(StatusNote, ONLY))?.value) as
+    Pick<WorkflowView, "outcome" | "reason"> | undefined;
+  return {
+    id,
+    seq: head.seq,
+    status,
+    goal,
+    labels,
+    creator,
+    createdAt: schemas.formatTime(createdAt),
+    updatedAt: schemas.formatTime(head.at),
+    closedAt: closedAt && schemas.formatTime(closedAt),
+    specVersion,
+    ...note,
+  };
+}
+
+export interface WorkflowFilter {
+  readonly status?: WorkflowStatus | undefined;
+  readonly label?: string | undefined;
+  readonly since?: string | undefined;
+  readonly search?: string | undefined;
+}
+
+/** The actor's workflows, newest first, each passed through `describe`. */
+export async function* findWorkflows<Item>(
+  store: Store,
+  actor: Actor,
+  { status, label, since, search, cursor }: WorkflowFilter & { cursor?: string | undefined },
+  describe: (reading: Reading) => Promise<Item> | Item,
+): AsyncIterable<Listed<Item>> {
+  const after = decodeCursor(cursor, z.tuple([cursorText, cursorNumber]));
+  const byStatus = status === undefined ? workflowTopics.all : workflowTopics.status(status);
+  const topic = label === undefined ? byStatus : workflowTopics.label(label);
+  const earliest = since === undefined ? 0 : Date.parse(since);
+  const words = search?.toLowerCase() ?? "";
+
+  const matches = ({ access: { workflow, spec } }: Reading): boolean =>
+    (status ?? workflow.status) === workflow.status &&
+    [workflow.id, spec.source.goal ?? "", ...workflow.labels].some((text) =>
+      text.toLowerCase().includes(words),
+    );
+
+  for await (const links of projectLinks(store.database, actor.project, topic, { after, descending: true })) {
+    const recent = links.filter(({ sort }) => Number(sort) >= earliest);
+    const described = recent
+      .filter(({ workflow }) => (actor.workflow ?? workflow) === workflow)
+      .map(({ workflow, entry, pk }) =>
+        unlessGone(
+          store.readPinned({ actor, workflow }, async (reading) =>
+            matches(reading)
+              ? {
+                  item: await describe(reading),
+                  position: [entry, pk],
+                  bytes: reading.access.spec.source.goal?.length,
+                }
+              : undefined,
+          ),
+        ),
+      );
+    for (const listed of await Promise.all(described)) if (listed) yield listed;
+    if (recent.length < links.length) return;
+  }
+}
+
+/** Undefined for a workflow that the actor is no member of, or that has just been purged. */
+export function unlessGone<Result>(read: Promise<Result>): Promise<Result | undefined> {
+  return read.catch((error: unknown) => {
+    if (error instanceof Refusal && error.code === "not_found") return undefined;
+    throw error;
+  });
+}
+
+export function listWorkflows(
+  store: Store,
+  actor: Actor,
+  listing: WorkflowFilter & PageRequest,
+): Promise<Page<WorkflowView>> {
+  return takePage(findWorkflows(store, actor, listing, describeWorkflow), listing.limit);
+}

@@ -1,0 +1,77 @@
+import { checkAgainstContract } from "./contract.js";
+
+/**
+ * Calls the API as one agent, under one base URL. A body that is a string or bytes goes as it is. Each method gives
+ * `{ status, headers, text, body }`; under `ok`, it gives the body and throws on a refusal.
+ */
+export class Caller {
+  constructor(base, headers) {
+    this.base = base;
+    this.headers = headers;
+    this.ok = {};
+    for (const method of ["get", "post", "put", "patch", "delete"]) {
+      this[method] = (path, body, extra) => this.send(method.toUpperCase(), path, body, extra);
+      this.ok[method] = async (path, ...rest) => {
+        const reply = await this[method](path, ...rest);
+        if (reply.status >= 300) throw new Error(`${method} ${path} gave ${reply.status}: ${reply.text}`);
+        return reply.body;
+      };
+    }
+  }
+
+  with(headers) {
+    return new Caller(this.base, { ...this.headers, ...headers });
+  }
+
+  as(agent) {
+    return this.with({ "stateboard-agent": agent });
+  }
+
+  /** Paths are then relative to the workflow. */
+  in(workflow) {
+    const url = new URL(`/v1/workflows/${encodeURIComponent(workflow)}`, this.base);
+    return Object.assign(new Caller(url.href, this.headers), { id: workflow });
+  }
+
+  /** The same agent and workflow, through another server. */
+  via(server) {
+    return new Caller(this.base.replace(new URL(this.base).origin, server.url), this.headers);
+  }
+
+  async send(method, path = "", body, extra = {}) {
+    const isRaw = body === undefined || typeof body === "string" || body instanceof Uint8Array;
+    const response = await fetch(this.base + path, {
+      method,
+      headers: { ...(isRaw ? {} : { "content-type": "application/json" }), ...this.headers, ...extra },
+      body: isRaw ? body : JSON.stringify(body),
+    });
+    const { status, headers } = response;
+    const text = await response.text();
+    const isJson = text !== "" && /^application\/(problem\+)?json/.test(headers.get("content-type"));
+    const reply = { status, headers, text, body: isJson ? JSON.parse(text) : undefined };
+    checkAgainstContract(method, this.base + path, reply);
+    return reply;
+  }
+
+  /** Every item of a paged list. */
+  async all(path) {
+    const items = [];
+    for (let cursor = ""; cursor !== null;) {
+      const page = await this.ok.get(
+        cursor ? `${path}${path.includes("?") ? "&" : "?"}cursor=${cursor}` : path,
+      );
+      items.push(...page.items);
+      cursor = page.next;
+    }
+    return items;
+  }
+}
+
+export function callerWith(server, token = server.adminToken) {
+  return new Caller(server.url, { authorization: `Bearer ${token}` });
+}
+
+/** For `toMatchObject` on a reply. */
+export function refused(status, code, members = {}) {
+  return { status, body: { code, ...members } };
+}

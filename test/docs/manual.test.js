@@ -1,0 +1,28 @@
+import { existsSync, readFileSync, readdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+import { errorCatalogue } from "../../src/kernel/refusal.js";
+import { projectRoot } from "../support/process.js";
+
+const read = (page) => readFileSync(join(projectRoot, page), "utf8");
+const pages = readdirSync(join(projectRoot, "docs"))
+  .filter((name) => name.endsWith(".md"))
+  .map((name) => `docs/${name}`);
+
+test("the table of errors is the catalogue", () => {
+  const rows = [...read("docs/requests.md").matchAll(/^\| (\d+) +\| `(\w+)` +\| (.*?) +\|$/gm)];
+  const listed = rows.map(([, status, code, title]) => [code, { status: Number(status), title }]);
+  expect(Object.fromEntries(listed)).toEqual(errorCatalogue);
+});
+
+test("the README lists every page of the manual", () => {
+  expect(pages.filter((page) => !read("README.md").includes(`(${page})`))).toEqual([]);
+});
+
+test.each(["README.md", ...pages])("every file that %s links to exists", (page) => {
+  const prose = read(page)
+    .replace(/^```[^]*?^```/gm, "")
+    .replace(/`[^`]*`/g, "");
+  const targets = [...prose.matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, target]) => target);
+  expect(targets.filter((target) => !existsSync(join(projectRoot, dirname(page), target)))).toEqual([]);
+});

@@ -1,0 +1,62 @@
+import { awaitsAttention } from "../attention.js";
+import { referencedRecord } from "../commit/references.js";
+import type { FrozenOperation } from "../fields/frozen.js";
+import type { ErrorCode } from "../refusal.js";
+import { dependsOn } from "../state/dependents.js";
+import type { RecordKind } from "../state/records.js";
+
+export const approvalStatuses = ["pending", "approved", "rejected", "expired", "stale"] as const;
+export type ApprovalStatus = (typeof approvalStatuses)[number];
+
+/** An agent, and the token's own agent if that is another. */
+export interface Party {
+  readonly agent: string;
+  readonly actedBy?: string | undefined;
+}
+
+export interface Vote extends Party {
+  readonly decision: "approve" | "reject";
+  readonly seq: number;
+  readonly at: number;
+}
+
+/** `stale_read` for a moved read; otherwise the refusal that an attached operation met. */
+export interface StaleCause {
+  readonly code: ErrorCode;
+  readonly path?: string | undefined;
+}
+
+export interface ApprovalMeta {
+  readonly status: ApprovalStatus;
+  readonly requester: Party & { readonly admin: boolean };
+  readonly approvers: readonly string[];
+  readonly quorum: number;
+  readonly reads: Readonly<Record<string, number>>;
+  readonly ops: readonly FrozenOperation[];
+  readonly votes: readonly Vote[];
+  readonly createdAt: number;
+  readonly expiresAt?: number | undefined;
+  readonly staleCause?: StaleCause | undefined;
+}
+
+/** An approval that applied its operations is spent. Any other vouches for its versions only while they stand. */
+export function canGoStale({ status, ops }: ApprovalMeta): boolean {
+  return status === "pending" || (status === "approved" && ops.length === 0);
+}
+
+/** Keyed by id. Its value is `{title, description?}`. */
+export const Approval: RecordKind<ApprovalMeta> = {
+  name: "approval",
+  keep: "both",
+  links({ meta }) {
+    const watched = canGoStale(meta) ? Object.keys(meta.reads).map(referencedRecord) : [];
+    return [
+      ...watched.map(({ kind, key }) => dependsOn(kind.name, key)),
+      ...(meta.status === "pending" ? [awaitsAttention(meta.createdAt)] : []),
+    ];
+  },
+  dueAt: ({ meta }) => (meta.status === "pending" ? meta.expiresAt : undefined),
+};
+
+/** Keyed by `joinKey(approval, agent)`. Its value is the reason that the agent gave. */
+export const VoteReason: RecordKind<Record<string, never>> = { name: "approval-reason", keep: "both" };

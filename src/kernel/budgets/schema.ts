@@ -1,0 +1,13 @@
+import { z } from "zod";
+import { nameProblem } from "../names.js";
+import { dictionary } from "../schemas.js";
+import { amountSchema } from "./amounts.js";
+import { budgetLimits } from "./limits.js";
+
+export const budgetsSchema = dictionary(
+  nameProblem,
+  z.strictObject({ limit: amountSchema }).meta({ id: "BudgetRule" }),
+  budgetLimits.budgetsPerOwner,
+).describe("Spending limits by name, such as `tokens` or `usd`.");
+
+export type BudgetRules = z.infer<typeof budgetsSchema>;

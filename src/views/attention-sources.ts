@@ -1,0 +1,4 @@
+import type { AttentionSource } from "./attention-source.js";
+
+/** Every kind of record that `GET /v1/attention` lists. Make each with `attentionSource`, in its own view. */
+export const attentionSources: readonly AttentionSource[] = [];

@@ -42,9 +42,9 @@ export function operationRoute(
       const given = Object.entries(call.body);
       const fromUrl = Object.entries(call.params).filter(([member]) => inUrl.includes(member));
       const input = Object.fromEntries([...given.filter(([member]) => member in own), ...fromUrl]);
-      // An operation's own `reason` is the commit's too.
+      // An operation's own `reason` and `correlationId` are the commit's too.
       const options: Partial<CommitRequest> = Object.fromEntries(
-        given.filter(([member]) => !(member in own) || member === "reason"),
+        given.filter(([member]) => !(member in own) || member === "reason" || member === "correlationId"),
       );
       const { seq, results } = await call.commit({ ...options, ops: [{ ...input, op: operation.name }] });
       return { ...results[0], seq };

@@ -1,6 +1,7 @@
+import { budgetsFeature } from "./budgets/index.js";
 import type { Feature } from "./commit/feature.js";
 import { fieldsFeature } from "./fields/index.js";
 import { workflowFeature } from "./workflow/index.js";
 
 /** Every capability of the kernel. Reactions and `finish` steps run in this order. */
-export const features: readonly Feature[] = [workflowFeature, fieldsFeature];
+export const features: readonly Feature[] = [workflowFeature, fieldsFeature, budgetsFeature];

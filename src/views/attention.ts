@@ -71,7 +71,9 @@ async function* findWaiting(
     const described = links
       .filter(({ workflow }) => (only ?? workflow) === workflow)
       .map((link) =>
-        unlessGone(store.readPinned({ actor, workflow: link.workflow }, (reading) => describe(reading, link))),
+        unlessGone(
+          store.readPinned({ actor, workflow: link.workflow }, (reading) => describe(reading, link)),
+        ),
       );
     for (const listed of await Promise.all(described))
       if (listed && (kind ?? listed.item.kind) === listed.item.kind) yield listed;
@@ -83,7 +85,8 @@ async function describe(reading: Reading, link: ProjectLink): Promise<Listed<Att
   if (!source || isClosed(reading.access.workflow.status)) return undefined;
   const record = await reading.state.get(source.kind, link.key);
   // The link was read before the workflow was opened, so the wait may be over.
-  if (!record || !source.kind.links?.(record).some(({ topic }) => topic === ATTENTION_TOPIC)) return undefined;
+  if (!record || !source.kind.links?.(record).some(({ topic }) => topic === ATTENTION_TOPIC))
+    return undefined;
   const waiting = await source.describe(record, reading);
   return (
     waiting && {

@@ -27,7 +27,9 @@ function amountProblem(input: unknown): string | undefined {
   if (String(input).length > WRITTEN_CHARACTERS) return `is longer than ${WRITTEN_CHARACTERS} characters`;
   if (compareNumbers(input, 0) < 0) return "must not be negative";
   if (compareNumbers(input, TOO_LARGE) >= 0) return `must be less than ${TOO_LARGE.text}`;
-  return isMultipleOf(input, SMALLEST) ? undefined : `has more than ${decimalPlaces} decimal places; round it`;
+  return isMultipleOf(input, SMALLEST)
+    ? undefined
+    : `has more than ${decimalPlaces} decimal places; round it`;
 }
 
 export const amountSchema = z

@@ -28,7 +28,8 @@ export interface ReservationMeta {
 export const Reservation: RecordKind<ReservationMeta> = {
   name: "reservation",
   keep: "both",
-  links: ({ meta }) => (meta.status === "held" ? [{ topic: HELD_TOPIC, sort: joinKey(meta.budget, "") }] : []),
+  links: ({ meta }) =>
+    meta.status === "held" ? [{ topic: HELD_TOPIC, sort: joinKey(meta.budget, "") }] : [],
   dueAt: ({ meta }) => (meta.status === "held" ? meta.expiresAt : undefined),
 };
 

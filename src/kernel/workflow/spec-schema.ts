@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { selectors } from "../access/selectors.js";
+import { budgetsSchema } from "../budgets/schema.js";
 import { limits } from "../limits.js";
 import { keyTextProblem, namePatternProblem } from "../names.js";
 import * as schemas from "../schemas.js";
@@ -96,13 +97,7 @@ export const specShape = {
     .optional()
     .describe("Rules by artifact name pattern."),
   taskManagers: selectors.optional(),
-  budgets: schemas
-    .dictionary(
-      namePatternProblem,
-      z.strictObject({ limit: schemas.jsonValue }).meta({ id: "BudgetRule" }),
-      100,
-    )
-    .optional(),
+  budgets: budgetsSchema.optional(),
   memoryScopes: z.array(label).max(100).optional(),
   maxSteps: schemas.integer(1).optional(),
   stallAfterSteps: schemas.integer(1).optional(),

@@ -1,20 +1,23 @@
 import type { Access } from "../access/access.js";
+import { Artifact, artifactNamedBy, artifactReference } from "../artifacts/records.js";
+import { canReadArtifact, requireReadArtifact } from "../artifacts/rights.js";
 import { Field } from "../fields/records.js";
 import type { RecordKind } from "../state/records.js";
 import type { Records } from "../state/snapshot.js";
 
 /** The record that a path in `reads`, `inputs` or `when` names. */
 export function referencedRecord(reference: string): { kind: RecordKind; key: string } {
-  return { kind: Field, key: reference };
+  const name = artifactNamedBy(reference);
+  return name === undefined ? { kind: Field, key: reference } : { kind: Artifact, key: name };
 }
 
 /** The reverse of `referencedRecord`. */
-export function referenceTo(_kind: RecordKind, key: string): string {
-  return key;
+export function referenceTo(kind: RecordKind, key: string): string {
+  return kind.name === Artifact.name ? artifactReference(key) : key;
 }
 
 /** The kinds that a reference can name: react to these to follow what others depend on. */
-export const referenceKinds: readonly RecordKind[] = [Field];
+export const referenceKinds: readonly RecordKind[] = [Field, Artifact];
 
 export async function versionOfReference(state: Records, reference: string): Promise<number> {
   const { kind, key } = referencedRecord(reference);
@@ -22,9 +25,11 @@ export async function versionOfReference(state: Records, reference: string): Pro
 }
 
 export function canReadReference(access: Access, reference: string): Promise<boolean> {
-  return access.canRead(reference);
+  const name = artifactNamedBy(reference);
+  return name === undefined ? access.canRead(reference) : canReadArtifact(access, name);
 }
 
 export function requireReadReference(access: Access, reference: string): Promise<void> {
-  return access.requireRead(reference);
+  const name = artifactNamedBy(reference);
+  return name === undefined ? access.requireRead(reference) : requireReadArtifact(access, name);
 }

@@ -1,7 +1,13 @@
+import { artifactsFeature } from "./artifacts/index.js";
 import { budgetsFeature } from "./budgets/index.js";
 import type { Feature } from "./commit/feature.js";
 import { fieldsFeature } from "./fields/index.js";
 import { workflowFeature } from "./workflow/index.js";
 
 /** Every capability of the kernel. Reactions and `finish` steps run in this order. */
-export const features: readonly Feature[] = [workflowFeature, fieldsFeature, budgetsFeature];
+export const features: readonly Feature[] = [
+  workflowFeature,
+  fieldsFeature,
+  artifactsFeature,
+  budgetsFeature,
+];

@@ -139,7 +139,7 @@ export class Access implements Member {
       throw new Refusal("forbidden", `Only an agent with the role coordinator may ${action}.`);
   }
 
-  private denied(verb: string, path: string, { selectors, bindings }: BoundSelectors, advice = ""): Refusal {
+  denied(verb: string, path: string, { selectors, bindings }: BoundSelectors, advice = ""): Refusal {
     const allowed = selectors.slice(0, 20).map((selector) => {
       if (selector === "{agent}") return bindings.agent;
       return selector === "{task}" ? `the holder of task ${bindings.task ?? ""}` : selector;

@@ -39,10 +39,15 @@ export async function requireChange(draft: Draft, right: "write" | "validate", n
 }
 
 /** Where no rule says who writes, an artifact belongs to whoever began it. */
-export async function requireMayAddVersion(draft: Draft, name: string, artifact: ArtifactMeta): Promise<void> {
+export async function requireMayAddVersion(
+  draft: Draft,
+  name: string,
+  artifact: ArtifactMeta,
+): Promise<void> {
   const { agent, isCoordinator, spec } = draft.access;
   if (isCoordinator || agent === artifact.firstProducer || spec.artifacts.selectorsFor("write", name)) return;
-  if (artifact.task !== undefined && (await draft.before.get(Lease, artifact.task))?.meta.holder === agent) return;
+  if (artifact.task !== undefined && (await draft.before.get(Lease, artifact.task))?.meta.holder === agent)
+    return;
   throw new Refusal(
     "forbidden",
     `Only its first producer, the holder of its task or a coordinator may add a version to the artifact ${quote(name)}. ` +

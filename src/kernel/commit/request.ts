@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Content } from "../artifacts/records.js";
 import * as schemas from "../schemas.js";
 import type { RecordKind } from "../state/records.js";
 import type { SpecSource } from "../workflow/spec-schema.js";
@@ -34,6 +35,8 @@ export interface CommitRequest extends z.infer<z.ZodObject<typeof commitOptionsS
   readonly ops: readonly OperationInput[];
   /** Makes this the workflow's first commit; `seed` fills it before the operations apply. */
   readonly create?: { readonly id: string; readonly spec: SpecSource; seed?(draft: Draft): Promise<void> };
+  /** The bytes that came as the body of this very request. No caller can set it, so a hash grants nothing. */
+  readonly upload?: Content | undefined;
   readonly traceparent?: string | undefined;
 }
 

@@ -1,4 +1,5 @@
 import { LRUCache } from "lru-cache";
+import { ArtifactRules } from "../artifacts/rules.js";
 import { digest } from "../digest.js";
 import { parseJson } from "../json/index.js";
 import { matchesName } from "../names.js";
@@ -15,11 +16,13 @@ export interface Membership {
 
 export class CompiledSpec {
   readonly fields: FieldRules;
+  readonly artifacts: ArtifactRules;
   /** The keys of `agents` that end in `*`, longest first. */
   private readonly wildcardMembers: readonly string[];
 
   constructor(readonly source: SpecSource) {
     this.fields = new FieldRules(source);
+    this.artifacts = new ArtifactRules(source);
     this.wildcardMembers = Object.keys(source.agents ?? {})
       .filter((key) => key.endsWith("*"))
       .sort((a, b) => b.length - a.length);

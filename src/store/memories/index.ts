@@ -1,0 +1,1 @@
+export { dropExpiredMemories, forgetPromotedFrom } from "./forget.js";

@@ -1,7 +1,9 @@
+import { approvalsFeature } from "./approvals/index.js";
 import { artifactsFeature } from "./artifacts/index.js";
 import { budgetsFeature } from "./budgets/index.js";
 import type { Feature } from "./commit/feature.js";
 import { fieldsFeature } from "./fields/index.js";
+import { messagesFeature } from "./messages/index.js";
 import { workflowFeature } from "./workflow/index.js";
 
 /** Every capability of the kernel. Reactions and `finish` steps run in this order. */
@@ -10,4 +12,6 @@ export const features: readonly Feature[] = [
   fieldsFeature,
   artifactsFeature,
   budgetsFeature,
+  approvalsFeature,
+  messagesFeature,
 ];

@@ -1,4 +1,5 @@
+import { waitingApprovals } from "./approvals.js";
 import type { AttentionSource } from "./attention-source.js";
 
 /** Every kind of record that `GET /v1/attention` lists. Make each with `attentionSource`, in its own view. */
-export const attentionSources: readonly AttentionSource[] = [];
+export const attentionSources: readonly AttentionSource[] = [waitingApprovals];

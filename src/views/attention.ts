@@ -6,7 +6,6 @@ import * as schemas from "../kernel/schemas.js";
 import { isClosed } from "../kernel/workflow/records.js";
 import { type ProjectLink, projectLinks } from "../store/reading/project-links.js";
 import type { Reading, Store } from "../store/store.js";
-// A new kind of waiting record is registered there.
 import { attentionSources } from "./attention-sources.js";
 import {
   type Listed,

@@ -1,14 +1,105 @@
-import { type Balance, balanceOf, balanceSchema, loadAccount } from "../kernel/budgets/accounts.js";
-import type { Records } from "../kernel/state/snapshot.js";
-import type { CompiledSpec } from "../kernel/workflow/spec.js";
+import { z } from "zod";
+import {
+  type Balance,
+  balanceOf,
+  balanceSchema,
+  budgetNotFound,
+  loadAccount,
+} from "../kernel/budgets/accounts.js";
+import { amountSchema, toNumber } from "../kernel/budgets/amounts.js";
+import { Budget, Reservation, budgetKey, reservationStatuses } from "../kernel/budgets/records.js";
+import type { Loosely } from "../kernel/commit/operation.js";
+import * as schemas from "../kernel/schemas.js";
+import { ONLY, splitKey } from "../kernel/state/records.js";
+import { type Records, collect, compareKeys } from "../kernel/state/snapshot.js";
+import { requireTask } from "../kernel/budgets/named-task.js";
+import { Workflow } from "../kernel/workflow/records.js";
+import { type CompiledSpec, loadSpec } from "../kernel/workflow/spec.js";
+import { type Page, type PageRequest, cursorText, decodeCursor, takePage } from "./page.js";
+import { pageOfRecords } from "./record-page.js";
 
-export const budgetSchema = balanceSchema.meta({
-  id: "Budget",
-  examples: [{ name: "usd", limit: 5, spent: 1.25, reserved: 0.5, remaining: 3.25 }],
-});
+export const budgetExample = { name: "usd", limit: 5, spent: 1.25, reserved: 0.5, remaining: 3.25 };
+export const budgetSchema = balanceSchema.meta({ id: "Budget", examples: [budgetExample] });
 
-/** The workflow's own budgets, in the spec's order: one query, or none if it has no budget. */
+export const reservationStatus = z.enum(reservationStatuses);
+export const reservationSchema = z
+  .object({
+    id: z.string(),
+    name: z.string().describe("The budget's name."),
+    status: reservationStatus,
+    amount: amountSchema,
+    holder: z.string(),
+    task: z.string().optional(),
+    expiresAt: schemas.replyTime,
+  })
+  .meta({
+    id: "Reservation",
+    examples: [
+      {
+        id: "res_0o6d3k1hc00000070000Xq2f",
+        name: "usd",
+        status: "held",
+        amount: 0.5,
+        holder: "writer",
+        expiresAt: "2030-01-31T13:00:00.000Z",
+      },
+    ],
+  });
+
+/** The workflow's own budgets, by name: one query, or none if it has no budget. */
 export async function summarizeBudgets(state: Records, spec: CompiledSpec): Promise<Balance[]> {
-  const names = Object.keys(spec.source.budgets ?? {});
+  const names = Object.keys(spec.source.budgets ?? {}).sort(compareKeys);
   return (await Promise.all(names.map((name) => loadAccount(state, spec, name)))).map(balanceOf);
+}
+
+/** What a task has used of each budget, and its own limits. */
+export async function taskBudgets(state: Records, task: string): Promise<Balance[]> {
+  const records = await collect(state.scan(Budget, { prefix: budgetKey(task, "") }));
+  return records.map(({ key, meta }) => balanceOf({ ...meta, task, name: splitKey(key)[1] ?? "" }));
+}
+
+/** A past state has the limits of its own spec, not today's. */
+async function balancesIn(state: Records, task: string | undefined): Promise<Balance[]> {
+  if (task !== undefined) return taskBudgets(state, (await requireTask(state, task)).key);
+  const workflow = await state.get(Workflow, ONLY);
+  return workflow ? summarizeBudgets(state, await loadSpec(state, workflow.meta)) : [];
+}
+
+export async function listBudgets(
+  state: Records,
+  { task, cursor, limit }: PageRequest & { task?: string | undefined },
+): Promise<Page<Balance>> {
+  const after = decodeCursor(cursor, cursorText) ?? "";
+  const listed = (await balancesIn(state, task)).map((item) => ({ item, position: item.name as string }));
+  return takePage(
+    listed.filter(({ position }) => compareKeys(position, after) > 0),
+    limit,
+  );
+}
+
+export async function readBudget(
+  state: Records,
+  spec: CompiledSpec,
+  name: string,
+  task: string | undefined,
+): Promise<Balance> {
+  const balance = (await balancesIn(state, task)).find((candidate) => candidate.name === name);
+  if (balance) return balance;
+  if (task === undefined || !Object.hasOwn(spec.source.budgets ?? {}, name)) throw budgetNotFound(name, spec);
+  return balanceOf(await loadAccount(state, spec, name, task));
+}
+
+export function listReservations(
+  state: Records,
+  name: string,
+  listing: PageRequest & { status?: z.infer<typeof reservationStatus> | undefined },
+): Promise<Page<Loosely<z.infer<typeof reservationSchema>>>> {
+  return pageOfRecords(state, Reservation, listing, ({ key: id, meta }) => {
+    const { budget, status, amount, holder, tasks, expiresAt } = meta;
+    if (budget !== name || (listing.status ?? status) !== status) return undefined;
+    return {
+      ...{ id, name, status, amount: toNumber(amount), holder, task: tasks[0] },
+      expiresAt: schemas.formatTime(expiresAt),
+    };
+  });
 }

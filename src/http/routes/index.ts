@@ -1,10 +1,14 @@
 import type { Route } from "../route.js";
+import { approvalRoutes } from "./approvals.js";
 import { auditRoutes } from "./audit.js";
+import { budgetRoutes } from "./budgets.js";
 import { commitRoutes } from "./commits.js";
 import { fieldReadRoutes } from "./field-reads.js";
 import { fieldWriteRoutes } from "./field-writes.js";
 import { healthRoutes } from "./health.js";
+import { messageRoutes } from "./messages.js";
 import { purgeRoutes } from "./purges.js";
+import { quotaRoutes } from "./quotas.js";
 import { specRoutes } from "./spec.js";
 import { tokenRoutes } from "./tokens.js";
 import { workflowRoutes } from "./workflows.js";
@@ -18,6 +22,10 @@ export const routes: readonly Route[] = [
   ...fieldWriteRoutes,
   ...commitRoutes,
   ...auditRoutes,
+  ...budgetRoutes,
+  ...quotaRoutes,
+  ...approvalRoutes,
+  ...messageRoutes,
   ...tokenRoutes,
   ...healthRoutes,
 ];

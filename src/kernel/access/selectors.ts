@@ -31,3 +31,19 @@ export function selects(selector: string, member: Member): boolean {
   if (selector.startsWith(ROLE_PREFIX)) return member.roles.has(selector.slice(ROLE_PREFIX.length));
   return matchesName(selector, member.agent);
 }
+
+export function isRoleSelector(selector: string): boolean {
+  return selector.startsWith(ROLE_PREFIX);
+}
+
+/** Whether it names one agent, and no role or pattern. */
+export function isExactSelector(selector: string): boolean {
+  return !isRoleSelector(selector) && !selector.endsWith("*");
+}
+
+/** Every selector that selects the member. */
+export function selectorsOf({ agent, roles }: Member): string[] {
+  const starts = [""];
+  for (const character of agent) starts.push(`${starts.at(-1) ?? ""}${character}`);
+  return [agent, ...[...roles].map((role) => ROLE_PREFIX + role), ...starts.map((start) => `${start}*`)];
+}

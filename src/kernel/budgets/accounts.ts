@@ -1,5 +1,7 @@
 import { z } from "zod";
 import type { Loosely } from "../commit/operation.js";
+import { nearest } from "../nearest.js";
+import { Refusal, quote } from "../refusal.js";
 import type { Records } from "../state/snapshot.js";
 import type { CompiledSpec } from "../workflow/spec.js";
 import { type Amount, ZERO, amountSchema, exceeds, minus, plus, toAmount, toNumber } from "./amounts.js";
@@ -54,4 +56,13 @@ export function balanceOf(account: Account): Balance {
     reserved: toNumber(reserved),
     remaining: remaining && toNumber(remaining),
   };
+}
+
+export function budgetNotFound(name: string, spec: CompiledSpec): Refusal {
+  const meant = nearest(name, Object.keys(spec.source.budgets ?? {}));
+  return new Refusal(
+    "not_found",
+    `There is no budget ${quote(name)}${meant === undefined ? "" : ` (did you mean ${quote(meant)}?)`}. ` +
+      "Budgets are set in the spec's `budgets`; to use one that only a task has, name the task or send its lease.",
+  );
 }

@@ -3,6 +3,6 @@ export const budgetLimits = {
   wholeDigits: 30,
   decimalPlaces: 60,
   defaultReservationSeconds: 3600,
-  quotaAmount: 1e15,
   quotaWindowSeconds: 366 * 86_400,
+  quotaBlockSeconds: 31 * 86_400,
 } as const;

@@ -15,8 +15,10 @@ export function budgetKey(task: string | undefined, name: string): string {
   return joinKey(task ?? "", name);
 }
 
+export const reservationStatuses = ["held", "settled", "expired"] as const;
+
 export interface ReservationMeta {
-  readonly status: "held" | "settled" | "expired";
+  readonly status: (typeof reservationStatuses)[number];
   readonly budget: string;
   readonly amount: Amount;
   readonly holder: string;
@@ -28,12 +30,8 @@ export interface ReservationMeta {
 export const Reservation: RecordKind<ReservationMeta> = {
   name: "reservation",
   keep: "both",
-  links: ({ meta }) =>
-    meta.status === "held" ? [{ topic: HELD_TOPIC, sort: joinKey(meta.budget, "") }] : [],
   dueAt: ({ meta }) => (meta.status === "held" ? meta.expiresAt : undefined),
 };
-
-export const HELD_TOPIC = "reservations";
 
 export interface ChargeMeta {
   readonly budget: string;

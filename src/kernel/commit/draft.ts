@@ -70,7 +70,6 @@ export class Draft {
   readonly before: Snapshot;
   /** The state with the commit's changes so far. */
   readonly state: Snapshot;
-  readonly request: CommitRequest;
   readonly seq: number;
   readonly now: number;
   /** The live lease that fences the commit. */
@@ -80,10 +79,10 @@ export class Draft {
   constructor(
     readonly ledger: Ledger,
     readonly actor: Actor,
+    readonly request: CommitRequest = ledger.request,
   ) {
     this.before = ledger.before;
     this.state = ledger.state;
-    this.request = ledger.request;
     this.seq = ledger.before.seq + 1;
     this.now = ledger.environment.now;
   }
@@ -97,7 +96,9 @@ export class Draft {
 
   /** The same commit with another agent's rights and no lease; what it writes is recorded as that agent's. */
   as(agent: string, admin = false): Draft {
-    return new Draft(this.ledger, { project: this.actor.project, agent, admin });
+    // What this agent read, and its priority, must not decide the other's conflicts.
+    const request = { ...this.request, reads: undefined, priority: undefined };
+    return new Draft(this.ledger, { project: this.actor.project, agent, admin }, request);
   }
 
   apply(input: OperationInput): Promise<object> {
@@ -106,18 +107,24 @@ export class Draft {
 
   /** Undefined if `work` succeeds; if it is refused, nothing of it remains and the refusal is returned. */
   async attempt(work: (trial: Draft) => Promise<unknown>): Promise<Refusal | undefined> {
+    const refusal = await this.rehearse(work);
+    if (!refusal) await work(this);
+    return refusal;
+  }
+
+  /** The refusal that `work` would meet, if any. Nothing of it remains either way. */
+  async rehearse(work: (trial: Draft) => Promise<unknown>): Promise<Refusal | undefined> {
     const { before, request, environment, run, rules, state, changes } = this.ledger;
     const rehearsal = new Ledger(before, request, environment, run, rules);
     rehearsal.state.absorb(state);
     for (const [id, change] of changes) rehearsal.changes.set(id, change);
     try {
-      await work(Object.assign(new Draft(rehearsal, this.actor), { lease: this.lease }));
+      await work(Object.assign(new Draft(rehearsal, this.actor, this.request), { lease: this.lease }));
     } catch (error) {
       const refusal = error instanceof Diversion ? error.refusal : asRefusal(error);
       if (refusal) return refusal;
       throw error;
     }
-    await work(this);
     return undefined;
   }
 

@@ -55,7 +55,7 @@ export async function requireUnchanged(
   refuseIfMoved([...moved.values()]);
 }
 
-function refuseIfMoved(moved: readonly MovedRead[]): void {
+export function refuseIfMoved(moved: readonly MovedRead[]): void {
   const shown = moved.slice(0, MOVED_SHOWN);
   if (!shown[0]) return;
   const list = shown.map(

@@ -1,0 +1,91 @@
+import { decideApproval } from "../../kernel/approvals/decide.js";
+import { approvalSchema, approvalStatus } from "../../kernel/approvals/present.js";
+import { Approval } from "../../kernel/approvals/records.js";
+import { requestApproval } from "../../kernel/approvals/request.js";
+import * as schemas from "../../kernel/schemas.js";
+import { listApprovals, readApproval } from "../../views/approvals.js";
+import { attentionKind, attentionSchema, listAttention } from "../../views/attention.js";
+import { pageSchema, stateAt } from "../../views/page.js";
+import { operationRoute } from "../operation-route.js";
+import { atQuery, pageQuery } from "../query.js";
+import { WORKFLOW, route } from "../route.js";
+
+const request = {
+  id: "publish",
+  title: "Publish the report",
+  approvers: ["role:editor"],
+  reads: { "shared/report": 4 },
+  ops: [{ op: "write", path: "shared/published", value: true }],
+};
+const at = "2030-01-31T12:00:00.000Z";
+const pending = {
+  ...request,
+  ...{ status: "pending", version: 5, requester: "lead", quorum: 1, withheld: false },
+  ...{ decisions: [], createdAt: at },
+};
+const vote = { decision: "approve", reason: "The figures are right" };
+const approval = approvalSchema.meta({ id: "Approval", examples: [pending] });
+
+export const approvalRoutes = [
+  operationRoute(requestApproval, {
+    url: `${WORKFLOW}/approvals`,
+    operationId: "requestApproval",
+    tag: "Approvals",
+    summary: "Ask for an approval",
+    status: 201,
+    errors: ["already_exists", "version_conflict", "version_required", "unknown_field", "schema_violation"],
+    example: { body: request, reply: { ...pending, seq: 5 } },
+  }),
+  route({
+    method: "GET",
+    url: `${WORKFLOW}/approvals`,
+    operationId: "listApprovals",
+    tag: "Approvals",
+    summary: "List approvals, by id",
+    query: { status: approvalStatus.optional(), ...atQuery, ...pageQuery },
+    reply: pageSchema("ApprovalPage", approval),
+    handle: ({ store, reader, query }) =>
+      store.read(reader, (reading) => listApprovals(stateAt(reading, query.at), reading.access, query)),
+  }),
+  route({
+    method: "GET",
+    url: `${WORKFLOW}/approvals/:approval`,
+    operationId: "getApproval",
+    tag: "Approvals",
+    summary: "Read an approval",
+    params: { approval: schemas.name },
+    query: atQuery,
+    reply: approval,
+    handle: ({ store, reader, params, query }) =>
+      store.readPinned(
+        reader,
+        (reading) => readApproval(stateAt(reading, query.at), reading.access, params.approval),
+        { kind: Approval, key: params.approval },
+      ),
+  }),
+  operationRoute(decideApproval, {
+    url: `${WORKFLOW}/approvals/:approval/decision`,
+    operationId: "decideApproval",
+    tag: "Approvals",
+    summary: "Approve or reject",
+    errors: ["invalid_transition", "already_exists"],
+    example: {
+      body: vote,
+      reply: {
+        ...pending,
+        ...{ status: "approved", version: 6, seq: 6 },
+        decisions: [{ agent: "editor", ...vote, seq: 6, at }],
+      },
+    },
+  }),
+  route({
+    method: "GET",
+    url: "/v1/attention",
+    operationId: "listAttention",
+    tag: "Approvals",
+    summary: "List the approvals, proposals and handoffs that wait for you, oldest first",
+    query: { workflow: schemas.name.optional(), kind: attentionKind.optional(), ...pageQuery },
+    reply: pageSchema("AttentionPage", attentionSchema),
+    handle: ({ store, actor, query }) => listAttention(store, actor, query),
+  }),
+];

@@ -1,0 +1,86 @@
+import { acknowledgeMessage, messageType, sendMessage } from "../../kernel/messages/operations.js";
+import * as schemas from "../../kernel/schemas.js";
+import {
+  listInbox,
+  listMessages,
+  listPastInbox,
+  messageExample,
+  messageSchema,
+  readMessage,
+  trackedMessageSchema,
+} from "../../views/messages.js";
+import { pageSchema, stateAt } from "../../views/page.js";
+import { operationRoute } from "../operation-route.js";
+import { atQuery, pageQuery } from "../query.js";
+import { WORKFLOW, route } from "../route.js";
+
+const { id, to, type, body } = messageExample;
+const messagePage = pageSchema("MessagePage", messageSchema);
+
+export const messageRoutes = [
+  operationRoute(sendMessage, {
+    url: `${WORKFLOW}/messages`,
+    operationId: "sendMessage",
+    tag: "Messages",
+    summary: "Send a message",
+    status: 201,
+    example: { body: { to, type, body }, reply: { id, seq: 7 } },
+  }),
+  route({
+    method: "GET",
+    url: `${WORKFLOW}/inbox`,
+    operationId: "listInbox",
+    tag: "Messages",
+    summary: "List the messages that you have not acknowledged, oldest first",
+    query: { ...atQuery, ...pageQuery },
+    reply: messagePage,
+    async handle(call) {
+      const { store, reader, query } = call;
+      if (query.at !== undefined)
+        return store.read(reader, (reading) =>
+          listPastInbox(stateAt(reading, query.at), reading.access, query),
+        );
+      return store.read(reader, ({ state, access }) => listInbox(state, access, query));
+    },
+  }),
+  operationRoute(acknowledgeMessage, {
+    url: `${WORKFLOW}/messages/:message/ack`,
+    operationId: "acknowledgeMessage",
+    tag: "Messages",
+    summary: "Acknowledge a message",
+    example: { body: {}, reply: { id, seq: 8 } },
+  }),
+  route({
+    method: "GET",
+    url: `${WORKFLOW}/messages`,
+    operationId: "listMessages",
+    tag: "Messages",
+    summary: "List the messages that you sent or were sent, oldest first",
+    description: "A coordinator sees all of them.",
+    query: {
+      from: schemas.name.optional(),
+      type: messageType.optional(),
+      task: schemas.name.optional(),
+      correlationId: schemas.correlationId.optional(),
+      ...atQuery,
+      ...pageQuery,
+    },
+    reply: messagePage,
+    handle: ({ store, reader, query }) =>
+      store.read(reader, (reading) => listMessages(stateAt(reading, query.at), reading.access, query)),
+  }),
+  route({
+    method: "GET",
+    url: `${WORKFLOW}/messages/:message`,
+    operationId: "getMessage",
+    tag: "Messages",
+    summary: "Read a message, and who has acknowledged it",
+    params: { message: schemas.name },
+    query: atQuery,
+    reply: trackedMessageSchema,
+    handle: ({ store, reader, params, query }) =>
+      store.read(reader, (reading) =>
+        readMessage(stateAt(reading, query.at), reading.access, params.message),
+      ),
+  }),
+];

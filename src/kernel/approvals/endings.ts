@@ -1,0 +1,53 @@
+import { ATTENTION_TOPIC } from "../attention.js";
+import type { Draft } from "../commit/draft.js";
+import { reaction, timer } from "../commit/feature.js";
+import { movedReads } from "../commit/preconditions.js";
+import { referenceKinds, referenceTo } from "../commit/references.js";
+import { dependentsOf } from "../state/dependents.js";
+import type { LinkEntry, StateRecord } from "../state/records.js";
+import { collect } from "../state/snapshot.js";
+import { Workflow, isClosed } from "../workflow/records.js";
+import { Approval, type ApprovalMeta, type StaleCause } from "./records.js";
+
+export async function movedCause(
+  draft: Draft,
+  reads: ApprovalMeta["reads"],
+): Promise<StaleCause | undefined> {
+  const [moved] = await movedReads(draft.state, reads);
+  return moved && { code: "stale_read", path: moved.path };
+}
+
+export const staleOnMovedReads = referenceKinds.map((kind) =>
+  reaction(kind, async (draft, { key }) => {
+    const reference = referenceTo(kind, key);
+    for (const { key: id, meta, value } of await linked(draft, dependentsOf(draft.state, kind.name, key))) {
+      const staleCause = await movedCause(draft, { [reference]: meta.reads[reference] ?? 0 });
+      if (staleCause)
+        await draft.put(
+          Approval,
+          id,
+          { meta: { ...meta, status: "stale", staleCause }, value },
+          "approval.stale",
+        );
+    }
+  }),
+);
+
+export const expireOnTime = timer(Approval, expire);
+
+/** Nobody can decide in a closed workflow, and the project's attention index should not keep what never leaves. */
+export const expireOnClose = reaction(Workflow, async (draft, { after }) => {
+  if (!after || !isClosed(after.meta.status)) return;
+  for (const approval of await linked(draft, draft.state.links(ATTENTION_TOPIC)))
+    await expire(draft, approval);
+});
+
+function expire(draft: Draft, { key, meta, value }: StateRecord<ApprovalMeta>): Promise<void> {
+  return draft.put(Approval, key, { meta: { ...meta, status: "expired" }, value }, "approval.expire");
+}
+
+async function linked(draft: Draft, links: AsyncIterable<LinkEntry>): Promise<StateRecord<ApprovalMeta>[]> {
+  const own = (await collect(links)).filter(({ kind }) => kind === Approval.name);
+  const approvals = await Promise.all(own.map(({ key }) => draft.state.get(Approval, key)));
+  return approvals.filter((approval) => approval !== undefined);
+}

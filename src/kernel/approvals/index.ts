@@ -1,0 +1,23 @@
+import { type Feature, presenter } from "../commit/feature.js";
+import { decideApproval } from "./decide.js";
+import { expireOnClose, expireOnTime, staleOnMovedReads } from "./endings.js";
+import { visibleCause, visibleRequest, wordingOf } from "./present.js";
+import { Approval, VoteReason } from "./records.js";
+import { requestApproval } from "./request.js";
+
+export const approvalsFeature: Feature = {
+  kinds: [Approval, VoteReason],
+  operations: [requestApproval, decideApproval],
+  timers: [expireOnTime],
+  reactions: [...staleOnMovedReads, expireOnClose],
+  presenters: [
+    presenter(Approval, async ({ key, meta, value }, { state, access }, op) => {
+      if (!meta) return undefined;
+      const shown = { approval: key, status: meta.status };
+      if (op === requestApproval.name)
+        return { ...shown, ...wordingOf(value), ...(await visibleRequest(state, access, meta)) };
+      const decision = op === decideApproval.name ? meta.votes.at(-1)?.decision : undefined;
+      return { ...shown, decision, staleBecause: await visibleCause(access, meta.staleCause) };
+    }),
+  ],
+};

@@ -1,0 +1,97 @@
+import { z } from "zod";
+import { isExactSelector, selectors } from "../access/selectors.js";
+import type { Draft } from "../commit/draft.js";
+import { defineOperation } from "../commit/operation.js";
+import { movedReads, refuseIfMoved } from "../commit/preconditions.js";
+import { requireReadReference } from "../commit/references.js";
+import { freezeOperations } from "../fields/frozen.js";
+import { fieldsFeature } from "../fields/index.js";
+import { type FieldOperation, fieldOperationSchema } from "../fields/operations.js";
+import { stringifyJson } from "../json/index.js";
+import { Refusal, asRefusal, quote } from "../refusal.js";
+import * as schemas from "../schemas.js";
+import { joinKey } from "../state/records.js";
+import { approvalLimits } from "./limits.js";
+import { approvalSchema, describeApproval, requireApproval } from "./present.js";
+import { Approval, type ApprovalMeta } from "./records.js";
+
+export const requestApproval = defineOperation({
+  name: "approval.request",
+  description: "Asks named approvers for a decision about exact versions, and about operations to apply.",
+  input: {
+    id: schemas.name,
+    title: z.string().min(1).max(approvalLimits.titleCharacters).describe("Every member can read it."),
+    description: schemas.prose.optional(),
+    approvers: selectors.min(1, "needs at least one selector"),
+    quorum: schemas.integer(1, approvalLimits.quorum).optional().describe("1 by default."),
+    reads: schemas
+      .dictionary(schemas.referenceProblem, schemas.version, approvalLimits.reads)
+      .optional()
+      .describe("The versions to approve. The approval is stale once any moves."),
+    ops: z
+      .array(fieldOperationSchema)
+      .max(approvalLimits.operations)
+      .optional()
+      .describe("Applied in the approving commit, with the requester's rights and no lease."),
+    ttlSeconds: schemas.seconds.optional().describe("It expires if still pending after this long."),
+  },
+  result: approvalSchema,
+  needs: ({ id }) => [[Approval, id]],
+  async apply(draft, { id, title, description, approvers, quorum = 1, reads = {}, ops = [], ttlSeconds }) {
+    if (await draft.state.get(Approval, id))
+      throw new Refusal("already_exists", `The approval ${quote(id)} already exists. Choose another id.`);
+    refuseUnreachableQuorum(approvers, quorum);
+    for (const reference of Object.keys(reads)) await requireReadReference(draft.access, reference);
+    refuseIfMoved(await movedReads(draft.state, reads));
+
+    const { agent, actedBy, admin } = draft.actor;
+    const pinned = pinToReads(ops, reads);
+    const refusal = await draft.as(agent, admin).rehearse((trial) => applyAll(trial, pinned));
+    if (refusal)
+      throw new Refusal(refusal.code, `The attached ops could not apply. ${refusal.detail}`, refusal.members);
+
+    const meta: ApprovalMeta = {
+      ...{ status: "pending", requester: { agent, actedBy, admin }, approvers, quorum, reads, votes: [] },
+      ops: await freezeOperations(draft, joinKey(Approval.name, id), pinned),
+      createdAt: draft.now,
+      expiresAt: ttlSeconds === undefined ? undefined : schemas.secondsAfter(draft.now, ttlSeconds),
+    };
+    await draft.put(Approval, id, { meta, value: stringifyJson({ title, description }) }, "approval.request");
+    return replyWith(draft, id);
+  },
+});
+
+/** The approval as the commit's agent sees it now. */
+export async function replyWith(draft: Draft, id: string): ReturnType<typeof describeApproval> {
+  const approval = await requireApproval(draft.state, id);
+  for (const { path } of approval.meta.ops) draft.ledger.copiedPaths.add(path);
+  return describeApproval(draft.state, draft.access, approval);
+}
+
+/** Skips the check of the workflow's status, so that a decider's way through a pause is open to these too. */
+export async function applyAll(draft: Draft, ops: readonly FieldOperation[]): Promise<void> {
+  for (const input of ops) {
+    const operation = fieldsFeature.operations?.find(({ name }) => name === input.op);
+    await operation?.apply(draft, { ...input }).catch((error: unknown) => {
+      throw asRefusal(error)?.with({ path: input.path }) ?? error;
+    });
+  }
+}
+
+/** As in a commit, a path in `reads` needs no `ifVersion` of its own. */
+function pinToReads(ops: readonly FieldOperation[], reads: Record<string, number>): FieldOperation[] {
+  return ops.map((input) =>
+    input.ifVersion === undefined && Object.hasOwn(reads, input.path)
+      ? { ...input, ifVersion: reads[input.path] }
+      : input,
+  );
+}
+
+function refuseUnreachableQuorum(approvers: readonly string[], quorum: number): void {
+  const named = new Set(approvers);
+  if (quorum <= named.size || !approvers.every(isExactSelector)) return;
+  throw new Refusal(
+    "invalid_request",
+    `The quorum is ${quorum}, but \`approvers\` names only ${named.size}. Name more, or lower the quorum.`,
+  );
+}

@@ -1,0 +1,96 @@
+import type { Draft } from "../commit/draft.js";
+import { Refusal, quote } from "../refusal.js";
+import { sortable } from "../state/records.js";
+import { requireTask } from "../budgets/named-task.js";
+import {
+  type Account,
+  type Balance,
+  balanceOf,
+  budgetNotFound,
+  loadAccount,
+  remainingOf,
+} from "./accounts.js";
+import { type Amount, ZERO, exceeds, minus, plus, toNumber } from "./amounts.js";
+import { Budget, Charge, type ChargeMeta, budgetKey } from "./records.js";
+
+export interface Movement {
+  readonly spend?: Amount;
+  readonly reserve?: Amount;
+  readonly release?: Amount;
+}
+
+/** The workflow's account, then those of the tasks. */
+function loadAccounts(draft: Draft, name: string, tasks: readonly string[]): Promise<Account[]> {
+  return Promise.all(
+    [undefined, ...tasks].map((task) => loadAccount(draft.state, draft.access.spec, name, task)),
+  );
+}
+
+/** The tasks that a charge counts against: the named or leased one, then each ancestor that limits this budget. */
+export async function chargedTasks(draft: Draft, name: string, named: string | undefined): Promise<string[]> {
+  const leased = draft.lease?.task;
+  if (named !== undefined && leased !== undefined && named !== leased) {
+    throw new Refusal(
+      "invalid_request",
+      `The lease is for task ${quote(leased)}, but \`task\` is ${quote(named)}. Leave one of them out.`,
+    );
+  }
+  const lineage = new Set<string>();
+  for (let id = named ?? leased; id !== undefined && !lineage.has(id);) {
+    lineage.add(id);
+    id = (await requireTask(draft.state, id)).meta.parent;
+  }
+  const accounts = await loadAccounts(draft, name, [...lineage]);
+  if (accounts.every(({ limit }) => limit === undefined)) throw budgetNotFound(name, draft.access.spec);
+  return accounts.flatMap(({ task, limit }, index) =>
+    task !== undefined && (index === 1 || limit !== undefined) ? [task] : [],
+  );
+}
+
+/** Applies a movement to every account, or refuses it. Gives the balance of the account with the least left. */
+export async function move(
+  draft: Draft,
+  name: string,
+  tasks: readonly string[],
+  { spend = ZERO, reserve = ZERO, release = ZERO }: Movement,
+): Promise<Balance> {
+  const accounts = await loadAccounts(draft, name, tasks);
+  const tightest = accounts.reduce(tighter);
+  const taken = plus(spend, reserve);
+  const needed = exceeds(taken, release) ? minus(taken, release) : ZERO;
+  const remaining = remainingOf(tightest);
+  if (remaining !== undefined && exceeds(needed, remaining)) throw exceeded(tightest, remaining, needed);
+
+  const moved = (account: Account): Account => ({
+    ...account,
+    spent: plus(account.spent, spend),
+    reserved: minus(plus(account.reserved, reserve), release),
+  });
+  for (const { task, spent, reserved, limit } of accounts.map(moved)) {
+    const meta = { spent, reserved, limit: task === undefined ? undefined : limit };
+    await draft.put(Budget, budgetKey(task, name), { meta });
+  }
+  return balanceOf(moved(tightest));
+}
+
+export function recordCharge(draft: Draft, op: string, meta: ChargeMeta): Promise<void> {
+  return draft.put(Charge, sortable(draft.ledger.changes.size), { meta }, op);
+}
+
+function tighter(a: Account, b: Account): Account {
+  const [left, right] = [remainingOf(a), remainingOf(b)];
+  return right !== undefined && (left === undefined || exceeds(left, right)) ? b : a;
+}
+
+function exceeded(account: Account, remaining: Amount, needed: Amount): Refusal {
+  const { name, task, limit = ZERO, reserved } = account;
+  const owner = task === undefined ? "the workflow" : `task ${quote(task)}`;
+  const held = reserved === ZERO ? "" : ` (${reserved} is reserved)`;
+  const raise = task === undefined ? "the creator to raise it in the spec" : "a task manager to raise it";
+  return new Refusal(
+    "budget_exceeded",
+    `The budget ${quote(name)} of ${owner} has ${remaining} of ${limit} left${held}, and this needs ${needed}. ` +
+      `Nothing was charged. Use less, or ask ${raise}.`,
+    { ...balanceOf(account), needed: toNumber(needed) },
+  );
+}

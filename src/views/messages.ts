@@ -1,0 +1,127 @@
+import { z } from "zod";
+import type { Access } from "../kernel/access/access.js";
+import type { Loosely } from "../kernel/commit/operation.js";
+import { unreadIds } from "../kernel/messages/inbox.js";
+import { messageLimits } from "../kernel/messages/limits.js";
+import { requireMessage } from "../kernel/messages/operations.js";
+import {
+  Acknowledgement,
+  Message,
+  type MessageMeta,
+  canSeeMessage,
+  isRecipient,
+} from "../kernel/messages/records.js";
+import * as schemas from "../kernel/schemas.js";
+import { type StateRecord, joinKey, splitKey } from "../kernel/state/records.js";
+import { type Records, type Snapshot, collect } from "../kernel/state/snapshot.js";
+import { rawValue } from "../kernel/values.js";
+import { type Listed, type Page, type PageRequest, cursorText, decodeCursor, takePage } from "./page.js";
+import { pageOfRecords } from "./record-page.js";
+
+/** Bodies can be large, so only this many are held beyond a page. */
+const LOADED_TOGETHER = 25;
+
+export const messageExample = {
+  id: "msg_0o6d3k1hc00000070000Xq2f",
+  from: "lead",
+  to: ["role:researcher"],
+  type: "question",
+  body: { text: "Which port?" },
+  task: null,
+  correlationId: null,
+  seq: 7,
+  at: "2030-01-31T12:00:00.000Z",
+};
+
+export const messageSchema = z
+  .object({
+    id: z.string(),
+    from: z.string().describe("The agent that produced it."),
+    to: z.array(z.string()),
+    type: z.string(),
+    body: schemas.jsonValue,
+    task: z.string().nullable(),
+    correlationId: z.string().nullable(),
+    seq: schemas.seq,
+    at: schemas.replyTime,
+  })
+  .meta({ id: "Message", examples: [messageExample] });
+
+export const trackedMessageSchema = messageSchema
+  .extend({
+    acknowledgedBy: z
+      .array(z.string())
+      .describe(
+        `Up to ${messageLimits.acknowledgementsShown} names for the sender and coordinators; a recipient sees only its own.`,
+      ),
+  })
+  .meta({ id: "TrackedMessage", examples: [{ ...messageExample, acknowledgedBy: ["researcher_1"] }] });
+
+type MessageView = Loosely<z.infer<typeof messageSchema>>;
+
+function describeMessage({ key: id, meta, value }: StateRecord<MessageMeta>): MessageView {
+  const { from, to, type, task = null, correlationId = null, seq, at } = meta;
+  return { id, from, to, type, body: rawValue(value), task, correlationId, seq, at: schemas.formatTime(at) };
+}
+
+async function hasAcknowledged(state: Records, agent: string, id: string): Promise<boolean> {
+  return (await state.get(Acknowledgement, joinKey(id, agent))) !== undefined;
+}
+
+export async function readMessage(
+  state: Records,
+  access: Access,
+  id: string,
+): Promise<Loosely<z.infer<typeof trackedMessageSchema>>> {
+  const message = await requireMessage(state, access, id);
+  const { agent, isCoordinator } = access;
+  if (!isCoordinator && message.meta.from !== agent)
+    return {
+      ...describeMessage(message),
+      acknowledgedBy: (await hasAcknowledged(state, agent, id)) ? [agent] : [],
+    };
+  const acknowledgements = state.scan(Acknowledgement, { prefix: joinKey(id, "") });
+  const shown = await collect(acknowledgements, messageLimits.acknowledgementsShown);
+  return { ...describeMessage(message), acknowledgedBy: shown.map(({ key }) => splitKey(key)[1]) };
+}
+
+const FILTERS = ["from", "type", "task", "correlationId"] as const;
+
+export function listMessages(
+  state: Records,
+  access: Access,
+  listing: PageRequest & { [Member in (typeof FILTERS)[number]]?: string | undefined },
+): Promise<Page<MessageView>> {
+  const matches = (meta: MessageMeta): boolean =>
+    FILTERS.every((member) => (listing[member] ?? meta[member]) === meta[member]);
+  return pageOfRecords(state, Message, listing, (message) =>
+    canSeeMessage(access, message.meta) && matches(message.meta) ? describeMessage(message) : undefined,
+  );
+}
+
+export async function listInbox(
+  state: Snapshot,
+  access: Access,
+  { cursor, limit }: PageRequest,
+): Promise<Page<MessageView>> {
+  const ids = await unreadIds(state, access, decodeCursor(cursor, cursorText) ?? "", limit + 1);
+  async function* listed(): AsyncIterable<Listed<MessageView>> {
+    while (ids.length > 0) {
+      for (const message of await Promise.all(
+        ids.splice(0, LOADED_TOGETHER).map((id) => state.get(Message, id)),
+      ))
+        if (message)
+          yield { item: describeMessage(message), position: message.key, bytes: message.value?.length };
+    }
+  }
+  return takePage(listed(), limit);
+}
+
+/** The past has no index, so this visits every message. */
+export function listPastInbox(state: Records, access: Access, page: PageRequest): Promise<Page<MessageView>> {
+  return pageOfRecords(state, Message, page, async (message) =>
+    isRecipient(access, message.meta) && !(await hasAcknowledged(state, access.agent, message.key))
+      ? describeMessage(message)
+      : undefined,
+  );
+}

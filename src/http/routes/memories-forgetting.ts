@@ -1,0 +1,54 @@
+import { z } from "zod";
+import { memoryScope } from "../../kernel/access/memory-scopes.js";
+import * as schemas from "../../kernel/schemas.js";
+import { requireMemory, requireReach } from "../../memory/reach.js";
+import { forget } from "../../memory/write.js";
+import { forgetScope } from "../../store/memories/forget.js";
+import { underCondition } from "../headers.js";
+import { querySeq } from "../query.js";
+import { route } from "../route.js";
+import { refuseHeaderCondition, writeMemories } from "./memories-call.js";
+
+const forgottenSchema = z
+  .object({ forgotten: z.int().describe("How many memories.") })
+  .meta({ id: "MemoriesForgotten", examples: [{ forgotten: 1 }] });
+
+export const memoryForgettingRoutes = [
+  route({
+    method: "DELETE",
+    url: "/v1/memories/:memoryId",
+    operationId: "forgetMemory",
+    tag: "Memory",
+    summary: "Forget a memory",
+    description: "Its text, data, embedding and index entries are deleted.",
+    params: { memoryId: schemas.name },
+    query: { ifVersion: querySeq.optional().describe("The version that the memory must have.") },
+    headers: { "If-Match": "The memory's ETag." },
+    reply: forgottenSchema,
+    errors: ["version_conflict"],
+    handle: (call) =>
+      underCondition(call.request.headers, call.query.ifVersion, (condition) =>
+        writeMemories(call, {
+          check: () => requireMemory(call.store, call.reader, call.params.memoryId),
+          write: (writer, { id }) => forget(writer, id, condition).then(() => ({ forgotten: 1 })),
+        }),
+      ),
+  }),
+  route({
+    method: "DELETE",
+    url: "/v1/memories",
+    operationId: "forgetScope",
+    tag: "Memory",
+    summary: "Forget every memory of a scope",
+    query: { scope: memoryScope },
+    reply: forgottenSchema,
+    handle(call) {
+      const scope = { project: call.actor.project, name: call.query.scope };
+      refuseHeaderCondition(call);
+      return writeMemories(call, {
+        check: () => requireReach(call.store, call.reader, scope.name),
+        write: async ({ session, now }) => ({ forgotten: await forgetScope(session, scope, now) }),
+      });
+    },
+  }),
+];

@@ -1,0 +1,127 @@
+import { Readable } from "node:stream";
+import { z } from "zod";
+import { memoryScope, ownScopes } from "../../kernel/access/memory-scopes.js";
+import { limits } from "../../kernel/limits.js";
+import { Refusal } from "../../kernel/refusal.js";
+import * as schemas from "../../kernel/schemas.js";
+import { label } from "../../kernel/workflow/spec-schema.js";
+import { embedding, memoryKey } from "../../memory/inputs.js";
+import { memoryLimits } from "../../memory/limits.js";
+import { exportMemories, listMemories } from "../../memory/list.js";
+import { describeMemory, memoryExample, memorySchema } from "../../memory/memory.js";
+import { requireMemory, requireReach } from "../../memory/reach.js";
+import { searchMemories } from "../../memory/search.js";
+import { pageSchema } from "../../views/page.js";
+import { etagOf } from "../headers.js";
+import { pageQuery } from "../query.js";
+import { route } from "../route.js";
+
+const hitSchema = memorySchema
+  .extend({ score: z.number().describe("Higher is better. Compare only within one reply.") })
+  .meta({ id: "MemoryHit", examples: [{ ...memoryExample, score: 1.87 }] });
+
+export const memoryReadRoutes = [
+  route({
+    method: "POST",
+    url: "/v1/memories/search",
+    operationId: "searchMemories",
+    tag: "Memory",
+    summary: "Find the memories that answer a question",
+    description: "Ranks by BM25, and with an `embedding` by cosine similarity too. `next` is always null.",
+    readOnly: true,
+    body: z
+      .strictObject({
+        query: z
+          .string()
+          .max(memoryLimits.queryCharacters)
+          .optional()
+          .describe("A question or some words, with no syntax."),
+        scope: z
+          .union([memoryScope, z.array(memoryScope).min(1).max(memoryLimits.scopesPerSearch)], {
+            error: `must be project, agent:NAME or user:ID, or a list of 1 to ${memoryLimits.scopesPerSearch} of them`,
+          })
+          .optional()
+          .describe("One or several. By default `project` and the agent's own, and never a user's."),
+        embedding: embedding.optional(),
+        limit: schemas.integer(1, limits.pageItems).optional().describe("10 by default."),
+      })
+      .meta({ id: "SearchMemoriesRequest", examples: [{ query: "Where does she live?", scope: "user:42" }] }),
+    reply: pageSchema("MemoryHitPage", hitSchema),
+    async handle({ store, actor, reader, body }) {
+      const { query = "", scope = ownScopes(actor), limit = 10 } = body;
+      if (!/\S/.test(query) && !body.embedding) {
+        throw new Refusal(
+          "invalid_request",
+          "body.query: give a question, or an `embedding`. GET /v1/memories?scope= lists all.",
+        );
+      }
+      const scopes = [...new Set([scope].flat())];
+      for (const name of scopes) await requireReach(store, reader, name);
+      if (body.embedding) await store.pgvector.require();
+      const search = {
+        project: actor.project,
+        scopes,
+        query,
+        embedding: body.embedding,
+        limit,
+        now: store.now(),
+      };
+      const items = await store.database.transaction((session) => searchMemories(session, search), {
+        snapshot: true,
+      });
+      return { items, next: null };
+    },
+  }),
+  route({
+    method: "GET",
+    url: "/v1/memories",
+    operationId: "listMemories",
+    tag: "Memory",
+    summary: "List a scope's memories, oldest first",
+    query: {
+      scope: memoryScope,
+      key: memoryKey.optional().describe("Only the one with this key."),
+      tag: label.optional(),
+      ...pageQuery,
+    },
+    reply: pageSchema("MemoryPage", memorySchema),
+    async handle({ store, actor, reader, query }) {
+      await requireReach(store, reader, query.scope);
+      return listMemories(store, { project: actor.project, name: query.scope }, query);
+    },
+  }),
+  route({
+    method: "GET",
+    url: "/v1/memories/export",
+    operationId: "exportMemories",
+    tag: "Memory",
+    summary: "Export a scope, one memory a line",
+    query: { scope: memoryScope },
+    reply: memorySchema
+      .extend({ embedding: z.array(z.number()).optional() })
+      .meta({ id: "ExportedMemory", examples: [memoryExample] }),
+    replyType: "application/x-ndjson",
+    async handle({ store, actor, reader, query, reply }) {
+      await requireReach(store, reader, query.scope);
+      const lines = exportMemories(store, { project: actor.project, name: query.scope });
+      void reply
+        .type("application/x-ndjson; charset=utf-8")
+        .send(Readable.from(lines, { objectMode: false }));
+      return undefined;
+    },
+  }),
+  route({
+    method: "GET",
+    url: "/v1/memories/:memoryId",
+    operationId: "getMemory",
+    tag: "Memory",
+    summary: "Read a memory",
+    params: { memoryId: schemas.name },
+    reply: memorySchema,
+    async handle({ store, reader, params, reply }) {
+      const row = await requireMemory(store, reader, params.memoryId);
+      void reply.header("etag", etagOf(row.version));
+      return describeMemory(row);
+    },
+  }),
+];

@@ -1,0 +1,155 @@
+import { z } from "zod";
+import { memoryScope } from "../../kernel/access/memory-scopes.js";
+import type { VersionCondition } from "../../kernel/fields/conflicts.js";
+import { Refusal } from "../../kernel/refusal.js";
+import * as schemas from "../../kernel/schemas.js";
+import { correctionSchema, detailsShape, entrySchema, memoryText } from "../../memory/inputs.js";
+import { memoryLimits } from "../../memory/limits.js";
+import { memoryExample } from "../../memory/memory.js";
+import { promote, readForPromotion } from "../../memory/promote.js";
+import { requireMemory, requireReach } from "../../memory/reach.js";
+import { type Written, correct, remember, rememberOne } from "../../memory/write.js";
+import type { Call } from "../call.js";
+import { etagOf, underCondition } from "../headers.js";
+import { WORKFLOW, route } from "../route.js";
+import { refuseHeaderCondition, writeMemories } from "./memories-call.js";
+
+const { id, scope, key, text } = memoryExample;
+const writtenSchema = z
+  .object({ id: z.string(), version: z.int() })
+  .meta({ id: "MemoryWritten", examples: [{ id, version: 1 }] });
+
+const versioned = {
+  tag: "Memory",
+  headers: { "If-Match": "The memory's ETag." },
+  reply: writtenSchema,
+  errors: ["version_conflict"],
+} as const;
+
+async function writeOne(
+  call: Call<unknown, unknown, { ifVersion?: number | undefined }>,
+  write: (condition: VersionCondition) => Promise<Written>,
+): Promise<Written> {
+  const written = await underCondition(call.request.headers, call.body.ifVersion, write);
+  void call.reply.header("etag", etagOf(written.version));
+  if (call.request.method === "POST") void call.reply.header("location", `/v1/memories/${written.id}`);
+  return written;
+}
+
+export const memoryWriteRoutes = [
+  route({
+    ...versioned,
+    method: "POST",
+    url: "/v1/memories",
+    operationId: "createMemory",
+    summary: "Remember something",
+    description: "With a `key` that is taken, it replaces that memory whole, as its next version.",
+    body: entrySchema
+      .extend({ scope: memoryScope })
+      .meta({ id: "CreateMemoryRequest", examples: [{ scope, key, text }] }),
+    status: 201,
+    handle: (call) =>
+      writeOne(call, (condition) =>
+        writeMemories(call, {
+          check: () => requireReach(call.store, call.reader, call.body.scope),
+          entries: [call.body],
+          write: (writer) => rememberOne(writer, call.body.scope, { ...call.body, ...condition }),
+        }),
+      ),
+  }),
+  route({
+    method: "POST",
+    url: "/v1/memories/batch",
+    operationId: "createMemories",
+    tag: "Memory",
+    summary: "Remember many things in one scope, all or none",
+    body: z
+      .strictObject({
+        scope: memoryScope,
+        items: z.array(entrySchema).min(1).max(memoryLimits.batchMemories),
+      })
+      .meta({ id: "CreateMemoriesRequest", examples: [{ scope, items: [{ key, text }] }] }),
+    status: 201,
+    reply: z
+      .object({ items: z.array(writtenSchema) })
+      .meta({ id: "MemoriesWritten", examples: [{ items: [{ id, version: 1 }] }] }),
+    errors: ["version_conflict"],
+    handle(call) {
+      const { items } = call.body;
+      refuseHeaderCondition(call);
+      if (items.reduce((total, item) => total + item.text.length, 0) > memoryLimits.batchCharacters) {
+        throw new Refusal(
+          "too_large",
+          `The texts are over ${memoryLimits.batchCharacters} characters together. Send smaller batches.`,
+        );
+      }
+      return writeMemories(call, {
+        check: () => requireReach(call.store, call.reader, call.body.scope),
+        entries: items,
+        write: async (writer) => ({ items: await remember(writer, call.body.scope, items) }),
+      });
+    },
+  }),
+  route({
+    ...versioned,
+    method: "PUT",
+    url: "/v1/memories/:memoryId",
+    operationId: "updateMemory",
+    summary: "Correct a memory",
+    description: "What the body leaves out stays as it is. The earlier text is not kept.",
+    params: { memoryId: schemas.name },
+    body: correctionSchema
+      .extend({ scope: memoryScope.optional().describe("If given, the scope that it has.") })
+      .refine(
+        (body) =>
+          [body.text, body.data, body.tags, body.embedding, body.ttlSeconds].some(
+            (member) => member !== undefined,
+          ),
+        "changes nothing; give text, data, tags, embedding or ttlSeconds",
+      )
+      .meta({ id: "UpdateMemoryRequest", examples: [{ text: "Lives in Porto", ifVersion: 1 }] }),
+    handle: (call) =>
+      writeOne(call, (condition) =>
+        writeMemories(call, {
+          check: () => requireMemory(call.store, call.reader, call.params.memoryId),
+          entries: [call.body],
+          write: (writer, row) => correct(writer, row.id, { ...call.body, ...condition }),
+        }),
+      ),
+  }),
+  route({
+    ...versioned,
+    method: "POST",
+    url: `${WORKFLOW}/promote`,
+    operationId: "promoteField",
+    summary: "Make a memory of a field",
+    description: "Needs read access. Every redaction of the field applies, and the memory keeps its source.",
+    body: z
+      .strictObject({
+        path: schemas.path,
+        scope: memoryScope,
+        text: memoryText.optional().describe("Stands in for the field's value."),
+        ...detailsShape,
+      })
+      .meta({ id: "PromoteRequest", examples: [{ path: "shared/home", scope }] }),
+    status: 201,
+    errors: ["version_conflict", "unknown_field"],
+    handle(call) {
+      const { store, reader, body } = call;
+      const lease = call.request.headers["stateboard-lease"] as string | undefined;
+      return writeOne(call, (condition) =>
+        writeMemories(call, {
+          async check() {
+            const promoted = await store.readPinned(reader, (reading) =>
+              readForPromotion(reading, { ...body, lease }),
+            );
+            await requireReach(store, reader, body.scope);
+            return promoted;
+          },
+          entries: [body],
+          write: (writer, promoted) => promote(writer, body.scope, { ...body, ...condition, ...promoted }),
+        }),
+      );
+    },
+  }),
+];

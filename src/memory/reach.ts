@@ -1,0 +1,61 @@
+import type { Access } from "../kernel/access/access.js";
+import type { Actor } from "../kernel/access/actor.js";
+import { describeHolders, holdsScope, ownScopes } from "../kernel/access/memory-scopes.js";
+import { Refusal, quote } from "../kernel/refusal.js";
+import { lentScopes, workflowTopics } from "../kernel/workflow/records.js";
+import { type MemoryRow, findMemory } from "../store/memories/rows.js";
+import { projectLinks } from "../store/reading/project-links.js";
+import type { Store } from "../store/store.js";
+import { memoryNotFound } from "./write.js";
+
+export interface Asker {
+  readonly actor: Actor;
+  readonly requestId: string;
+}
+
+/** The scopes that a member's context view draws on. */
+export function scopesInWorkflow({ actor, workflow }: Access): string[] {
+  return [...new Set([...ownScopes(actor), ...lentScopes(workflow)])];
+}
+
+/** Call it outside any transaction. */
+async function canReach(store: Store, asker: Asker, scope: string): Promise<boolean> {
+  if (holdsScope(asker.actor, scope)) return true;
+  for await (const workflow of possibleLenders(store, asker.actor, scope)) {
+    const lends = await store
+      .readPinned({ ...asker, workflow }, ({ access }) => lentScopes(access.workflow).includes(scope))
+      .catch((error: unknown) => {
+        if (error instanceof Refusal && error.code === "not_found") return false;
+        throw error;
+      });
+    if (lends) return true;
+  }
+  return false;
+}
+
+export async function requireReach(store: Store, asker: Asker, scope: string): Promise<void> {
+  if (await canReach(store, asker, scope)) return;
+  throw new Refusal(
+    "forbidden",
+    `The scope ${quote(scope)} is closed to ${quote(asker.actor.agent)}. It is open to ${describeHolders(scope)}, ` +
+      "and to the members of a running workflow that names it in `memoryScopes`.",
+  );
+}
+
+async function* possibleLenders(store: Store, actor: Actor, scope: string): AsyncIterable<string> {
+  if (actor.workflow !== undefined) {
+    yield actor.workflow;
+    return;
+  }
+  const topic = workflowTopics.lending(scope);
+  for await (const links of projectLinks(store.database, actor.project, topic, { descending: true })) {
+    yield* links.map(({ workflow }) => workflow);
+  }
+}
+
+/** The memory, if its scope is open to the asker. One in a closed scope cannot be told from one that is not there. */
+export async function requireMemory(store: Store, asker: Asker, id: string): Promise<MemoryRow> {
+  const row = await findMemory(store.database, asker.actor.project, id, store.now());
+  if (row && (await canReach(store, asker, row.scope_name))) return row;
+  throw memoryNotFound(id);
+}

@@ -1,0 +1,85 @@
+import { Refusal } from "../../kernel/refusal.js";
+import { type Database, DatabaseUnavailable, type Session, sqlState } from "../database/index.js";
+
+/** The most that pgvector indexes. */
+export const INDEXED_DIMENSIONS = 4000;
+const MOST_INDEXES = 8;
+const INDEX_PREFIX = "memory_embeddings_near_";
+const INSUFFICIENT_PRIVILEGE = "42501";
+/** "Memories" in ASCII. */
+const LOCK_KEY = 0x4d656d6f72696573n;
+
+/** The expression that the index of one size of embedding holds. Unit length keeps it within half precision. */
+export function indexedForm(vector: string, dimensions: number): string {
+  return `l2_normalize(${vector}::vector)::halfvec(${dimensions})`;
+}
+
+/** Adds pgvector to a database on first use, so that a server that never sees an embedding needs no extension. */
+export class Pgvector {
+  private ready = false;
+  private readonly indexed = new Set<number>();
+
+  constructor(private readonly database: Database) {}
+
+  /** Call it outside any transaction. */
+  async require(): Promise<void> {
+    if (this.ready) return;
+    await this.alone(install).catch((error: unknown) => {
+      if (sqlState(error) !== INSUFFICIENT_PRIVILEGE) throw error;
+      throw missing(
+        "which this server's database user may not create. Have a superuser run CREATE EXTENSION vector",
+      );
+    });
+    this.ready = true;
+  }
+
+  /** A search finds the same without the index, so a database that refuses to build it fails no request. */
+  async index(dimensions: number): Promise<void> {
+    if (this.indexed.has(dimensions) || dimensions > INDEXED_DIMENSIONS) return;
+    this.indexed.add(dimensions);
+    await this.alone((session) => createIndex(session, dimensions)).catch((error: unknown) => {
+      if (error instanceof DatabaseUnavailable) this.indexed.delete(dimensions);
+      else if (sqlState(error) !== INSUFFICIENT_PRIVILEGE) throw error;
+    });
+  }
+
+  private alone(work: (session: Session) => Promise<void>): Promise<void> {
+    return this.database.transaction(async (session) => {
+      await session.query("SELECT pg_advisory_xact_lock($1::int8)", [LOCK_KEY]);
+      await work(session);
+    });
+  }
+}
+
+async function install(session: Session): Promise<void> {
+  const [extension] = await session.query<{ installed: boolean; recent: boolean }>(
+    `SELECT installed_version IS NOT NULL AS installed,
+       coalesce(installed_version, default_version) !~ '^0\\.[0-7]\\.' AS recent
+     FROM pg_available_extensions WHERE name = 'vector'`,
+  );
+  if (!extension) throw missing("which this database does not have. Install it");
+  if (!extension.recent) throw missing("and this database has an older one. Upgrade it");
+  if (!extension.installed) await session.query("CREATE EXTENSION IF NOT EXISTS vector");
+  const visible = await session.query("SELECT 1 WHERE to_regtype('halfvec') IS NOT NULL");
+  if (visible.length === 0) throw missing("whose schema is not on the database user's search_path. Add it");
+}
+
+async function createIndex(session: Session, dimensions: number): Promise<void> {
+  const name = `${INDEX_PREFIX}${dimensions}`;
+  const existing = await session.query<{ relname: string }>(
+    "SELECT relname FROM pg_class WHERE starts_with(relname, $1) AND pg_table_is_visible(oid)",
+    [INDEX_PREFIX],
+  );
+  if (existing.length >= MOST_INDEXES || existing.some(({ relname }) => relname === name)) return;
+  await session.query(
+    `CREATE INDEX ${name} ON memory_embeddings USING hnsw ((${indexedForm("embedding", dimensions)}) halfvec_cosine_ops)
+     WHERE dimensions = ${dimensions}`,
+  );
+}
+
+function missing(causeAndFix: string): Refusal {
+  return new Refusal(
+    "invalid_request",
+    `Embeddings need the Postgres extension pgvector 0.8 or later, ${causeAndFix}, or leave out \`embedding\`: search by text works without it.`,
+  );
+}

@@ -1,4 +1,26 @@
-import type { Feature } from "../commit/feature.js";
-import { Artifact, ArtifactVersion } from "./records.js";
+import { type Feature, type Viewer, presenter, reaction } from "../commit/feature.js";
+import { referenceKinds } from "../commit/references.js";
+import type { Revision } from "../state/records.js";
+import { putArtifact, validateArtifact } from "./operations.js";
+import { describeVersion } from "./reading.js";
+import { Artifact, ArtifactVersion, type VersionMeta, artifactReference, parseVersionKey } from "./records.js";
+import { canReadArtifact } from "./rights.js";
+import { spreadStaleness } from "./staleness.js";
 
-export const artifactsFeature: Feature = { kinds: [Artifact, ArtifactVersion] };
+export const artifactsFeature: Feature = {
+  kinds: [Artifact, ArtifactVersion],
+  operations: [putArtifact, validateArtifact],
+  reactions: referenceKinds.map((kind) => reaction(kind, spreadStaleness)),
+  presenters: [presenter(ArtifactVersion, presentVersion)],
+};
+
+async function presentVersion({ key, meta, value }: Revision<VersionMeta>, { access }: Viewer, op: string) {
+  if (!meta || !(await canReadArtifact(access, parseVersionKey(key).name))) return undefined;
+  const view = await describeVersion(access, { key, meta, value });
+  const { name, version, sha256, size, contentType, task, from, validation, staleBecause } = view;
+  const named = { path: artifactReference(name), name, version };
+  if (op === "artifact.validate") return { ...named, status: validation?.status, note: validation?.note };
+  if (op !== "artifact.stale") return { ...named, sha256, size, contentType, task, from };
+  // Showing the mark would also show who made the hidden change that caused it, and why.
+  return staleBecause.at(-1) === meta.staleBecause?.at(-1) ? { ...named, staleBecause } : undefined;
+}

@@ -1,0 +1,67 @@
+import { Readable } from "node:stream";
+import { z } from "zod";
+import { artifactLimits } from "../kernel/artifacts/limits.js";
+import { Refusal } from "../kernel/refusal.js";
+import type { Call } from "./call.js";
+
+export const bytesSchema = z.string().meta({ id: "Bytes", format: "binary", examples: ["Any bytes"] });
+
+/**
+ * Runs `work` on the body of a `streamsBody` route. The body fails if the client stalls or hangs up. Whatever `work`
+ * leaves unread is dropped, because many clients read no reply until they have sent everything.
+ */
+export async function withBody<Result>(
+  call: Call,
+  work: (body: AsyncIterable<Buffer>) => Promise<Result>,
+): Promise<Result> {
+  const { raw } = call.request;
+  const pieces = raw.iterator({ destroyOnReturn: false }) as AsyncIterator<Buffer, undefined>;
+  async function* body(): AsyncIterable<Buffer> {
+    for (let piece; (piece = await nextPiece(call, pieces)); ) yield piece;
+  }
+  try {
+    return await work(body());
+  } finally {
+    void pieces.return?.().then(() => raw.resume());
+  }
+}
+
+function nextPiece({ reply }: Call, pieces: AsyncIterator<Buffer, undefined>): Promise<Buffer | undefined> {
+  const { idleSeconds } = artifactLimits;
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => {
+      void reply.header("connection", "close");
+      const detail = `No byte of the body came for ${idleSeconds} seconds, so nothing was stored. Send it again.`;
+      reject(new Refusal("invalid_request", detail, { status: 408 }));
+    }, idleSeconds * 1000);
+    pieces
+      .next()
+      .then(
+        ({ value }) => {
+          resolve(value);
+        },
+        () => {
+          reject(new Refusal("invalid_request", "The body was cut off, so nothing was stored. Send it again."));
+        },
+      )
+      .finally(() => {
+        clearTimeout(timer);
+      });
+  });
+}
+
+/** Sends pieces as fast as the client takes them, as a download that a browser never runs. */
+export function sendDownload(
+  { request, reply }: Call,
+  file: { name: string; type: string },
+  pieces: AsyncIterable<Buffer | string>,
+): void {
+  const name = encodeURIComponent(file.name).replace(/['()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
+  // Node closes the connection of a client that takes nothing for this long.
+  reply.raw.setTimeout(artifactLimits.idleSeconds * 1000);
+  void reply
+    .header("content-type", file.type)
+    .header("content-disposition", `attachment; filename="${name.replace(/%\w\w/g, "_")}"; filename*=UTF-8''${name}`)
+    .header("content-security-policy", "sandbox; default-src 'none'")
+    .send(Readable.from(request.method === "HEAD" ? [] : pieces, { objectMode: false }));
+}

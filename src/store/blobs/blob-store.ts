@@ -1,0 +1,29 @@
+import type { Content } from "../../kernel/artifacts/records.js";
+import type { Session } from "../database/index.js";
+
+/** Stored bytes that are safe from the sweep until they are released, or their hold runs out. */
+export interface HeldContent extends Content {
+  /** Never fails. The bytes then stay only if a version names them. */
+  release(): Promise<void>;
+}
+
+/** From `start` up to, but without, `end`. */
+export interface ByteRange {
+  readonly start: number;
+  readonly end: number;
+}
+
+/**
+ * Where the bytes of artifacts live, once per content in a project. It checks no rights. While it waits on a source or
+ * a consumer, it holds no connection and no transaction.
+ */
+export interface BlobStore {
+  /** If `source` fails, nothing stays. */
+  write(project: string, source: AsyncIterable<Buffer>, holdSeconds?: number): Promise<HeldContent>;
+  /** For small content that came inside a commit, in that commit's transaction. */
+  writeWithin(session: Session, project: string, sha256: string, bytes: Buffer): Promise<void>;
+  /** Fails midway if the bytes are swept meanwhile. */
+  read(project: string, sha256: string, range: ByteRange): AsyncIterable<Buffer>;
+  /** One bounded pass over bytes that nothing names or holds. True if more are waiting. */
+  sweep(): Promise<boolean>;
+}

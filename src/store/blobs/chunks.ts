@@ -1,0 +1,26 @@
+import { createHash } from "node:crypto";
+import type { Content } from "../../kernel/artifacts/records.js";
+
+export const CHUNK_BYTES = 256 * 1024;
+
+/** Hands `take` the source in whole chunks and a last shorter one. A chunk's memory is reused after `take`. */
+export async function eachChunk(
+  source: AsyncIterable<Buffer> | Iterable<Buffer>,
+  take: (chunk: Buffer, start: number) => Promise<unknown> | undefined,
+): Promise<Content> {
+  const hash = createHash("sha256");
+  const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+  let size = 0;
+  for await (const piece of source) {
+    hash.update(piece);
+    for (let offset = 0; offset < piece.length; ) {
+      const copied = piece.copy(chunk, size % CHUNK_BYTES, offset);
+      offset += copied;
+      size += copied;
+      if (size % CHUNK_BYTES === 0) await take(chunk, size - CHUNK_BYTES);
+    }
+  }
+  const rest = size % CHUNK_BYTES;
+  if (rest > 0) await take(chunk.subarray(0, rest), size - rest);
+  return { sha256: hash.digest("hex"), size };
+}

@@ -1,0 +1,124 @@
+import { z } from "zod";
+import { putArtifact, validationStatus } from "../kernel/artifacts/operations.js";
+import { type VersionView, describeVersion, requireVersion } from "../kernel/artifacts/reading.js";
+import { Artifact, ArtifactVersion, versionKey } from "../kernel/artifacts/records.js";
+import { canReadArtifact, requireReadArtifact } from "../kernel/artifacts/rights.js";
+import { isUnderPrefix } from "../kernel/names.js";
+import * as schemas from "../kernel/schemas.js";
+import { joinKey } from "../kernel/state/records.js";
+import type { Reading } from "../store/store.js";
+import {
+  type Listed,
+  type Page,
+  type PageRequest,
+  cursorNumber,
+  cursorText,
+  decodeCursor,
+  stateAt,
+  takePage,
+} from "./page.js";
+
+const VERSIONS_PER_QUERY = 101;
+
+export const storedExample = {
+  name: "report.md",
+  version: 7,
+  sha256: "2cf24dba5fb0a30e26e83b2ac5b9e29e1b161e5c1fa7425e73043362938b9824",
+  size: 5,
+};
+
+export const artifactExample = {
+  ...storedExample,
+  contentType: "text/markdown",
+  producer: "writer",
+  createdAt: "2030-01-31T12:00:00.000Z",
+  task: "write",
+  from: ["field:shared/plan@3"],
+  validation: null,
+  stale: false,
+  staleBecause: [],
+};
+
+export const artifactSchema = putArtifact.result
+  .extend({
+    contentType: z.string(),
+    producer: z.string(),
+    createdAt: schemas.replyTime,
+    task: z.string().nullable(),
+    from: z.array(z.string()).describe("The inputs that you may read."),
+    validation: z
+      .object({ status: validationStatus, agent: z.string(), at: schemas.replyTime, note: z.string().optional() })
+      .nullable(),
+    stale: z.boolean().describe("Whether something up its lineage has moved."),
+    staleBecause: z.array(z.string()).describe("What has moved, as far as you may read it."),
+  })
+  .meta({ id: "Artifact", examples: [artifactExample] });
+
+export interface VersionRequest {
+  readonly version?: number | undefined;
+  readonly at?: number | undefined;
+}
+
+export async function readArtifact(reading: Reading, name: string, { version, at }: VersionRequest): Promise<VersionView> {
+  await requireReadArtifact(reading.access, name);
+  return describeVersion(reading.access, await requireVersion(stateAt(reading, at), name, version));
+}
+
+export async function listVersions(reading: Reading, name: string, page: PageRequest): Promise<Page<VersionView>> {
+  const { access, state } = reading;
+  await requireReadArtifact(access, name);
+  await requireVersion(state, name);
+  const after = versionKey(name, decodeCursor(page.cursor, cursorNumber) ?? 0);
+  async function* versions(): AsyncIterable<Listed<VersionView>> {
+    for await (const record of state.scan(ArtifactVersion, { prefix: joinKey(name, ""), after })) {
+      const item = await describeVersion(access, record);
+      yield { item, position: item.version, bytes: sizeOf(item, record.value) };
+    }
+  }
+  return takePage(versions(), page.limit);
+}
+
+export interface CatalogRequest extends PageRequest {
+  readonly at?: number | undefined;
+  readonly prefix?: string | undefined;
+  readonly task?: string | undefined;
+  readonly producer?: string | undefined;
+  readonly stale?: boolean | undefined;
+  readonly validation?: "valid" | "invalid" | "none" | undefined;
+}
+
+/** The current version of each readable artifact, by name. */
+export function listArtifacts(reading: Reading, request: CatalogRequest): Promise<Page<VersionView>> {
+  const state = stateAt(reading, request.at);
+  const { access } = reading;
+  const { prefix = "" } = request;
+
+  async function* described(keys: readonly string[]): AsyncIterable<Listed<VersionView>> {
+    for (const record of await Promise.all(keys.map((key) => state.get(ArtifactVersion, key)))) {
+      const item = record && (await describeVersion(access, record));
+      if (item && passes(item, request)) yield { item, position: item.name, bytes: sizeOf(item, record.value) };
+    }
+  }
+  async function* catalog(): AsyncIterable<Listed<VersionView>> {
+    const keys: string[] = [];
+    // A range's prefix has to end in ASCII.
+    const range = { prefix: prefix.replace(/[^ -}]+$/u, ""), after: decodeCursor(request.cursor, cursorText) };
+    for await (const { key: name, version } of state.scan(Artifact, range)) {
+      if (!isUnderPrefix(name, prefix) || !(await canReadArtifact(access, name))) continue;
+      if (keys.push(versionKey(name, version)) === VERSIONS_PER_QUERY) yield* described(keys.splice(0));
+    }
+    yield* described(keys);
+  }
+  return takePage(catalog(), request.limit);
+}
+
+function passes(item: VersionView, filter: CatalogRequest): boolean {
+  const found = { ...item, validation: item.validation?.status ?? "none" };
+  return (["task", "producer", "stale", "validation"] as const).every(
+    (member) => filter[member] === undefined || filter[member] === found[member],
+  );
+}
+
+export function sizeOf({ from, staleBecause }: VersionView, note = ""): number {
+  return [...from, ...staleBecause, note].reduce((bytes, text) => bytes + text.length, 500);
+}

@@ -17,7 +17,7 @@ export async function withBody<Result>(
   const { raw } = call.request;
   const pieces = raw.iterator({ destroyOnReturn: false }) as AsyncIterator<Buffer, undefined>;
   async function* body(): AsyncIterable<Buffer> {
-    for (let piece; (piece = await nextPiece(call, pieces)); ) yield piece;
+    for (let piece; (piece = await nextPiece(call, pieces));) yield piece;
   }
   try {
     return await work(body());
@@ -41,7 +41,9 @@ function nextPiece({ reply }: Call, pieces: AsyncIterator<Buffer, undefined>): P
           resolve(value);
         },
         () => {
-          reject(new Refusal("invalid_request", "The body was cut off, so nothing was stored. Send it again."));
+          reject(
+            new Refusal("invalid_request", "The body was cut off, so nothing was stored. Send it again."),
+          );
         },
       )
       .finally(() => {
@@ -56,12 +58,18 @@ export function sendDownload(
   file: { name: string; type: string },
   pieces: AsyncIterable<Buffer | string>,
 ): void {
-  const name = encodeURIComponent(file.name).replace(/['()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
+  const name = encodeURIComponent(file.name).replace(
+    /['()*]/g,
+    (mark) => `%${mark.charCodeAt(0).toString(16)}`,
+  );
   // Node closes the connection of a client that takes nothing for this long.
   reply.raw.setTimeout(artifactLimits.idleSeconds * 1000);
   void reply
     .header("content-type", file.type)
-    .header("content-disposition", `attachment; filename="${name.replace(/%\w\w/g, "_")}"; filename*=UTF-8''${name}`)
+    .header(
+      "content-disposition",
+      `attachment; filename="${name.replace(/%\w\w/g, "_")}"; filename*=UTF-8''${name}`,
+    )
     .header("content-security-policy", "sandbox; default-src 'none'")
     .send(Readable.from(request.method === "HEAD" ? [] : pieces, { objectMode: false }));
 }

@@ -75,7 +75,8 @@ async function walk(reading: Walker, start: Input, deepest: number, step: Step) 
     for await (const input of step(reading, from.input)) {
       const ref = formatInput(input);
       if (reached.has(ref)) continue;
-      if (nodes.length === artifactLimits.lineageNodes || bytes > limits.pageBytes / 2) return { nodes, truncated: true };
+      if (nodes.length === artifactLimits.lineageNodes || bytes > limits.pageBytes / 2)
+        return { nodes, truncated: true };
       reached.set(ref, { input, depth });
       const record = await recordOf(reading, input);
       const view = record && (await describeVersion(reading.access, record));

@@ -47,7 +47,12 @@ export const artifactSchema = putArtifact.result
     task: z.string().nullable(),
     from: z.array(z.string()).describe("The inputs that you may read."),
     validation: z
-      .object({ status: validationStatus, agent: z.string(), at: schemas.replyTime, note: z.string().optional() })
+      .object({
+        status: validationStatus,
+        agent: z.string(),
+        at: schemas.replyTime,
+        note: z.string().optional(),
+      })
       .nullable(),
     stale: z.boolean().describe("Whether something up its lineage has moved."),
     staleBecause: z.array(z.string()).describe("What has moved, as far as you may read it."),
@@ -59,12 +64,20 @@ export interface VersionRequest {
   readonly at?: number | undefined;
 }
 
-export async function readArtifact(reading: Reading, name: string, { version, at }: VersionRequest): Promise<VersionView> {
+export async function readArtifact(
+  reading: Reading,
+  name: string,
+  { version, at }: VersionRequest,
+): Promise<VersionView> {
   await requireReadArtifact(reading.access, name);
   return describeVersion(reading.access, await requireVersion(stateAt(reading, at), name, version));
 }
 
-export async function listVersions(reading: Reading, name: string, page: PageRequest): Promise<Page<VersionView>> {
+export async function listVersions(
+  reading: Reading,
+  name: string,
+  page: PageRequest,
+): Promise<Page<VersionView>> {
   const { access, state } = reading;
   await requireReadArtifact(access, name);
   await requireVersion(state, name);
@@ -96,13 +109,17 @@ export function listArtifacts(reading: Reading, request: CatalogRequest): Promis
   async function* described(keys: readonly string[]): AsyncIterable<Listed<VersionView>> {
     for (const record of await Promise.all(keys.map((key) => state.get(ArtifactVersion, key)))) {
       const item = record && (await describeVersion(access, record));
-      if (item && passes(item, request)) yield { item, position: item.name, bytes: sizeOf(item, record.value) };
+      if (item && passes(item, request))
+        yield { item, position: item.name, bytes: sizeOf(item, record.value) };
     }
   }
   async function* catalog(): AsyncIterable<Listed<VersionView>> {
     const keys: string[] = [];
     // A range's prefix has to end in ASCII.
-    const range = { prefix: prefix.replace(/[^ -}]+$/u, ""), after: decodeCursor(request.cursor, cursorText) };
+    const range = {
+      prefix: prefix.replace(/[^ -}]+$/u, ""),
+      after: decodeCursor(request.cursor, cursorText),
+    };
     for await (const { key: name, version } of state.scan(Artifact, range)) {
       if (!isUnderPrefix(name, prefix) || !(await canReadArtifact(access, name))) continue;
       if (keys.push(versionKey(name, version)) === VERSIONS_PER_QUERY) yield* described(keys.splice(0));

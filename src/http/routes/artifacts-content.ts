@@ -26,7 +26,11 @@ export const contentRoute = route({
   },
   reply: bytesSchema,
   replyType: "application/octet-stream",
-  otherStatuses: { 206: "The range.", 304: "You hold this content already.", 416: "The range starts past the end." },
+  otherStatuses: {
+    206: "The range.",
+    304: "You hold this content already.",
+    416: "The range starts past the end.",
+  },
   async handle(call) {
     const { store, reader, params, query, request, reply } = call;
     const { name, version, sha256, size, contentType } = await store.readPinned(
@@ -48,7 +52,9 @@ export const contentRoute = route({
     const { start, end } = range ?? { start: 0, end: size };
     if (range && start >= end) {
       void reply.header("content-range", `bytes */${size}`);
-      throw new Refusal("invalid_request", `Range: the content has ${size} bytes, numbered from 0.`, { status: 416 });
+      throw new Refusal("invalid_request", `Range: the content has ${size} bytes, numbered from 0.`, {
+        status: 416,
+      });
     }
     if (range) void reply.code(206).header("content-range", `bytes ${start}-${end - 1}/${size}`);
     void reply.header("content-length", end - start);
@@ -64,5 +70,7 @@ function requestedRange(headers: IncomingHttpHeaders, etag: string, size: number
   if (first + last === "" || (headers["if-range"] ?? etag) !== etag) return undefined;
   if (first === "") return size === 0 ? undefined : { start: Math.max(0, size - Number(last)), end: size };
   if (last === "") return { start: Number(first), end: size };
-  return Number(last) < Number(first) ? undefined : { start: Number(first), end: Math.min(size, Number(last) + 1) };
+  return Number(last) < Number(first)
+    ? undefined
+    : { start: Number(first), end: Math.min(size, Number(last) + 1) };
 }

@@ -33,7 +33,9 @@ export const uploadRoute = route({
       .preprocess((given) => [given].flat(), z.array(writtenInput).max(artifactLimits.inputsPerVersion))
       .optional()
       .describe("What it was made from. Repeat it for each input."),
-    ifVersion: querySeq.optional().describe("Refuses the upload unless this is the current version; 0 means absent."),
+    ifVersion: querySeq
+      .optional()
+      .describe("Refuses the upload unless this is the current version; 0 means absent."),
     ...annotationShape,
   },
   headers: {
@@ -51,9 +53,17 @@ export const uploadRoute = route({
   errors: [...COMMIT_ERRORS, "version_conflict", "lease_required", "unknown_field"],
   async handle(call) {
     const { task, from, ifVersion, ...annotations } = call.query;
-    const input = { op: putArtifact.name, name: call.params.name, contentType: checkHeaders(call), task, from };
+    const input = {
+      op: putArtifact.name,
+      name: call.params.name,
+      contentType: checkHeaders(call),
+      task,
+      from,
+    };
     const send = (condition: VersionCondition): Promise<Committed> =>
-      withBody(call, (body) => upload(call, { ...annotations, ops: [{ ...input, ...condition }] }, bounded(body)));
+      withBody(call, (body) =>
+        upload(call, { ...annotations, ops: [{ ...input, ...condition }] }, bounded(body)),
+      );
     const { seq, results } = await underCondition(call.request.headers, ifVersion, send);
     return { ...(results[0] as typeof storedExample), seq };
   },
@@ -115,5 +125,8 @@ async function* bounded(body: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
 }
 
 function tooLarge(): Refusal {
-  return new Refusal("too_large", `An artifact holds at most ${describeBytes(artifactLimits.bytes)}. Split it into several.`);
+  return new Refusal(
+    "too_large",
+    `An artifact holds at most ${describeBytes(artifactLimits.bytes)}. Split it into several.`,
+  );
 }

@@ -19,7 +19,13 @@ const artifactPage = pageSchema("ArtifactPage", artifactSchema);
  * Lets a name have raw slashes, by encoding them before the router sees the URL. A last segment that names a route of
  * the method is that route; an artifact whose name ends so is read with `%2F`.
  */
-export function encodeArtifactName({ method, url = "/" }: { method?: string | undefined; url?: string | undefined }): string {
+export function encodeArtifactName({
+  method,
+  url = "/",
+}: {
+  method?: string | undefined;
+  url?: string | undefined;
+}): string {
   const [, base, path, query = ""] = /^(\/v1\/workflows\/[^/?]+\/artifacts\/)([^?]+)(.*)$/.exec(url) ?? [];
   if (base === undefined || path === undefined) return url;
   const routed = method === "POST" ? /\/validation$/ : /\/(content|versions|lineage)$/;
@@ -57,7 +63,10 @@ export const artifactRoutes = [
     query: { ...versionQuery, ...atQuery },
     reply: artifactSchema,
     handle: ({ store, reader, params: { name }, query }) =>
-      store.readPinned(reader, (reading) => readArtifact(reading, name, query), { kind: Artifact, key: name }),
+      store.readPinned(reader, (reading) => readArtifact(reading, name, query), {
+        kind: Artifact,
+        key: name,
+      }),
   }),
   contentRoute,
   route({

@@ -3,7 +3,13 @@ import { referenceKinds } from "../commit/references.js";
 import type { Revision } from "../state/records.js";
 import { putArtifact, validateArtifact } from "./operations.js";
 import { describeVersion } from "./reading.js";
-import { Artifact, ArtifactVersion, type VersionMeta, artifactReference, parseVersionKey } from "./records.js";
+import {
+  Artifact,
+  ArtifactVersion,
+  type VersionMeta,
+  artifactReference,
+  parseVersionKey,
+} from "./records.js";
 import { canReadArtifact } from "./rights.js";
 import { spreadStaleness } from "./staleness.js";
 

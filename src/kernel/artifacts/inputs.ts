@@ -13,7 +13,10 @@ export const writtenInput = schemas
     const name = WRITTEN_INPUT.exec(text)?.[2];
     return name === undefined ? "must be artifact:NAME@VERSION or field:PATH@VERSION" : pathProblem(name);
   })
-  .meta({ description: "`artifact:NAME@VERSION` or `field:PATH@VERSION`.", examples: ["field:shared/plan@3"] });
+  .meta({
+    description: "`artifact:NAME@VERSION` or `field:PATH@VERSION`.",
+    examples: ["field:shared/plan@3"],
+  });
 
 function parseInput(text: string): Input {
   const [, kind, name = "", version] = WRITTEN_INPUT.exec(text) ?? [];

@@ -33,12 +33,16 @@ export interface ContentEffect extends Effect {
 
 export const putArtifact = defineOperation({
   name: "artifact.put",
-  description: "Stores a version of an artifact from `text` or `base64`. Large content goes to its PUT route.",
+  description:
+    "Stores a version of an artifact from `text` or `base64`. Large content goes to its PUT route.",
   input: {
     name: artifactName,
     text: z
       .string()
-      .refine((text) => text.isWellFormed(), "has half of a surrogate pair, which UTF-8 cannot hold; send base64")
+      .refine(
+        (text) => text.isWellFormed(),
+        "has half of a surrogate pair, which UTF-8 cannot hold; send base64",
+      )
       .optional()
       .describe("Stored as UTF-8."),
     base64: z
@@ -58,24 +62,37 @@ export const putArtifact = defineOperation({
     size: z.int().describe("In bytes."),
   }),
   needs: ({ name }) => [[Artifact, name]],
-  async apply(draft, { name, text, base64, contentType: stated, task = draft.lease?.task, from = [], ...condition }) {
+  async apply(
+    draft,
+    { name, text, base64, contentType: stated, task = draft.lease?.task, from = [], ...condition },
+  ) {
     await requireChange(draft, "write", name);
     const previous = await draft.state.get(Artifact, name);
     if (previous) await requireMayAddVersion(draft, name, previous.meta);
     await requireCondition(draft, name, condition);
     if (previous?.version === draft.seq)
-      throw new Refusal("invalid_request", `A commit can store only one version of ${quote(name)}. Split it.`);
+      throw new Refusal(
+        "invalid_request",
+        `A commit can store only one version of ${quote(name)}. Split it.`,
+      );
     if (task !== undefined && !(await draft.state.get(Task, task)))
-      throw new Refusal("not_found", `There is no task ${quote(task)}. Create it first, or leave \`task\` out.`);
+      throw new Refusal(
+        "not_found",
+        `There is no task ${quote(task)}. Create it first, or leave \`task\` out.`,
+      );
     const inputs = await requireInputs(draft, from);
     const { sha256, size } = takeContent(draft, text, base64);
-    const contentType = stated ?? (text === undefined ? "application/octet-stream" : "text/plain; charset=utf-8");
+    const contentType =
+      stated ?? (text === undefined ? "application/octet-stream" : "text/plain; charset=utf-8");
     const producer = draft.actor.agent;
 
     const content = { sha256, size, contentType };
     const staleBecause = await causesAtBirth(draft.state, name, inputs);
     const version = { ...content, producer, createdAt: draft.now, task, from: inputs, staleBecause };
-    const artifact = { firstProducer: previous?.meta.firstProducer ?? producer, task: task ?? previous?.meta.task };
+    const artifact = {
+      firstProducer: previous?.meta.firstProducer ?? producer,
+      task: task ?? previous?.meta.task,
+    };
     await draft.put(Artifact, name, { meta: artifact, value: JSON.stringify(content) });
     await draft.put(ArtifactVersion, versionKey(name, draft.seq), { meta: version }, "artifact.put");
     draft.ledger.task ??= task;
@@ -107,7 +124,8 @@ function takeContent(draft: Draft, text: string | undefined, base64: string | un
 
 export const validateArtifact = defineOperation({
   name: "artifact.validate",
-  description: "Records a verdict on one version of an artifact, in place of any earlier one. Its version stays.",
+  description:
+    "Records a verdict on one version of an artifact, in place of any earlier one. Its version stays.",
   input: {
     name: artifactName,
     version: schemas.integer(1).describe("The version that was checked."),

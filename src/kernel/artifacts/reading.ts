@@ -32,7 +32,8 @@ export async function requireVersion(
 export async function describeVersion(access: Access, { key, meta, value }: VersionContent) {
   const { sha256, size, contentType, producer, task = null, validation } = meta;
   const staleBecause: string[] = [];
-  for (const cause of meta.staleBecause ?? []) if (await canReadReference(access, cause)) staleBecause.push(cause);
+  for (const cause of meta.staleBecause ?? [])
+    if (await canReadReference(access, cause)) staleBecause.push(cause);
   return {
     ...parseVersionKey(key),
     sha256,

@@ -13,7 +13,7 @@ export async function eachChunk(
   let size = 0;
   for await (const piece of source) {
     hash.update(piece);
-    for (let offset = 0; offset < piece.length; ) {
+    for (let offset = 0; offset < piece.length;) {
       const copied = piece.copy(chunk, size % CHUNK_BYTES, offset);
       offset += copied;
       size += copied;

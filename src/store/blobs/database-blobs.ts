@@ -21,7 +21,11 @@ export class DatabaseBlobs implements BlobStore {
     private readonly now: () => number,
   ) {}
 
-  async write(project: string, source: AsyncIterable<Buffer>, holdSeconds = HOLD_SECONDS): Promise<HeldContent> {
+  async write(
+    project: string,
+    source: AsyncIterable<Buffer>,
+    holdSeconds = HOLD_SECONDS,
+  ): Promise<HeldContent> {
     const until = (): number => secondsAfter(this.now(), holdSeconds);
     const own = await this.hold("INSERT INTO blobs (project) VALUES ($2) RETURNING id", [until(), project]);
     if (!own) throw new Error("A new blob took no hold");
@@ -55,15 +59,17 @@ export class DatabaseBlobs implements BlobStore {
   }
 
   async *read(project: string, sha256: string, { start, end }: ByteRange): AsyncIterable<Buffer> {
-    for (let position = start; position < end; ) {
+    for (let position = start; position < end;) {
       const [chunk] = await this.database.query<{ start: number; base64: string }>(
         `SELECT start, encode(bytes, 'base64') AS base64 FROM blob_chunks
          WHERE blob = (SELECT id FROM blobs WHERE project = $1 AND sha256 = $2) AND start <= $3
          ORDER BY start DESC LIMIT 1`,
         [project, sha256, position],
       );
-      const bytes = chunk && Buffer.from(chunk.base64, "base64").subarray(position - chunk.start, end - chunk.start);
-      if (!bytes?.length) throw new Refusal("not_found", "The artifact's bytes were purged while they were being read.");
+      const bytes =
+        chunk && Buffer.from(chunk.base64, "base64").subarray(position - chunk.start, end - chunk.start);
+      if (!bytes?.length)
+        throw new Refusal("not_found", "The artifact's bytes were purged while they were being read.");
       position += bytes.length;
       yield bytes;
     }
@@ -83,7 +89,12 @@ export class DatabaseBlobs implements BlobStore {
       ]);
       if (twin) return twin;
       try {
-        await this.whileHeld(own, until, "UPDATE blobs SET sha256 = $3 FROM held WHERE id = blob RETURNING id", [sha256]);
+        await this.whileHeld(
+          own,
+          until,
+          "UPDATE blobs SET sha256 = $3 FROM held WHERE id = blob RETURNING id",
+          [sha256],
+        );
         return own;
       } catch (error) {
         if (sqlState(error) !== UNIQUE_VIOLATION) throw error;
@@ -107,7 +118,10 @@ export class DatabaseBlobs implements BlobStore {
       [id, until, ...params],
     );
     if (rows.length === 0)
-      throw new Refusal("invalid_request", "The upload was so slow that its bytes were swept. Send it again.");
+      throw new Refusal(
+        "invalid_request",
+        "The upload was so slow that its bytes were swept. Send it again.",
+      );
   }
 
   private async release({ id }: Hold): Promise<void> {

@@ -76,6 +76,15 @@ export function headerCondition(headers: IncomingHttpHeaders): VersionCondition 
   return strong.length === 1 ? { ifVersion: strong[0] } : { ifMatch: strong };
 }
 
+/** For a write that has no ETag to compare: to go ahead would ignore the caller's condition. */
+export function refuseUncheckedCondition(headers: IncomingHttpHeaders): void {
+  if (headers["if-match"] === undefined && headers["if-none-match"] === undefined) return;
+  throw new Refusal(
+    "invalid_request",
+    "This route takes neither If-Match nor If-None-Match. In a commit, state conditions as `ifVersion`, `reads` or `unchangedSince`.",
+  );
+}
+
 /** Runs a write under the headers' condition and the body's, and gives a failed header its 412. */
 export async function underCondition<Result>(
   headers: IncomingHttpHeaders,

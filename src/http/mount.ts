@@ -1,12 +1,13 @@
 import type { FastifyInstance, FastifyRequest } from "fastify";
 import { z } from "zod";
-import { type Json, parseJson, parseYaml, stringifyJson } from "../kernel/json/index.js";
+import { type Json, JsonError, parseJson, parseYaml, stringifyJson } from "../kernel/json/index.js";
 import { parseInput } from "../kernel/parse-input.js";
 import { type ErrorCode, Refusal } from "../kernel/refusal.js";
 import type { Store } from "../store/store.js";
 import type { Authenticate, Identity } from "./authenticate.js";
 import { decodeBody } from "./body-text.js";
 import { Call } from "./call.js";
+import { refuseUncheckedCondition } from "./headers.js";
 import type { Route } from "./route.js";
 
 declare module "fastify" {
@@ -49,6 +50,8 @@ function mount(app: FastifyInstance, definition: Route, services: Services): voi
   const wildcard = /\*(\w+)$/.exec(definition.url)?.[1];
   const paramsSchema = z.object(definition.params ?? {});
   const querySchema = z.strictObject(definition.query ?? {});
+  const writes = definition.method !== "GET";
+  const checksConditions = ["If-Match", "If-None-Match"].some((name) => definition.headers?.[name]);
   app.route({
     method: definition.method,
     url: definition.url.replace(/\*\w+$/, "*"),
@@ -61,6 +64,7 @@ function mount(app: FastifyInstance, definition: Route, services: Services): voi
       const inUrl = request.params as Record<string, string>;
       const params = parseInput(paramsSchema, wildcard ? { ...inUrl, [wildcard]: inUrl["*"] } : inUrl, "url");
       const query = parseInput(querySchema, { ...(request.query as object) }, "query");
+      if (writes && !checksConditions) refuseUncheckedCondition(request.headers);
       const sent = definition.streamsBody ? undefined : readBody(request, definition);
       const body = checkBody(definition, sent);
       void reply.code(definition.status ?? 200);
@@ -76,11 +80,27 @@ function mount(app: FastifyInstance, definition: Route, services: Services): voi
 
 function readBody({ body, headers }: FastifyRequest, { bodyTypes }: Route): Json | undefined {
   if (!(body instanceof Buffer)) return undefined;
+  if ((headers["content-encoding"] ?? "identity") !== "identity")
+    throw new Refusal("invalid_request", "Content-Encoding is not supported. Send the body uncompressed.");
   const contentType = headers["content-type"] ?? "";
   const text = decodeBody(body, contentType);
   if (!/\S/.test(text)) return undefined;
   const isYaml = /yaml/i.test(contentType) || (!/json/i.test(contentType) && !/^\s*[{['"]/.test(text));
-  return isYaml && bodyTypes?.includes("application/yaml") ? parseYaml(text) : parseJson(text);
+  return isYaml && bodyTypes?.includes("application/yaml") ? readYaml(text) : parseJson(text);
+}
+
+/** `curl -d @FILE` joins a file's lines, which leaves YAML broken or one long comment. */
+function readYaml(text: string): Json {
+  const advice = text.includes("\n")
+    ? ""
+    : " The body has no line feeds: with curl, send a file as --data-binary @FILE, not -d.";
+  try {
+    const document = parseYaml(text);
+    if (document === null) throw new JsonError("syntax", "The YAML holds nothing but comments.");
+    return document;
+  } catch (error) {
+    throw error instanceof JsonError ? new JsonError(error.kind, error.message + advice) : error;
+  }
 }
 
 function checkBody({ body, bodyTypes, streamsBody }: Route, sent: Json | undefined): unknown {

@@ -26,6 +26,23 @@ function componentsUsedBy(paths: unknown): Record<string, object> {
   return Object.fromEntries([...used].sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
+interface DescribedOperation {
+  readonly operationId?: string;
+  readonly requestBody?: { content: Record<string, { example?: unknown }> };
+}
+
+/** @fastify/swagger keeps only the schema of a request's media type. */
+function restoreRequestExamples(paths: object, routes: readonly Route[]): void {
+  const operations = Object.values(paths as Record<string, Record<string, DescribedOperation>>).flatMap(
+    (methods) => Object.values(methods),
+  );
+  for (const { operationId, requestBody } of operations) {
+    const body = routes.find((route) => route.operationId === operationId)?.body;
+    const [example] = (body?.meta()?.examples ?? []) as unknown[];
+    for (const media of Object.values(requestBody?.content ?? {})) media.example = example;
+  }
+}
+
 export function registerOpenApi(app: FastifyInstance, routes: readonly Route[]): void {
   void app.register(swagger, {
     openapi: {
@@ -50,6 +67,7 @@ export function registerOpenApi(app: FastifyInstance, routes: readonly Route[]):
       if (!("openapiObject" in document)) throw new Error("Expected an OpenAPI 3 document");
       const { openapiObject } = document;
       Object.assign(openapiObject.components ?? {}, { schemas: componentsUsedBy(openapiObject.paths) });
+      restoreRequestExamples(openapiObject.paths ?? {}, routes);
       return openapiObject;
     },
   });

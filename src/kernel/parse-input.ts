@@ -47,11 +47,11 @@ function explainIssue(issue: z.core.$ZodRawIssue): string | undefined {
       .map((key) => `unknown member ${quote(key)}${suggestion(key, known)}`)
       .join(", ");
   }
-  if (issue.code === "invalid_type" && issue.input === undefined) return `is required (${issue.expected})`;
-  if (issue.code === "invalid_type" && issue.input === null)
-    return `must be ${issue.expected}, not null; leave out what is unset`;
-  if (issue.code === "invalid_type" && issue.input instanceof ExactNumber)
-    return `must be ${issue.expected}, not a number`;
+  if (issue.code === "invalid_type") return explainWrongType(issue.expected, issue.input);
+  if (issue.code === "invalid_value" && typeof issue.input === "string") {
+    const options = issue.values.map(String);
+    return `must be one of ${options.join(", ")}${suggestion(issue.input, options)}`;
+  }
   if (
     issue.code === "invalid_union" &&
     Array.isArray(issue.options) &&
@@ -63,6 +63,19 @@ function explainIssue(issue: z.core.$ZodRawIssue): string | undefined {
     return `must be one of ${options.join(", ")}`;
   }
   return undefined;
+}
+
+function explainWrongType(expected: string, input: unknown): string | undefined {
+  const wanted = expected === "record" ? "object" : expected;
+  if (input === undefined) return `is required (${wanted})`;
+  if (input === null)
+    return `must be ${wanted}, not null; ${wanted === "object" ? "write {} for an empty one, and " : ""}leave out what is unset`;
+  if (typeof input === "string" && wanted === "array") return `must be a list, as in [${quote(input)}]`;
+  if (typeof input === "string" && wanted === "boolean") return "must be true or false, without quotes";
+  if (typeof input === "string" && wanted === "number") return "must be a number, without quotes or a unit";
+  if (wanted === "string" && !Array.isArray(input)) return "must be text; put it in quotes";
+  if (Array.isArray(input)) return `must be ${wanted}, not a list`;
+  return input instanceof ExactNumber ? `must be ${wanted}, not a number` : undefined;
 }
 
 function suggestion(word: string, known: string[]): string {

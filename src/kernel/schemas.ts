@@ -91,14 +91,15 @@ export const reads = dictionary(referenceProblem, version, limits.readsPerCommit
   "The versions that the agent relied on. The commit is refused if any has moved.",
 );
 
-/** RFC 3339, which allows a space for the `T` (as Python and psql print it) and lower case. */
+/** RFC 3339, which allows a space for the `T` (as Python and psql print it) and lower case; also strftime's `+0100`. */
 export const time = z.preprocess(
   (input) =>
     typeof input === "string"
       ? input
           .toUpperCase()
           .replace(" ", "T")
-          .replace(/ (?=\d\d:\d\d$)/, "+")
+          .replace(/ (?=\d\d:?\d\d$)/, "+")
+          .replace(/(?<=[+-]\d\d)(?=\d\d$)/, ":")
       : input,
   z.iso.datetime({
     offset: true,

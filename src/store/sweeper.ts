@@ -47,7 +47,12 @@ export class Sweeper {
 
   private async run(chore: Chore): Promise<void> {
     const more = await chore.pass().catch((error: unknown) => {
-      this.log.warn({ err: error, chore: chore.name }, "a background pass failed and will run again");
+      // A database error's other members can hold rows, and so values.
+      const { message, stack } = error as Error;
+      this.log.warn(
+        { err: { message, stack }, chore: chore.name },
+        "a background pass failed and will run again",
+      );
       return false;
     });
     if (this.started) this.schedule(chore, more ? 0 : chore.everySeconds);

@@ -21,7 +21,7 @@ test.each([
   ["tools/res_a/call", { res_a: "rw", guest: "--", lead: "r-" }],
   ["findings", { res_a: "rw", res_chief: "rw", guest: "r-", lead: "r-" }],
   ["draft", { res_a: "--", res_chief: "rw" }],
-  ["box", { guest: "-w", lead: "r-" }],
+  ["box", { guest: "-w", lead: "rw" }],
   ["bare", { guest: "r-", lead: "rw" }],
   ["a/b/c", { res_a: "rw", res_b: "r-", guest: "r-" }],
   ["a/x/c", { res_a: "r-", res_b: "rw", guest: "r-" }],

@@ -4,7 +4,9 @@ import { useBoard } from "../support/server.js";
 
 const board = useBoard();
 
-const CUT_TAIL = ["audit", "revisions"].map((table) => `DELETE FROM ${table} WHERE workflow = $1 AND seq = 5`);
+const CUT_TAIL = ["audit", "revisions"].map(
+  (table) => `DELETE FROM ${table} WHERE workflow = $1 AND seq = 5`,
+);
 const REWIND = [
   ...CUT_TAIL,
   "DELETE FROM records WHERE workflow = $1 AND version = 5",
@@ -12,9 +14,15 @@ const REWIND = [
 ];
 
 async function rehashWithoutKey(session, pk) {
-  const [previous, last] = await session.query("SELECT * FROM audit WHERE workflow = $1 AND seq > 3 ORDER BY seq", [pk]);
+  const [previous, last] = await session.query(
+    "SELECT * FROM audit WHERE workflow = $1 AND seq > 3 ORDER BY seq",
+    [pk],
+  );
   const hash = entryHash(previous.hash, { ...last, agent: "eve" });
-  await session.query("UPDATE audit SET agent = 'eve', hash = $2 WHERE workflow = $1 AND seq = 5", [pk, hash]);
+  await session.query("UPDATE audit SET agent = 'eve', hash = $2 WHERE workflow = $1 AND seq = 5", [
+    pk,
+    hash,
+  ]);
   await session.query("UPDATE workflows SET hash = $2 WHERE pk = $1", [pk, hash]);
 }
 
@@ -30,7 +38,11 @@ const EDITS = [
   ["a reason", 3, `UPDATE revisions SET value = '"lie"' WHERE workflow = $1 AND seq = 3 AND kind = 'reason'`],
   ["a list's item", 4, "UPDATE revisions SET added = '[9]' WHERE workflow = $1 AND key = 'list'"],
   ["a removed revision", 2, "DELETE FROM revisions WHERE workflow = $1 AND seq = 2 AND key = 'a'"],
-  ["a planted revision", 3, `INSERT INTO revisions VALUES ($1, 3, 0, 'field', 'b', 'eve', 'write', '{}', '9')`],
+  [
+    "a planted revision",
+    3,
+    `INSERT INTO revisions VALUES ($1, 3, 0, 'field', 'b', 'eve', 'write', '{}', '9')`,
+  ],
   ["a current value", 3, "UPDATE records SET value = '9' WHERE workflow = $1 AND key = 'a'"],
   ["a removed field", 5, "DELETE FROM records WHERE workflow = $1 AND key = 'b'"],
   ["a planted field", 4, "INSERT INTO records VALUES ($1, 4, 0, 'field', 'c', 'eve', '{}', '9')"],
@@ -51,7 +63,9 @@ beforeAll(async () => {
   await board.sql(async (session) => {
     await session.query("SET LOCAL session_replication_role = replica");
     for (const [name, , steps] of edits) {
-      const [{ pk }] = await session.query("SELECT pk FROM workflows WHERE id = $1", [edited.get(name).lead.id]);
+      const [{ pk }] = await session.query("SELECT pk FROM workflows WHERE id = $1", [
+        edited.get(name).lead.id,
+      ]);
       for (const step of [steps].flat())
         await (typeof step === "string" ? session.query(step, [pk]) : step(session, pk));
     }
@@ -73,7 +87,11 @@ test("a head noted earlier catches a workflow that was rewound whole", async () 
 
 test("the database itself refuses to update, delete or truncate the log", async () => {
   await board.sql(async (session) => {
-    for (const statement of ["UPDATE audit SET agent = 'eve'", "DELETE FROM audit WHERE seq = 1", "TRUNCATE audit"]) {
+    for (const statement of [
+      "UPDATE audit SET agent = 'eve'",
+      "DELETE FROM audit WHERE seq = 1",
+      "TRUNCATE audit",
+    ]) {
       await session.query("SAVEPOINT attempt");
       await expect(session.query(statement)).rejects.toThrow(/append-only/);
       await session.query("ROLLBACK TO attempt");

@@ -16,27 +16,33 @@ async function expectGaplessLog(lead, commits) {
   expect(await lead.ok.get("/audit/verify")).toMatchObject({ ok: true, seq: commits });
 }
 
-test("50 clients on two servers each add 1 twenty times, and the counter ends at 1,000", { timeout: 600_000 }, async () => {
-  const { lead, client } = await onTwoServers();
-  await lead.ok.put("/fields/f", { value: 0 });
-  async function increment(caller) {
-    for (let attempt = 1; ; attempt++) {
-      const { value, version } = await caller.ok.get("/fields/f");
-      const { status } = await caller.put("/fields/f", { value: value + 1, ifVersion: version });
-      if (status === 200) return;
-      expect(status).toBe(409);
-      // Without backing off, as real clients do, each success would cost 49 conflicts.
-      await new Promise((resolve) => setTimeout(resolve, Math.random() * Math.min(100 * 2 ** attempt, 2000)));
+test(
+  "50 clients on two servers each add 1 twenty times, and the counter ends at 1,000",
+  { timeout: 600_000 },
+  async () => {
+    const { lead, client } = await onTwoServers();
+    await lead.ok.put("/fields/f", { value: 0 });
+    async function increment(caller) {
+      for (let attempt = 1; ; attempt++) {
+        const { value, version } = await caller.ok.get("/fields/f");
+        const { status } = await caller.put("/fields/f", { value: value + 1, ifVersion: version });
+        if (status === 200) return;
+        expect(status).toBe(409);
+        // Without backing off, as real clients do, each success would cost 49 conflicts.
+        await new Promise((resolve) =>
+          setTimeout(resolve, Math.random() * Math.min(100 * 2 ** attempt, 2000)),
+        );
+      }
     }
-  }
-  await Promise.all(
-    upTo(50).map(async (index) => {
-      for (let round = 0; round < 20; round++) await increment(client(index));
-    }),
-  );
-  expect((await lead.ok.get("/fields/f")).value).toBe(1000);
-  await expectGaplessLog(lead, 1002);
-});
+    await Promise.all(
+      upTo(50).map(async (index) => {
+        for (let round = 0; round < 20; round++) await increment(client(index));
+      }),
+    );
+    expect((await lead.ok.get("/fields/f")).value).toBe(1000);
+    await expectGaplessLog(lead, 1002);
+  },
+);
 
 test("1,000 appends at once all arrive, once each, with no conflict", async () => {
   const { lead, client } = await onTwoServers({ reducer: "append" });
@@ -56,8 +62,12 @@ test("a commit that is refused, or that the database rejects, never fails its ne
   const spec = { fields: { f: { reducer: "append", itemSchema: { not: { const: "refused" } } } } };
   const leads = [await board.workflow(spec), await board.workflow(spec)];
   const values = upTo(60).map((index) => ({ 3: "rejected", 6: "refused" })[index % 10] ?? index);
-  const replies = await Promise.all(values.map((value, index) => leads[index % 2].post("/fields/f", { value })));
-  expect(replies.map(({ status }) => status)).toEqual(values.map((value) => ({ rejected: 500, refused: 422 })[value] ?? 200));
+  const replies = await Promise.all(
+    values.map((value, index) => leads[index % 2].post("/fields/f", { value })),
+  );
+  expect(replies.map(({ status }) => status)).toEqual(
+    values.map((value) => ({ rejected: 500, refused: 422 })[value] ?? 200),
+  );
   const lists = await Promise.all(leads.map(async (lead) => (await lead.ok.get("/fields/f")).value));
   expect(lists.flat().sort(ascending)).toEqual(values.filter(Number.isInteger));
   for (const lead of leads) await expectGaplessLog(lead, 25);
@@ -66,7 +76,9 @@ test("a commit that is refused, or that the database rejects, never fails its ne
 test("storage grows with what is appended, and with nothing else", async () => {
   const lead = await board.workflow({ fields: { list: { reducer: "append" } } });
   await lead.ok.put("/fields/shared/large", { value: "x".repeat(200_000) });
-  const rows = ["audit", "revisions", "records", "links"].map((table) => `SELECT workflow, t::text FROM ${table} t`);
+  const rows = ["audit", "revisions", "records", "links"].map(
+    (table) => `SELECT workflow, t::text FROM ${table} t`,
+  );
   async function bytesAfter500More() {
     for (let round = 0; round < 10; round++)
       await Promise.all(upTo(50).map(() => lead.ok.post("/fields/list", { value: "y".repeat(100) })));
@@ -84,20 +96,23 @@ test("storage grows with what is appended, and with nothing else", async () => {
   expect(whole / half).toBeCloseTo(2, 1);
 });
 
-test.runIf(onPostgres)("writes retried with their keys apply once while connections are being ended", async () => {
-  await board.restart({ logger: undefined });
-  const lead = await board.workflow({ fields: { n: { reducer: "sum" } } });
-  async function add(key) {
-    let status;
-    do ({ status } = await lead.post("/fields/n", { value: 1 }, { "idempotency-key": key }));
-    while (status === 503);
-    expect(status).toBe(200);
-  }
-  const endConnections = (session) =>
-    session.query(
-      "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()",
-    );
-  for (let round = 0; round < 5; round++)
-    await Promise.all([board.sql(endConnections), ...upTo(20).map((index) => add(`${round}-${index}`))]);
-  await expect.poll(async () => (await lead.get("/fields/n")).body.value).toBe(100);
-});
+test.runIf(onPostgres)(
+  "writes retried with their keys apply once while connections are being ended",
+  async () => {
+    await board.restart({ logger: undefined });
+    const lead = await board.workflow({ fields: { n: { reducer: "sum" } } });
+    async function add(key) {
+      let status;
+      do ({ status } = await lead.post("/fields/n", { value: 1 }, { "idempotency-key": key }));
+      while (status === 503);
+      expect(status).toBe(200);
+    }
+    const endConnections = (session) =>
+      session.query(
+        "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()",
+      );
+    for (let round = 0; round < 5; round++)
+      await Promise.all([board.sql(endConnections), ...upTo(20).map((index) => add(`${round}-${index}`))]);
+    await expect.poll(async () => (await lead.get("/fields/n")).body.value).toBe(100);
+  },
+);

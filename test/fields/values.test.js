@@ -100,15 +100,18 @@ describe("patches", () => {
 });
 
 describe("time", () => {
-  test.each(["/fields/t", "/fields", "/state"])("an expired value is gone from %s with no sweep", async (url) => {
-    const lead = await open();
-    await lead.ok.put("/fields/t", { value: "brief", ttlSeconds: 1 });
-    expect((await lead.get(url)).text).toContain("brief");
-    board.advance(2);
-    expect((await lead.get(url)).text).not.toContain("brief");
-    expect((await lead.ok.get("/fields/t?at=2")).value).toBe("brief");
-    expect((await lead.all("/history/t"))[1]).toMatchObject({ version: 3, agent: "system", op: "expire" });
-  });
+  test.each(["/fields/t", "/fields", "/state"])(
+    "an expired value is gone from %s with no sweep",
+    async (url) => {
+      const lead = await open();
+      await lead.ok.put("/fields/t", { value: "brief", ttlSeconds: 1 });
+      expect((await lead.get(url)).text).toContain("brief");
+      board.advance(2);
+      expect((await lead.get(url)).text).not.toContain("brief");
+      expect((await lead.ok.get("/fields/t?at=2")).value).toBe("brief");
+      expect((await lead.all("/history/t"))[1]).toMatchObject({ version: 3, agent: "system", op: "expire" });
+    },
+  );
 
   test("a write restarts a rule's TTL, and meets an expired field as absent", async () => {
     const lead = await open();

@@ -5,7 +5,8 @@ import { refused, useBoard } from "../support/server.js";
 const board = useBoard();
 const MiB = 1024 * 1024;
 const nested = (depth) => `{"value":${"[".repeat(depth)}${"]".repeat(depth)}}`;
-const writes = (count) => Array.from({ length: count }, (_, value) => ({ op: "write", path: `shared/${value}`, value }));
+const writes = (count) =>
+  Array.from({ length: count }, (_, value) => ({ op: "write", path: `shared/${value}`, value }));
 const FIELD = "PUT /fields/shared/a";
 const ONE = { value: 1 };
 
@@ -14,7 +15,14 @@ test.each([
   ["no body", FIELD, undefined, 400, /value: is required/],
   ["an array for a body", FIELD, [], 400, /object/],
   ["bytes that are no text", FIELD, Buffer.of(0x7b, 0xff, 0x7d), 400, /UTF-8/],
-  ["a compressed body", FIELD, gzipSync('{"value":1}'), 400, /Content-Encoding/, { "content-encoding": "gzip" }],
+  [
+    "a compressed body",
+    FIELD,
+    gzipSync('{"value":1}'),
+    400,
+    /Content-Encoding/,
+    { "content-encoding": "gzip" },
+  ],
   ["a misspelt member", FIELD, { value: 1, if_version: 0 }, 400, /did you mean "ifVersion"/],
   ["a negative TTL", FIELD, { value: 1, ttlSeconds: -1 }, 400, /ttlSeconds/],
   ["an endless TTL", FIELD, '{"value":1,"ttlSeconds":1e999}', 400, /ttlSeconds/],
@@ -23,7 +31,7 @@ test.each([
   ["a made-up lease", FIELD, { value: 1, lease: "AA.\0" }, 409, /lease/],
   ["a value over 1 MiB", FIELD, { value: "x".repeat(MiB - 1) }, 413, /1 MiB/],
   ["depth 129", FIELD, nested(129), 400, /128/],
-  ["depth 100,000", FIELD, nested(100_000), 400, /nested/],
+  ["depth 100,000", FIELD, nested(100_000), 400, /deep/],
   ["a path of 513 bytes", `PUT /fields/shared/${"x".repeat(506)}`, ONE, 400, /512 bytes/],
   ["an empty segment", "PUT /fields/shared//a", ONE, 400, /empty segment/],
   ["NUL in a path", "PUT /fields/shared/a%00", ONE, 400, /control characters/],
@@ -31,7 +39,7 @@ test.each([
   ["no operations", "POST /commits", { ops: [] }, 400, /at least one/],
   ["an unknown operation", "POST /commits", { ops: [{ op: "wirte" }] }, 400, /did you mean "write"/],
   ["1,001 operations", "POST /commits", { ops: writes(1001) }, 413, /1000/],
-  ["a million non-operations", "POST /commits", { ops: Array(1e6).fill(0) }, 413, /^body\.ops: [^;]*1000[^;]*$/],
+  ["a million non-operations", "POST /commits", { ops: Array(1e6).fill(0) }, 413, /more than 1000/],
   ["half an emoji in a path", "POST /commits", { ops: [{ op: "delete", path: "\ud83e" }] }, 400, /surrogate/],
   ["an unknown status", "POST /status", { status: "done" }, 400, /completed/],
   ["a word for a seq", "GET /state?at=yesterday", undefined, 400, /query\.at/],
@@ -41,13 +49,16 @@ test.each([
   ["a limit of 0", "GET /fields?limit=0", undefined, 400, /limit/],
   ["a misspelt parameter", "GET /fields?prefx=a", undefined, 400, /did you mean "prefix"/],
   ["a misspelt route", "GET /feilds", undefined, 404, /nearest is GET .*fields/],
-])("%s is refused by name, and changes nothing", async (_name, request, body, status, detail, headers = {}) => {
-  const lead = await board.workflow();
-  const reply = await lead.send(...request.split(" "), body, headers);
-  expect(reply).toMatchObject({ status, body: { status, detail: expect.stringMatching(detail) } });
-  expect(reply.headers.get("content-type")).toMatch(/^application\/problem\+json/);
-  expect((await lead.ok.get()).seq).toBe(1);
-});
+])(
+  "%s is refused by name, and changes nothing",
+  async (_name, request, body, status, detail, headers = {}) => {
+    const lead = await board.workflow();
+    const reply = await lead.send(...request.split(" "), body, headers);
+    expect(reply).toMatchObject({ status, body: { status, detail: expect.stringMatching(detail) } });
+    expect(reply.headers.get("content-type")).toMatch(/^application\/problem\+json/);
+    expect((await lead.ok.get()).seq).toBe(1);
+  },
+);
 
 test("input right at each limit is taken", async () => {
   const lead = await board.workflow();

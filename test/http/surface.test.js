@@ -15,7 +15,9 @@ test("logs carry request ids, and never a token or a value", async () => {
   await lead.put("/fields/n", '{"value": s3cr3t');
   await lead.get("/fields/s3cr3t%");
   await lead.get("/s3cr3t");
-  const reply = await lead.delete("/fields/shared/s3cr3t?reason=s3cr3t", undefined, { "x-request-id": "last-1" });
+  const reply = await lead.delete("/fields/shared/s3cr3t?reason=s3cr3t", undefined, {
+    "x-request-id": "last-1",
+  });
   expect(reply.headers.get("x-request-id")).toBe("last-1");
   await expect.poll(() => lines.map((line) => JSON.parse(line).reqId)).toContain("last-1");
   for (const secret of ["s3cr3t", token, ADMIN_TOKEN]) expect(lines.join("")).not.toContain(secret);
@@ -27,7 +29,9 @@ test.each(["/healthz", "/readyz", "/openapi.json", "/docs"])("%s needs no token"
 
 test("the docs page loads everything from this server", async () => {
   const page = await anonymous("/docs");
-  const assets = [...(await page.text()).matchAll(/(?:src|href)="([^"]+)"/g)].map(([, url]) => new URL(url, page.url));
+  const assets = [...(await page.text()).matchAll(/(?:src|href)="([^"]+)"/g)].map(
+    ([, url]) => new URL(url, page.url),
+  );
   expect(assets.length).toBeGreaterThan(2);
   expect(assets.filter(({ origin }) => origin !== board.url)).toEqual([]);
   const texts = await Promise.all(
@@ -38,7 +42,9 @@ test("the docs page loads everything from this server", async () => {
     }),
   );
   // Swagger UI would otherwise ask an outside validator for a badge.
-  expect(texts[assets.findIndex(({ pathname }) => pathname.includes("initializer"))]).toMatch(/validatorUrl: (null|false)/);
+  expect(texts[assets.findIndex(({ pathname }) => pathname.includes("initializer"))]).toMatch(
+    /validatorUrl: (null|false)/,
+  );
 });
 
 async function operations() {
@@ -67,7 +73,9 @@ test("every documented route has its own operation id, examples and error replie
 test("every route that is not documented as open needs a token", async () => {
   for (const { path, method, security } of await operations()) {
     if (security?.length === 0) continue;
-    const { status } = await fetch(board.url + path.replace(/\{\w+\}/g, "x"), { method: method.toUpperCase() });
+    const { status } = await fetch(board.url + path.replace(/\{\w+\}/g, "x"), {
+      method: method.toUpperCase(),
+    });
     expect([method, path, status]).toEqual([method, path, 401]);
   }
 });

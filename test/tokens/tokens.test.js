@@ -6,11 +6,14 @@ const board = useBoard();
 const whoami = (caller) => caller.get("/v1/whoami");
 const UNKNOWN = refused(401, "unauthenticated");
 
-test.each(["", "Bearer", "Bearer sb_wrong", "Basic YTpi"])("the header %j is refused", async (authorization) => {
-  const reply = await whoami(board.admin.with({ authorization }));
-  expect(reply).toMatchObject(UNKNOWN);
-  expect(reply.headers.get("www-authenticate")).toBe("Bearer");
-});
+test.each(["", "Bearer", "Bearer sb_wrong", "Basic YTpi"])(
+  "the header %j is refused",
+  async (authorization) => {
+    const reply = await whoami(board.admin.with({ authorization }));
+    expect(reply).toMatchObject(UNKNOWN);
+    expect(reply.headers.get("www-authenticate")).toBe("Bearer");
+  },
+);
 
 test("a token stops at its expiry on every server", async () => {
   const here = await board.agent("brief", { ttlSeconds: 60 });
@@ -36,7 +39,11 @@ test("a revoked token stops here at once, and elsewhere within 2 seconds", async
 
 test("only an admin of the whole project manages its tokens, and no other project's", async () => {
   const { id } = await board.admin.ok.post("/v1/tokens", { agent: "kept" });
-  for (const caller of [await board.agent("plain"), await board.agent("narrow", { admin: true, workflow: "w" }), board.admin.as("bob")]) {
+  for (const caller of [
+    await board.agent("plain"),
+    await board.agent("narrow", { admin: true, workflow: "w" }),
+    board.admin.as("bob"),
+  ]) {
     expect((await caller.post("/v1/tokens", { agent: "x" })).status).toBe(403);
     expect((await caller.get("/v1/tokens")).status).toBe(403);
     expect((await caller.delete(`/v1/tokens/${id}`)).status).toBe(403);
@@ -47,12 +54,15 @@ test("only an admin of the whole project manages its tokens, and no other projec
   expect((await boss.delete(`/v1/tokens/${id}`)).status).toBe(404);
 });
 
-test.each([{ agent: "system" }, { agent: "role:coordinator" }, { agent: "a/b" }, { agent: "*" }, { agent: "a", roles: ["coordinator"] }])(
-  "no token is minted for %j",
-  async (body) => {
-    expect(await board.admin.post("/v1/tokens", body)).toMatchObject(refused(400, "invalid_request"));
-  },
-);
+test.each([
+  { agent: "system" },
+  { agent: "role:coordinator" },
+  { agent: "a/b" },
+  { agent: "*" },
+  { agent: "a", roles: ["coordinator"] },
+])("no token is minted for %j", async (body) => {
+  expect(await board.admin.post("/v1/tokens", body)).toMatchObject(refused(400, "invalid_request"));
+});
 
 test("a token acts as the agents that it covers, and the log records both", async () => {
   const lead = await board.workflow();

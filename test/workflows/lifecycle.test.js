@@ -6,7 +6,8 @@ const note = (caller, agent) => caller.as(agent).put(`/fields/agents/${agent}/no
 const ids = async (caller, query = "") => (await caller.all(`/v1/workflows?${query}`)).map(({ id }) => id);
 
 test("creation applies its operations in commit 1, or leaves nothing", async () => {
-  const create = (path) => board.admin.post("/v1/workflows", { id: "seeded", ops: [{ op: "write", path, value: 1 }] });
+  const create = (path) =>
+    board.admin.post("/v1/workflows", { id: "seeded", ops: [{ op: "write", path, value: 1 }] });
   expect(await create("nowhere")).toMatchObject(refused(422, "unknown_field", { opIndex: 0 }));
   expect((await board.admin.in("seeded").get()).status).toBe(404);
   expect(await create("shared/a")).toMatchObject({ status: 201, body: { seq: 1, status: "running" } });
@@ -39,7 +40,11 @@ test("a pause stops all but coordinators, and a close stops everyone", async () 
 
 test("the list is newest first, filtered, and holds only the caller's workflows", async () => {
   const admin = board.admin.with({ "stateboard-project": "listing" });
-  for (const spec of [{ id: "a", labels: ["x"] }, { id: "b", agents: { bob: {} } }, { id: "c", labels: { x: "1" } }]) {
+  for (const spec of [
+    { id: "a", labels: ["x"] },
+    { id: "b", agents: { bob: {} } },
+    { id: "c", labels: { x: "1" } },
+  ]) {
     board.advance(10);
     await admin.ok.post("/v1/workflows", spec);
   }
@@ -67,14 +72,21 @@ test("a purge is recorded, leaves no value behind, and frees the id on every ser
   await board.workflow({ id: lead.id });
   expect(await elsewhere.ok.put("/fields/shared/a", { value: 1, ifVersion: 0 })).toMatchObject({ seq: 2 });
   const left = await board.sql((session) =>
-    session.query("SELECT value FROM (SELECT value FROM records UNION ALL SELECT value FROM revisions) v WHERE value LIKE '%purge-me%'"),
+    session.query(
+      "SELECT value FROM (SELECT value FROM records UNION ALL SELECT value FROM revisions) v WHERE value LIKE '%purge-me%'",
+    ),
   );
   expect(left).toEqual([]);
 });
 
 test("nothing crosses projects", async () => {
-  const [red, blue] = await Promise.all(["red", "blue"].map((project) => board.agent("boss", { project, admin: true })));
-  for (const [caller, value] of [[red, "red"], [blue, "blue"]]) {
+  const [red, blue] = await Promise.all(
+    ["red", "blue"].map((project) => board.agent("boss", { project, admin: true })),
+  );
+  for (const [caller, value] of [
+    [red, "red"],
+    [blue, "blue"],
+  ]) {
     const ops = [{ op: "write", path: "shared/a", value }];
     await caller.ok.post("/v1/workflows", { id: "same", ops }, { "idempotency-key": "same" });
     expect((await caller.in("same").ok.get("/fields/shared/a")).value).toBe(value);

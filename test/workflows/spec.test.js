@@ -34,8 +34,11 @@ test.each([
 
 test.each([
   ["fields:\n  a:\n    write: lead", /write: .*\["lead"\]/],
-  ["fields:\n  a/{agent}:\n    write: [{agent}]", /write\[0\]: .*quotes/],
+  ["fields:\n  a/{agent}:\n    write: [{agent}]", /line 3.*quotes/],
   ["fields:\n  a:\n    write:\n      - role: writer", /write\[0\]: .*quotes/],
+  ["# Rulesgoal: joined by curl -d", /--data-binary/],
+  ["id: xgoal: joined by curl -d", /--data-binary/],
+  ["maxSteps: 5 steps", /maxSteps: must be a number/],
   ["id: 123", /id: .*quotes/],
   ["agents:\n  lead:\n", /lead: .*\{\}/],
   ["fields:\n  a:\n    reducer: apend", /did you mean "append"/],
@@ -59,6 +62,13 @@ test.each([
     refused(422, "invalid_spec", { detail: expect.stringMatching(detail) }),
   );
 });
+
+test.each(["2031-01-31 12:00:00+01:00", "2031-01-31T12:00:00+0100"])(
+  "the deadline %s is understood",
+  async (deadline) => {
+    expect((await specFrom({ deadline })).deadline).toBe("2031-01-31T12:00:00+01:00");
+  },
+);
 
 test("only the creator changes the spec, under its version, and the old one stays readable", async () => {
   const lead = await board.workflow({ goal: "old", agents: { deputy: { roles: ["coordinator"] } } });

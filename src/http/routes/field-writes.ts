@@ -9,7 +9,12 @@ import { querySeq } from "../query.js";
 import { WORKFLOW, route } from "../route.js";
 
 const writtenSchema = z
-  .object({ path: z.string(), version: schemas.version, seq: schemas.seq })
+  .object({
+    path: z.string(),
+    version: schemas.version,
+    seq: schemas.seq,
+    dryRun: z.literal(true).optional(),
+  })
   .meta({ id: "FieldWritten", examples: [{ path: "shared/plan", version: 4, seq: 4 }] });
 
 const writeSchema = z
@@ -57,6 +62,7 @@ async function commitOne(
     call.commit({ ...options, ops: [{ ...operation, path, ...condition } as { op: string }] }),
   );
   const { version } = results[0] as { version: number };
+  if (options.dryRun) return { path, version, seq, dryRun: true };
   if (operation.op !== "delete") void call.reply.header("etag", etagOf(version));
   return { path, version, seq };
 }

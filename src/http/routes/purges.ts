@@ -22,12 +22,14 @@ const purgeSchema = z
     examples: [{ id: "wf-001", seq: 9, hash: "9f2c…", agent: "admin", at: "2030-01-31T12:00:00.000Z" }],
   });
 
-/** A retry must not look for the workflows again: they are gone, or are new ones under the same names. */
+/** A retry finds its workflow gone, and still gets the first reply. */
 async function purge(call: Call, find: () => Promise<number[]>): Promise<{ purged: number }> {
   const { store, actor } = call;
   const key = call.idempotency()?.key;
-  const retried = key !== undefined && (await findReply(store.database, actor, key)) !== undefined;
-  const pks = retried ? [] : await find();
+  const pks = await find().catch(async (error: unknown) => {
+    if (key !== undefined && (await findReply(store.database, actor, key))) return [];
+    throw error;
+  });
   return call.write(async (session) => {
     let purged = 0;
     for (const pk of pks) if (await purgeWorkflow(session, pk, actor.agent, store.now())) purged++;

@@ -159,7 +159,8 @@ export class Draft {
       value,
       added,
     };
-    this.count(sizeOf(revision) - (earlier ? sizeOf(earlier) : 0));
+    // A value that is rewritten counts each time, or a short list of patches could hold the server for minutes.
+    this.count(sizeOf(revision) - (earlier ? sizeOf({ key, added: earlier.added }) : 0));
 
     const after = recordOf(revision);
     if (kind.keep !== "current") state.setRevision(revision);
@@ -194,7 +195,7 @@ export class Draft {
     if (this.ledger.bytes > limits.commitBytes) {
       throw new Refusal(
         "too_large",
-        `The commit would store more than ${describeBytes(limits.commitBytes)}. Split it.`,
+        `The commit would write more than ${describeBytes(limits.commitBytes)}. Split it.`,
       );
     }
   }

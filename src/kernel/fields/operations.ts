@@ -117,12 +117,10 @@ async function openTarget(draft: Draft, path: string): Promise<Target> {
 async function write(target: Target, input: Written): Promise<z.infer<typeof result>> {
   const { draft, path, rule } = target;
   const replaces = rule.reducer === "replace";
-  if (replaces || rule.reducer === "merge") await refuseIfSeenRedacted(target);
-  if (
-    rule.check &&
-    ["merge", "sum", "min", "max"].includes(rule.reducer) &&
-    !(await draft.access.canRead(path))
-  ) {
+  // A TTL deletes the whole field, only later.
+  if (replaces || rule.reducer === "merge" || input.ttlSeconds !== undefined)
+    await refuseIfSeenRedacted(target);
+  if (rule.check && (await combinesUnseen(target))) {
     throw new Refusal(
       "forbidden",
       `${quote(path)} checks the combined value against a schema, which would tell you about it. Writing needs read access too.`,
@@ -134,6 +132,13 @@ async function write(target: Target, input: Written): Promise<z.infer<typeof res
   const meta = { ...content.meta, expiresAt: expiryOf(target, input.ttlSeconds, !replaces) };
   await draft.put(Field, path, { ...content, meta }, "write");
   return { path, version: draft.seq };
+}
+
+async function combinesUnseen({ draft: { access }, path, rule }: Target): Promise<boolean> {
+  if (rule.reducer === "merge") return !(await access.canRead(path));
+  if (!["sum", "min", "max"].includes(rule.reducer)) return false;
+  // A number has no parts, so only the empty pointer masks it.
+  return !(await access.canRead(path)) || (await access.redactions(path)).some(({ length }) => length === 0);
 }
 
 function patched(document: Json, patch: Json, format: "json-patch" | "merge-patch"): Json {

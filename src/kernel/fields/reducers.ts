@@ -11,7 +11,7 @@ import { Refusal, quote } from "../refusal.js";
 import type { RecordContent, StateRecord } from "../state/records.js";
 import { decodeValue, encodeValue } from "../values.js";
 import type { FieldRule } from "../workflow/field-rules.js";
-import { joinArrays, sizeOfItems, spansThrough } from "./list.js";
+import { sizeOfItems, spansThrough } from "./list.js";
 import { Field, type FieldMeta, type ListMeta } from "./records.js";
 import { admitNewItems } from "./union.js";
 
@@ -53,10 +53,19 @@ export async function reduce(target: Target, value: Json): Promise<RecordContent
   }
 }
 
+/** By commit and path, the last `added` and the same without its brackets: cutting those off would copy it all. */
+const lastAdded = new WeakMap<object, Map<string, { added: string; elements: string }>>();
+
 /** With what earlier operations of the same commit added. */
-function addedSoFar({ draft, path, current }: Target, texts: readonly string[]): string {
-  const earlier = current && draft.ledger.state.pendingRevision(Field, path, draft.seq)?.added;
-  return joinArrays([earlier, `[${texts.join(",")}]`]);
+function addedSoFar({ draft: { ledger, seq }, path, current }: Target, texts: readonly string[]): string {
+  const earlier = (current && ledger.state.pendingRevision(Field, path, seq)?.added) ?? "[]";
+  const byPath = lastAdded.get(ledger) ?? new Map<string, { added: string; elements: string }>();
+  const last = byPath.get(path);
+  let elements = last?.added === earlier ? last.elements : earlier.slice(1, -1);
+  for (const text of texts) elements += elements === "" ? text : `,${text}`;
+  const added = `[${elements}]`;
+  lastAdded.set(ledger, byPath.set(path, { added, elements }));
+  return added;
 }
 
 function combine(

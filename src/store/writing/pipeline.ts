@@ -92,6 +92,7 @@ export class Pipeline {
     this.queues.set(refKey(ref), queue);
     // After a batch fails for a reason of its own, its commits run alone, so that one cannot fail its neighbours.
     let toRunAlone = 0;
+    let raced: Queued | undefined;
     while (queue.length > 0) {
       const batch = nextBatch(queue, toRunAlone > 0 ? 1 : COMMITS_PER_BATCH);
       let outcomes: Outcome[];
@@ -101,8 +102,9 @@ export class Pipeline {
         this.caches.delete(refKey(ref));
         const retry =
           !(error instanceof DatabaseUnavailable) &&
-          (batch.length > 1 || (toRunAlone === 0 && lostRace(error)));
-        if (retry) toRunAlone = batch.length;
+          (batch.length > 1 || (raced !== batch[0] && lostRace(error)));
+        if (batch.length === 1) [raced] = batch;
+        if (retry) toRunAlone = Math.max(toRunAlone, batch.length);
         outcomes = retry ? [] : batch.map(() => ({ error }));
       }
       toRunAlone = Math.max(0, toRunAlone - outcomes.length);

@@ -1,6 +1,6 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
-import { listInbox } from "../../src/views/messages.js";
+import { expect, test, vi } from "vitest";
+import { Store } from "../../src/store/store.js";
 import { useBoard } from "../support/server.js";
 
 const board = useBoard();
@@ -35,22 +35,27 @@ test("after any sends and acknowledgements, each inbox holds exactly what is una
   await fc.assert(property, { seed: 3, numRuns: 6 });
 });
 
-/** How many records and links the inbox visits. */
-async function visitsOf(workflow, agent) {
-  const reader = { actor: { project: "default", agent, admin: false }, workflow, requestId: "test" };
-  return board.server.store.read(reader, async ({ state, access }) => {
-    let visits = 0;
-    async function* counted(items) {
-      for await (const item of items) yield (visits++, item);
+/** How many records and links the server visits to list an inbox of two messages. */
+async function visitsOf(caller) {
+  let visits = 0;
+  const read = Store.prototype.read;
+  async function* counted(items) {
+    for await (const item of items) {
+      visits++;
+      yield item;
     }
-    const watched = {
-      get: (...key) => (visits++, state.get(...key)),
-      scan: (...range) => counted(state.scan(...range)),
-      links: (...range) => counted(state.links(...range)),
-    };
-    expect((await listInbox(watched, access, { limit: 100 })).items).toHaveLength(2);
-    return visits;
+  }
+  const watch = (state) => ({
+    get: (...key) => (visits++, state.get(...key)),
+    scan: (...range) => counted(state.scan(...range)),
+    links: (...range) => counted(state.links(...range)),
   });
+  const spy = vi.spyOn(Store.prototype, "read").mockImplementation(function (reader, work) {
+    return read.call(this, reader, (reading) => work({ ...reading, state: watch(reading.state) }));
+  });
+  expect(await caller.all("/inbox").finally(() => spy.mockRestore())).toHaveLength(2);
+  expect(visits).toBeGreaterThan(0);
+  return visits;
 }
 
 test.each(["*", "a*", "role:r", "a1"])("an inbox does not visit the acknowledged messages to %s", async (to) => {
@@ -60,7 +65,7 @@ test.each(["*", "a*", "role:r", "a1"])("an inbox does not visit the acknowledged
     const { results } = await lead.ok.post("/commits", { ops: Array(count).fill(message([to])) });
     const acknowledged = results.slice(1, -1).toReversed();
     await lead.as("a1").ok.post("/commits", { ops: acknowledged.map(({ id }) => ({ op: "message.ack", message: id })) });
-    visits.push(await visitsOf(lead.id, "a1"));
+    visits.push(await visitsOf(lead.as("a1")));
   }
   expect(visits[1]).toBe(visits[0]);
 });

@@ -13,10 +13,18 @@ test("an approval is pending until its quorum, and keeps each decision and its t
   expect((await decide(alice)).body).toMatchObject({ status: "pending", seq: 3 });
   expect((await decide(bob)).body).toMatchObject({
     status: "approved",
-    decisions: [{ agent: "alice", reason: text }, { agent: "bob", decision: "approve" }],
+    decisions: [
+      { agent: "alice", reason: text },
+      { agent: "bob", decision: "approve" },
+    ],
   });
-  expect(await decide(bob, "reject")).toMatchObject(refused(409, "invalid_transition", { currentStatus: "approved" }));
-  expect(await lead.ok.get("/approvals/a?at=3")).toMatchObject({ status: "pending", decisions: [{ agent: "alice" }] });
+  expect(await decide(bob, "reject")).toMatchObject(
+    refused(409, "invalid_transition", { currentStatus: "approved" }),
+  );
+  expect(await lead.ok.get("/approvals/a?at=3")).toMatchObject({
+    status: "pending",
+    decisions: [{ agent: "alice" }],
+  });
   expect((await lead.get("/approvals/a?at=1")).status).toBe(404);
   expect((await lead.all("/audit?after=1")).map(({ ops }) => ops)).toMatchObject([
     [{ op: "approval.request", approval: "a", title: text }],
@@ -107,11 +115,18 @@ test("attention lists, across workflows, only what this agent can still decide",
     (await caller.all(`/v1/attention?limit=1${query}`)).map(({ workflow, id }) => `${workflow}/${id}`);
   const [first, second] = flows.map(({ id }) => `${id}/a`);
   expect(await waiting(carol)).toEqual([first, second]);
-  expect((await carol.ok.get("/v1/attention")).items[0]).toMatchObject({ kind: "approval", from: "lead", title: "Ship it" });
+  expect((await carol.ok.get("/v1/attention")).items[0]).toMatchObject({
+    kind: "approval",
+    from: "lead",
+    title: "Ship it",
+  });
   expect(await waiting(carol, `&workflow=${flows[1].id}`)).toEqual([second]);
   expect(await waiting(carol, "&kind=handoff")).toEqual([]);
   const limited = await board.agent("carol", { workflow: flows[1].id });
-  expect([await waiting(limited), await waiting(limited, `&workflow=${flows[0].id}`)]).toEqual([[second], []]);
+  expect([await waiting(limited), await waiting(limited, `&workflow=${flows[0].id}`)]).toEqual([
+    [second],
+    [],
+  ]);
   expect(await waiting(await board.agent("carol", { project: "other" }))).toEqual([]);
   await decide(carol.in(flows[0].id));
   expect(await waiting(carol)).toEqual([second]);

@@ -15,5 +15,11 @@ export async function statusIn(caller) {
 export async function team(board, spec) {
   const lead = await board.workflow(spec);
   const member = async (name, rights) => (await board.agent(name, rights)).in(lead.id);
-  return { lead, member, alice: await member("alice"), bob: await member("bob"), writer: await member("writer") };
+  return {
+    lead,
+    member,
+    alice: await member("alice"),
+    bob: await member("bob"),
+    writer: await member("writer"),
+  };
 }

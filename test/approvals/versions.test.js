@@ -110,7 +110,10 @@ describe("attached operations", () => {
     const { lead, alice, writer } = await withPlan();
     await ask(writer, { ops: [write("open", 1), write("log", 1)] });
     await lead.ok.put("/spec", { fields: { ...fields, log: { write: ["alice"], reducer: "append" } } });
-    expect((await decide(alice)).body).toMatchObject({ status: "stale", staleBecause: { code: "forbidden", path: "log" } });
+    expect((await decide(alice)).body).toMatchObject({
+      status: "stale",
+      staleBecause: { code: "forbidden", path: "log" },
+    });
     expect((await lead.ok.get("/state")).fields).toEqual({ plan: "v1" });
   });
 
@@ -145,11 +148,23 @@ test("an approver sees only what it may read, by every route", async () => {
   expect((await ask(writer, { reads: { secret: 0 }, ops })).body).toMatchObject({ ops, withheld: false });
   await ask(writer, { id: "b", reads: { secret: 0 } });
   const replies = [await alice.get("/approvals/a"), await decide(alice)];
-  expect(replies[0].body).toMatchObject({ withheld: true, ops: [write("card", { pin: "[redacted]", name: "Ann" })] });
+  expect(replies[0].body).toMatchObject({
+    withheld: true,
+    ops: [write("card", { pin: "[redacted]", name: "Ann" })],
+  });
   replies.push(await alice.get("/approvals"), await alice.get("/audit?after=1"));
   for (const { status, text } of replies) {
     expect(status).toBe(200);
     expect(text).not.toMatch(/secret|hunter2|pin-4242/);
   }
   expect((await writer.ok.get("/approvals/b")).staleBecause.path).toBe("secret");
+});
+
+test("a hidden write that makes an approval stale stays hidden in the audit log", async () => {
+  const { alice, writer } = await withPlan();
+  await ask(writer, { reads: { secret: 0 } });
+  const { seq } = await writer.ok.put("/fields/secret", { value: 1, reason: "private" });
+  expect(await statusIn(alice)).toBe("stale");
+  expect((await alice.all("/audit")).at(-1)).toEqual({ seq });
+  expect((await writer.all("/audit")).at(-1).ops.map(({ op }) => op)).toEqual(["write", "approval.stale"]);
 });

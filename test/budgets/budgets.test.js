@@ -5,7 +5,8 @@ const board = useBoard();
 const withLimit = (limit, spec) => board.workflow({ budgets: { usd: { limit } }, ...spec });
 const spend = (caller, amount, more) => caller.post("/budgets/usd/spend", { amount, ...more });
 const reserve = (caller, amount, more) => caller.ok.post("/budgets/usd/reserve", { amount, ...more });
-const settle = (caller, { reservation }, amount) => caller.post("/budgets/usd/settle", { reservation, amount });
+const settle = (caller, { reservation }, amount) =>
+  caller.post("/budgets/usd/settle", { reservation, amount });
 const balance = (caller, query = "") => caller.ok.get(`/budgets/usd${query}`);
 
 describe("spending", () => {
@@ -18,7 +19,9 @@ describe("spending", () => {
     const accepted = replies.filter(({ status }) => status === 200).map(({ body }) => body.spent);
     expect(accepted.sort((a, b) => a - b)).toEqual(Array.from({ length: 37 }, (_, index) => index + 1));
     expect(replies.filter(({ body }) => body.code === "budget_exceeded")).toHaveLength(63);
-    expect(await lead.all("/budgets")).toEqual([{ name: "usd", limit: 37, spent: 37, reserved: 0, remaining: 0 }]);
+    expect(await lead.all("/budgets")).toEqual([
+      { name: "usd", limit: 37, spent: 37, reserved: 0, remaining: 0 },
+    ]);
   });
 
   test("decimal amounts add up exactly", async () => {
@@ -30,7 +33,10 @@ describe("spending", () => {
   });
 
   test("amounts keep digits that a double would lose, however they are written", async () => {
-    await board.admin.ok.post("/v1/workflows", '{"id": "big", "budgets": {"usd": {"limit": 9007199254740995}}}');
+    await board.admin.ok.post(
+      "/v1/workflows",
+      '{"id": "big", "budgets": {"usd": {"limit": 9007199254740995}}}',
+    );
     const post = (body) => board.admin.in("big").post("/budgets/usd/spend", body);
     expect((await post('{"amount": 9007199254740993}')).text).toContain('"spent":9007199254740993,');
     expect((await post('{"amount": 1.50E0}')).text).toContain('"remaining":0.5');
@@ -41,7 +47,9 @@ describe("spending", () => {
     async (amount) => {
       const lead = await withLimit(5);
       const asSpend = await lead.post("/budgets/usd/spend", `{"amount": ${amount}}`);
-      expect(asSpend).toMatchObject(refused(400, "invalid_request", { detail: expect.stringContaining("amount") }));
+      expect(asSpend).toMatchObject(
+        refused(400, "invalid_request", { detail: expect.stringContaining("amount") }),
+      );
       expect((await lead.put("/spec", `{"budgets": {"usd": {"limit": ${amount}}}}`)).status).toBe(400);
       expect(await balance(lead)).toMatchObject({ limit: 5, spent: 0 });
     },
@@ -60,7 +68,9 @@ describe("spending", () => {
     const lead = await withLimit(5);
     const charge = (amount) => ({ op: "budget.spend", name: "usd", amount });
     const ops = [{ op: "write", path: "shared/a", value: 1 }, charge(3), charge(3)];
-    expect(await lead.post("/commits", { ops })).toMatchObject(refused(409, "budget_exceeded", { opIndex: 2 }));
+    expect(await lead.post("/commits", { ops })).toMatchObject(
+      refused(409, "budget_exceeded", { opIndex: 2 }),
+    );
     expect((await lead.get("/fields/shared/a")).status).toBe(404);
     await lead.ok.post("/commits", { ops: [charge(2), charge(3)] });
     expect((await lead.as("worker").all("/audit?after=1"))[0].ops).toEqual([charge(2), charge(3)]);
@@ -100,9 +110,15 @@ describe("reservations", () => {
     expect(held).toMatchObject({ spent: 0, reserved: 8, remaining: 2 });
     expect(await spend(lead, 3)).toMatchObject(refused(409, "budget_exceeded"));
     const replies = await Promise.all([1, 2, 3].map(() => settle(lead, held, 2.5)));
-    expect(replies.map(({ body }) => body.code).sort()).toEqual(["invalid_transition", "invalid_transition", undefined]);
+    expect(replies.map(({ body }) => body.code).sort()).toEqual([
+      "invalid_transition",
+      "invalid_transition",
+      undefined,
+    ]);
     expect(await balance(lead)).toMatchObject({ spent: 2.5, reserved: 0, remaining: 7.5 });
-    expect(await lead.all("/budgets/usd/reservations?status=settled")).toMatchObject([{ id: held.reservation }]);
+    expect(await lead.all("/budgets/usd/reservations?status=settled")).toMatchObject([
+      { id: held.reservation },
+    ]);
   });
 
   test("a cost above the reservation must fit in what remains", async () => {
@@ -140,6 +156,9 @@ describe("reservations", () => {
     expect((await settle(lead.as("slow"), slow, 3)).body).toMatchObject({ spent: 3, reserved: 6 });
     board.advance(3600);
     expect(await balance(lead)).toMatchObject({ spent: 3, reserved: 0, remaining: 7 });
-    expect((await lead.all("/audit")).at(-1)).toMatchObject({ agent: "system", ops: [{ op: "budget.release", amount: 6 }] });
+    expect((await lead.all("/audit")).at(-1)).toMatchObject({
+      agent: "system",
+      ops: [{ op: "budget.release", amount: 6 }],
+    });
   });
 });

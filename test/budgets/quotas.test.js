@@ -65,7 +65,10 @@ test("a block stops every agent, is not cut short by a shorter one, and an admin
 test("setting a quota again keeps what was taken, and deleting it forgets it", async () => {
   const { url, take } = await quota(2);
   await take(2);
-  expect(await board.admin.ok.put(url, { limit: 3, windowSeconds: 60 })).toMatchObject({ used: 2, remaining: 1 });
+  expect(await board.admin.ok.put(url, { limit: 3, windowSeconds: 60 })).toMatchObject({
+    used: 2,
+    remaining: 1,
+  });
   await board.admin.ok.delete(url);
   expect(await take()).toMatchObject(refused(404, "not_found"));
   expect(await board.admin.ok.put(url, { limit: 3, windowSeconds: 60 })).toMatchObject({ used: 0 });

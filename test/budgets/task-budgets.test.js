@@ -15,7 +15,10 @@ test("a spend under a lease, or naming the task, counts against both limits", as
   const lead = await workflowWithTask(10, 3);
   const worker = lead.as("worker");
   const { lease } = await worker.ok.post("/tasks/t/claim");
-  expect((await spend(worker, { amount: 1, lease: lease.token })).body).toMatchObject({ task: "t", remaining: 2 });
+  expect((await spend(worker, { amount: 1, lease: lease.token })).body).toMatchObject({
+    task: "t",
+    remaining: 2,
+  });
   expect((await spend(lead, { amount: 2, task: "t" })).body).toMatchObject({ task: "t", remaining: 0 });
   expect(await spend(worker.with({ "stateboard-lease": lease.token }), { amount: 1 })).toMatchObject(
     refused(409, "budget_exceeded", { task: "t" }),
@@ -26,7 +29,9 @@ test("a spend under a lease, or naming the task, counts against both limits", as
 
 test("the workflow's limit binds a task whose own is higher", async () => {
   const lead = await workflowWithTask(2, 5);
-  expect(await spend(lead, { amount: 3, task: "t" })).toMatchObject(refused(409, "budget_exceeded", { limit: 2 }));
+  expect(await spend(lead, { amount: 3, task: "t" })).toMatchObject(
+    refused(409, "budget_exceeded", { limit: 2 }),
+  );
   expect(await lead.ok.get("/budgets/usd?task=t")).toMatchObject({ spent: 0 });
 });
 
@@ -34,7 +39,10 @@ test("a subtask spends its ancestors' budgets too", async () => {
   const lead = await workflowWithTask(100, 3);
   await lead.ok.post("/tasks", { id: "child", parent: "t" });
   await lead.ok.post("/tasks", { id: "grandchild", parent: "child", ...usd(50) });
-  expect((await spend(lead, { amount: 2, task: "grandchild" })).body).toMatchObject({ task: "t", remaining: 1 });
+  expect((await spend(lead, { amount: 2, task: "grandchild" })).body).toMatchObject({
+    task: "t",
+    remaining: 1,
+  });
   expect(await spend(lead, { amount: 2, task: "child" })).toMatchObject(refused(409, "budget_exceeded"));
 });
 
@@ -44,7 +52,12 @@ test("a budget that only a task has needs the task, and an unlimited task's spen
   expect(await spend(lead, { amount: 1 })).toMatchObject(refused(404, "not_found"));
   expect((await spend(lead, { amount: 1, task: "t" })).status).toBe(200);
   await lead.ok.post("/budgets/calls/spend", { amount: 4, task: "t" });
-  expect(await lead.ok.get("/budgets/calls?task=t")).toEqual({ name: "calls", task: "t", spent: 4, reserved: 0 });
+  expect(await lead.ok.get("/budgets/calls?task=t")).toEqual({
+    name: "calls",
+    task: "t",
+    spent: 4,
+    reserved: 0,
+  });
 });
 
 test("an unknown task, or another than the lease's, is refused", async () => {
@@ -61,7 +74,10 @@ test("completing and charging are one commit, against the task's limit", async (
   const lead = await workflowWithTask(10, 3);
   const { lease } = await lead.ok.post("/tasks/t/claim");
   const complete = (amount) =>
-    lead.post("/tasks/t/complete", { token: lease.token, ops: [{ op: "budget.spend", name: "usd", amount }] });
+    lead.post("/tasks/t/complete", {
+      token: lease.token,
+      ops: [{ op: "budget.spend", name: "usd", amount }],
+    });
   expect(await complete(4)).toMatchObject(refused(409, "budget_exceeded"));
   expect((await complete(3)).status).toBe(200);
   expect(await lead.ok.get("/budgets/usd?task=t")).toMatchObject({ spent: 3 });
@@ -73,5 +89,10 @@ test("an expired reservation goes back to the task as well, and replanning keeps
   await lead.ok.post("/budgets/usd/reserve", { amount: 2, task: "t", ttlSeconds: 5 });
   board.advance(5);
   await lead.ok.patch("/tasks/t", usd(6));
-  expect(await lead.ok.get("/budgets/usd?task=t")).toMatchObject({ limit: 6, spent: 1, reserved: 0, remaining: 5 });
+  expect(await lead.ok.get("/budgets/usd?task=t")).toMatchObject({
+    limit: 6,
+    spent: 1,
+    reserved: 0,
+    remaining: 5,
+  });
 });

@@ -24,7 +24,9 @@ test("after any sends and acknowledgements, each inbox holds exactly what is una
         const recipients = new Set(to.flatMap((selector) => reached[selector]));
         for (const name of recipients) if (name !== agent || to.includes(name)) model[name].push(id);
       } else if (model[agent].length > 0) {
-        await lead.as(agent).ok.post(`/messages/${model[agent].splice(pick % model[agent].length, 1)[0]}/ack`);
+        await lead
+          .as(agent)
+          .ok.post(`/messages/${model[agent].splice(pick % model[agent].length, 1)[0]}/ack`);
       }
     }
     for (const name of names) {
@@ -58,14 +60,19 @@ async function visitsOf(caller) {
   return visits;
 }
 
-test.each(["*", "a*", "role:r", "a1"])("an inbox does not visit the acknowledged messages to %s", async (to) => {
-  const visits = [];
-  for (const count of [10, 300]) {
-    const lead = await board.workflow({ agents });
-    const { results } = await lead.ok.post("/commits", { ops: Array(count).fill(message([to])) });
-    const acknowledged = results.slice(1, -1).toReversed();
-    await lead.as("a1").ok.post("/commits", { ops: acknowledged.map(({ id }) => ({ op: "message.ack", message: id })) });
-    visits.push(await visitsOf(lead.as("a1")));
-  }
-  expect(visits[1]).toBe(visits[0]);
-});
+test.each(["*", "a*", "role:r", "a1"])(
+  "an inbox does not visit the acknowledged messages to %s",
+  async (to) => {
+    const visits = [];
+    for (const count of [10, 300]) {
+      const lead = await board.workflow({ agents });
+      const { results } = await lead.ok.post("/commits", { ops: Array(count).fill(message([to])) });
+      const acknowledged = results.slice(1, -1).toReversed();
+      await lead
+        .as("a1")
+        .ok.post("/commits", { ops: acknowledged.map(({ id }) => ({ op: "message.ack", message: id })) });
+      visits.push(await visitsOf(lead.as("a1")));
+    }
+    expect(visits[1]).toBe(visits[0]);
+  },
+);

@@ -9,14 +9,26 @@ const bodies = async (caller, path = "/inbox") => (await caller.all(path)).map((
 test("a message carries its producer, seq, time and correlation id, and its body comes back as written", async () => {
   const lead = await board.workflow();
   const body = '{"id":9007199254740993,"t":"x\\u0000\\ud83e"}';
-  const sent = await lead.post("/messages", `{"to":["writer"],"type":"ask","correlationId":"c1","body":${body}}`);
+  const sent = await lead.post(
+    "/messages",
+    `{"to":["writer"],"type":"ask","correlationId":"c1","body":${body}}`,
+  );
   expect(sent.status).toBe(201);
   const inbox = await lead.as("writer").get("/inbox");
   expect(inbox.text).toContain(body);
   expect(inbox.body.items).toMatchObject([
-    { id: sent.body.id, from: "lead", type: "ask", seq: 2, at: new Date(board.now).toISOString(), correlationId: "c1" },
+    {
+      id: sent.body.id,
+      from: "lead",
+      type: "ask",
+      seq: 2,
+      at: new Date(board.now).toISOString(),
+      correlationId: "c1",
+    },
   ]);
-  expect(await lead.all("/audit?correlationId=c1")).toMatchObject([{ ops: [{ op: "message.send", type: "ask" }] }]);
+  expect(await lead.all("/audit?correlationId=c1")).toMatchObject([
+    { ops: [{ op: "message.send", type: "ask" }] },
+  ]);
 });
 
 test("a message under a lease carries its task, and an unknown task is refused", async () => {
@@ -32,7 +44,9 @@ test("a message under a lease carries its task, and an unknown task is refused",
 test("each kind of selector reaches its agents once, in order, and a broadcast does not echo", async () => {
   const lead = await board.workflow({ agents });
   const selectors = [["r_1"], ["role:researcher"], ["r_*"], ["*"], ["r_1", "r*", "*"], ["r_10"], ["lead"]];
-  await lead.ok.post("/commits", { ops: selectors.map((to, body) => ({ op: "message.send", to, type: "n", body })) });
+  await lead.ok.post("/commits", {
+    ops: selectors.map((to, body) => ({ op: "message.send", to, type: "n", body })),
+  });
   expect(await bodies(lead.as("r_1"), "/inbox?limit=2")).toEqual([0, 1, 2, 3, 4]);
   expect(await bodies(lead.as("r_2"))).toEqual([1, 2, 3, 4]);
   expect(await bodies(lead.as("writer"))).toEqual([3, 4]);
@@ -88,9 +102,15 @@ test("a retried send is delivered once, and a refused commit sends nothing", asy
   const lead = await board.workflow();
   const keyed = lead.with({ "idempotency-key": "once" });
   const other = await board.secondServer();
-  const [first, second] = await Promise.all([send(keyed, ["writer"], 1), send(keyed.via(other), ["writer"], 1)]);
+  const [first, second] = await Promise.all([
+    send(keyed, ["writer"], 1),
+    send(keyed.via(other), ["writer"], 1),
+  ]);
   expect(second).toEqual(first);
-  const ops = [{ op: "message.send", to: ["writer"], type: "n", body: 2 }, { op: "write", path: "nowhere", value: 1 }];
+  const ops = [
+    { op: "message.send", to: ["writer"], type: "n", body: 2 },
+    { op: "write", path: "nowhere", value: 1 },
+  ];
   expect((await lead.post("/commits", { ops })).status).toBe(422);
   expect(await bodies(lead.as("writer"))).toEqual([1]);
 });

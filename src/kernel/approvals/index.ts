@@ -16,8 +16,11 @@ export const approvalsFeature: Feature = {
       const shown = { approval: key, status: meta.status };
       if (op === requestApproval.name)
         return { ...shown, ...wordingOf(value), ...(await visibleRequest(state, access, meta)) };
+      const staleBecause = await visibleCause(access, meta.staleCause);
+      // Showing the consequence of a hidden write would show that commit's agent and reason too.
+      if (op === "approval.stale" && !staleBecause) return undefined;
       const decision = op === decideApproval.name ? meta.votes.at(-1)?.decision : undefined;
-      return { ...shown, decision, staleBecause: await visibleCause(access, meta.staleCause) };
+      return { ...shown, decision, staleBecause };
     }),
   ],
 };

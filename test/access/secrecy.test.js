@@ -109,3 +109,11 @@ test.each([
   for (const value of [1, 50])
     expect((await lead.as("guest").post("/fields/n", { value, dryRun: true })).status).toBe(403);
 });
+
+test("a merge that grows too large does not tell a blind writer the stored size", async () => {
+  const lead = await board.workflow({ fields: { m: { read: [], reducer: "merge" } } });
+  await lead.ok.post("/fields/m", { value: { a: "x".repeat(600_000) } });
+  expect(await lead.post("/fields/m", { value: { b: "x".repeat(600_000) } })).toMatchObject(
+    refused(413, "too_large", { detail: '"m" would grow past 1 MiB. Spread it over several fields.' }),
+  );
+});

@@ -118,3 +118,14 @@ test("200 appends at once, through two servers, all arrive once", async () => {
   expect((await value()).toSorted((a, b) => a - b)).toEqual(numbers);
   expect(await lead.ok.get("/audit/verify")).toMatchObject({ ok: true, seq: 201 });
 });
+
+test("1,000 appends in one commit keep their order, in each list, around a delete", async () => {
+  const lead = await board.workflow({ fields: { "*": { reducer: "append" } } });
+  const values = Array.from({ length: 999 }, (_, index) => String(index).padEnd(8000));
+  const ops = values.map((value, index) => ({ op: "write", path: index % 2 ? "odd" : "even", value }));
+  await lead.ok.post("/commits", { ops: ops.toSpliced(10, 0, { op: "delete", path: "odd" }) });
+  expect((await lead.ok.get("/state")).fields).toEqual({
+    even: values.filter((_, index) => index % 2 === 0),
+    odd: values.filter((_, index) => index % 2 === 1 && index > 10),
+  });
+});

@@ -7,6 +7,7 @@ import {
   compareNumbers,
   isJsonNumber,
 } from "../json/index.js";
+import { describeBytes, limits } from "../limits.js";
 import { Refusal, quote } from "../refusal.js";
 import type { RecordContent, StateRecord } from "../state/records.js";
 import { decodeValue, encodeValue } from "../values.js";
@@ -75,11 +76,21 @@ function combine(
 ): RecordContent<FieldMeta> {
   const operand = encodeValue(value, `The value of ${quote(target.path)}`);
   const result = by(decodeValue(target.current?.value), value);
-  return {
-    meta: {},
-    value: checkedText(target, result, "The resulting value"),
-    added: addedSoFar(target, [operand]),
-  };
+  return { meta: {}, value: resultText(target, result), added: addedSoFar(target, [operand]) };
+}
+
+/** The result's exact size would tell a writer that may not read how large the stored value is. */
+function resultText(target: Target, result: Json): string {
+  try {
+    return checkedText(target, result, "The resulting value");
+  } catch (error) {
+    if (!(error instanceof Refusal) || error.code !== "too_large") throw error;
+    throw new Refusal(
+      "too_large",
+      `${quote(target.path)} would grow past ${describeBytes(limits.valueBytes)}. Spread it over several fields.`,
+      { path: target.path },
+    );
+  }
 }
 
 function combineNumbers({ path, rule }: Target, stored: Json | undefined, value: Json): Json {

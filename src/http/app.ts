@@ -10,6 +10,7 @@ import { type Services, mountRoutes } from "./mount.js";
 import { registerOpenApi } from "./openapi-plugin.js";
 import { problemOf, sendProblem } from "./problem.js";
 import { routes } from "./routes/index.js";
+import { registerWaiting } from "./waiting.js";
 
 const LONGEST_URL_PARAMETER = 16 * 1024;
 
@@ -58,6 +59,7 @@ export function buildApp(services: Services, log: FastifyBaseLogger): FastifyIns
     done();
   });
 
+  registerWaiting(app, services.store);
   registerOpenApi(app, routes);
   mountRoutes(app, routes, services);
   return app;

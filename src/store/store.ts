@@ -6,6 +6,8 @@ import type { Records, Snapshot } from "../kernel/state/snapshot.js";
 import { Keyring } from "./audit/keyring.js";
 import { DatabaseClock } from "./clock.js";
 import { type Database, type DatabaseTarget, type Session, migrate, openDatabase } from "./database/index.js";
+import { Feed } from "./feed/feed.js";
+import { feedLimits } from "./feed/limits.js";
 import { type ProjectWrite, dropExpiredKeys, writeOnce } from "./idempotency.js";
 import { type Head, type WorkflowRef, headLoader, openWorkflows } from "./reading/head.js";
 import { PastRecords } from "./reading/past-records.js";
@@ -45,6 +47,7 @@ export interface Reading<State extends PinnedRecords = PinnedRecords> {
 
 export class Store {
   readonly pipeline: Pipeline;
+  readonly feed: Feed;
   readonly tokens: Tokens;
   readonly sweeper: Sweeper;
   readonly source: Source;
@@ -59,9 +62,16 @@ export class Store {
     this.source = new Source(database, 2);
     this.heads = headLoader(database);
     this.pipeline = new Pipeline(this);
+    this.feed = new Feed(database, log);
+    this.pipeline.observers.add(this.feed.observe);
     this.tokens = new Tokens(database, now);
     this.sweeper = new Sweeper(log);
     this.sweeper.add({ name: "timers", everySeconds: 1, pass: () => this.runDueTimers() });
+    this.sweeper.add({
+      name: "feed",
+      everySeconds: feedLimits.pollSeconds,
+      pass: () => this.feed.poll().then(() => false),
+    });
     this.sweeper.add({
       name: "idempotency keys",
       everySeconds: 60,

@@ -1,4 +1,5 @@
 import { referencedRecord, requireReadReference } from "../kernel/commit/references.js";
+import { isUnderPrefix } from "../kernel/names.js";
 import { auditEntries } from "../store/audit/entries.js";
 import type { Reading } from "../store/store.js";
 import { type AuditEntryView, presentEntry } from "./audit-entry.js";
@@ -10,9 +11,15 @@ export interface AuditListing extends PageRequest {
   readonly since?: string | undefined;
   readonly agent?: string | undefined;
   readonly path?: string | undefined;
+  readonly prefix?: string | undefined;
   readonly task?: string | undefined;
   readonly correlationId?: string | undefined;
   readonly order?: "asc" | "desc" | undefined;
+}
+
+/** Judged by what the reader sees of the entry, so that passing tells nothing about a hidden field. */
+export function touchesPrefix({ ops = [] }: AuditEntryView, prefix = ""): boolean {
+  return prefix === "" || ops.some(({ path }) => typeof path === "string" && isUnderPrefix(path, prefix));
 }
 
 export async function listAudit(reading: Reading, listing: AuditListing): Promise<Page<AuditEntryView>> {
@@ -37,6 +44,7 @@ export async function listAudit(reading: Reading, listing: AuditListing): Promis
   async function* entries(): AsyncIterable<Listed<AuditEntryView>> {
     for await (const entry of stored) {
       const item = await presentEntry(entry, reading);
+      if (!touchesPrefix(item, listing.prefix)) continue;
       if (item.ops || showsHidden) yield { item, position: item.seq, bytes: item.ops && entry.row.bytes };
     }
   }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Refusal, quote } from "../../kernel/refusal.js";
 import * as schemas from "../../kernel/schemas.js";
+import { tokenSubject } from "../../store/feed/subject.js";
 import type { TokenRow } from "../../store/tables.js";
 import { cursorNumber, cursorText, decodeCursor, pageSchema, takePage } from "../../views/page.js";
 import { type Identity, requireProjectAdmin } from "../authenticate.js";
@@ -148,6 +149,7 @@ export const tokenRoutes = [
         return describeToken(row);
       });
       store.tokens.forget();
+      store.feed.publish(tokenSubject(params.tokenId));
       return revoked;
     },
   }),

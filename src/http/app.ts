@@ -13,6 +13,7 @@ import { routes } from "./routes/index.js";
 import { registerWaiting } from "./waiting.js";
 
 const LONGEST_URL_PARAMETER = 16 * 1024;
+const REQUEST_ARRIVAL_MILLISECONDS = 30 * 60_000;
 
 /** Builds the HTTP application; `server.ts` makes it listen. */
 export function buildApp(services: Services, log: FastifyBaseLogger): FastifyInstance {
@@ -20,6 +21,8 @@ export function buildApp(services: Services, log: FastifyBaseLogger): FastifyIns
     loggerInstance: log,
     logController: new LogController({ disableRequestLogging: true }),
     bodyLimit: limits.requestBytes,
+    // Fastify's default would let a stalled upload hold its connection and buffer for ever.
+    requestTimeout: REQUEST_ARRIVAL_MILLISECONDS,
     return503OnClosing: false,
     routerOptions: { maxParamLength: LONGEST_URL_PARAMETER },
     genReqId: ({ headers }) =>

@@ -17,7 +17,7 @@ export interface MemorySearch {
   /** The caller has checked that they are open to whoever will see the hits. */
   readonly scopes: readonly string[];
   readonly query: string;
-  /** Needs `store.pgvector.require()` first. */
+  /** Needs `pgvectorOf(database).require()` first. */
   readonly embedding?: readonly number[] | undefined;
   readonly limit: number;
   readonly now: number;

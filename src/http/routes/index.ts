@@ -7,6 +7,7 @@ import { fieldReadRoutes } from "./field-reads.js";
 import { fieldWriteRoutes } from "./field-writes.js";
 import { healthRoutes } from "./health.js";
 import { messageRoutes } from "./messages.js";
+import { memoryRoutes } from "./memories.js";
 import { purgeRoutes } from "./purges.js";
 import { quotaRoutes } from "./quotas.js";
 import { specRoutes } from "./spec.js";
@@ -26,6 +27,7 @@ export const routes: readonly Route[] = [
   ...quotaRoutes,
   ...approvalRoutes,
   ...messageRoutes,
+  ...memoryRoutes,
   ...tokenRoutes,
   ...healthRoutes,
 ];

@@ -1,5 +1,6 @@
 import { Refusal } from "../../kernel/refusal.js";
 import type { Writer } from "../../memory/write.js";
+import { pgvectorOf } from "../../store/memories/pgvector.js";
 import type { Call } from "../call.js";
 import { headerCondition } from "../headers.js";
 
@@ -22,13 +23,13 @@ export async function writeMemories<Checked, Reply extends object>(
     throw error;
   });
   const embeds = dimensions !== undefined && !(checked instanceof Refusal);
-  if (embeds) await store.pgvector.require();
+  if (embeds) await pgvectorOf(store.database).require();
   const reply = await call.write((session) =>
     checked instanceof Refusal
       ? Promise.reject(checked)
       : write({ session, actor, now: store.now() }, checked),
   );
-  if (embeds) await store.pgvector.index(dimensions);
+  if (embeds) await pgvectorOf(store.database).index(dimensions);
   return reply;
 }
 

@@ -11,6 +11,7 @@ import { exportMemories, listMemories } from "../../memory/list.js";
 import { describeMemory, memoryExample, memorySchema } from "../../memory/memory.js";
 import { requireMemory, requireReach } from "../../memory/reach.js";
 import { searchMemories } from "../../memory/search.js";
+import { pgvectorOf } from "../../store/memories/pgvector.js";
 import { pageSchema } from "../../views/page.js";
 import { etagOf } from "../headers.js";
 import { pageQuery } from "../query.js";
@@ -57,7 +58,7 @@ export const memoryReadRoutes = [
       }
       const scopes = [...new Set([scope].flat())];
       for (const name of scopes) await requireReach(store, reader, name);
-      if (body.embedding) await store.pgvector.require();
+      if (body.embedding) await pgvectorOf(store.database).require();
       const search = {
         project: actor.project,
         scopes,

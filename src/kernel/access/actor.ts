@@ -9,6 +9,8 @@ export interface Actor {
   readonly admin: boolean;
   /** The one workflow that the token is limited to. */
   readonly workflow?: string | undefined;
+  /** Patterns of the end users whose memories it may reach. */
+  readonly users?: readonly string[];
 }
 
 export function systemActor(project: string): Actor {

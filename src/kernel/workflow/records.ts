@@ -21,12 +21,19 @@ export interface WorkflowMeta {
   readonly createdAt: number;
   readonly closedAt?: number | undefined;
   readonly labels: readonly string[];
+  readonly memoryScopes?: readonly string[] | undefined;
   readonly specVersion: number;
   /** Finds the compiled spec without loading its text. */
   readonly specDigest: string;
 }
 
+/** The memory scopes that a workflow opens to its members now. */
+export function lentScopes({ status, memoryScopes = [] }: WorkflowMeta): readonly string[] {
+  return status === "running" ? memoryScopes : [];
+}
+
 export const workflowTopics = {
+  lending: (scope: string): string => joinKey("workflows", "lending", scope),
   all: "workflows",
   status: (status: WorkflowStatus): string => joinKey("workflows", "status", status),
   label: (label: string): string => joinKey("workflows", "label", label),
@@ -37,13 +44,16 @@ export const Workflow: RecordKind<WorkflowMeta> = {
   name: "workflow",
   keep: "both",
   links: ({ meta }) =>
-    [workflowTopics.all, workflowTopics.status(meta.status), ...meta.labels.map(workflowTopics.label)].map(
-      (topic) => ({
-        topic,
-        sort: sortable(meta.createdAt),
-        projectWide: true,
-      }),
-    ),
+    [
+      workflowTopics.all,
+      workflowTopics.status(meta.status),
+      ...meta.labels.map(workflowTopics.label),
+      ...lentScopes(meta).map(workflowTopics.lending),
+    ].map((topic) => ({
+      topic,
+      sort: sortable(meta.createdAt),
+      projectWide: true,
+    })),
 };
 
 /** Its value is the spec as it was given. */

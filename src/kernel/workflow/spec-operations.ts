@@ -28,12 +28,17 @@ export function encodeSpec(source: SpecSource): string {
 export function specSummary(
   text: string,
   seq: number,
-): Pick<WorkflowMeta, "labels" | "specVersion" | "specDigest"> {
-  const { labels = [] } = compileSpec(text).source;
+): Pick<WorkflowMeta, "labels" | "memoryScopes" | "specVersion" | "specDigest"> {
+  const { labels = [], memoryScopes } = compileSpec(text).source;
   const flat = Array.isArray(labels)
     ? labels
     : Object.entries(labels).flatMap(([key, value]) => [key, `${key}=${value}`]);
-  return { labels: [...new Set(flat)], specVersion: seq, specDigest: digest(text) };
+  return {
+    labels: [...new Set(flat)],
+    memoryScopes: memoryScopes && [...new Set(memoryScopes)],
+    specVersion: seq,
+    specDigest: digest(text),
+  };
 }
 
 export const updateSpec = defineOperation({

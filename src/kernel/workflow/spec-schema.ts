@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { memoryScope } from "../access/memory-scopes.js";
 import { selectors } from "../access/selectors.js";
 import { budgetsSchema } from "../budgets/schema.js";
 import { limits } from "../limits.js";
@@ -98,7 +99,11 @@ export const specShape = {
     .describe("Rules by artifact name pattern."),
   taskManagers: selectors.optional(),
   budgets: budgetsSchema.optional(),
-  memoryScopes: z.array(label).max(100).optional(),
+  memoryScopes: z
+    .array(memoryScope)
+    .max(100)
+    .optional()
+    .describe("Open to the members while the workflow runs. The token that writes the spec must hold each."),
   maxSteps: schemas.integer(1).optional(),
   stallAfterSteps: schemas.integer(1).optional(),
   deadline: schemas.time.optional(),

@@ -15,7 +15,7 @@ export function indexedForm(vector: string, dimensions: number): string {
 }
 
 /** Adds pgvector to a database on first use, so that a server that never sees an embedding needs no extension. */
-export class Pgvector {
+class Pgvector {
   private ready = false;
   private readonly indexed = new Set<number>();
 
@@ -49,6 +49,14 @@ export class Pgvector {
       await work(session);
     });
   }
+}
+
+const byDatabase = new WeakMap<Database, Pgvector>();
+
+export function pgvectorOf(database: Database): Pgvector {
+  const pgvector = byDatabase.get(database) ?? new Pgvector(database);
+  byDatabase.set(database, pgvector);
+  return pgvector;
 }
 
 async function install(session: Session): Promise<void> {

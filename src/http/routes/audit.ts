@@ -3,11 +3,13 @@ import { Refusal } from "../../kernel/refusal.js";
 import * as schemas from "../../kernel/schemas.js";
 import { verifyAudit } from "../../store/audit/verify.js";
 import { auditEntrySchema } from "../../views/audit-entry.js";
-import { listAudit } from "../../views/audit.js";
 import { pageSchema } from "../../views/page.js";
 import { readRefusals, refusalSchema } from "../../views/refusals.js";
+import { auditAttempts, isPlainListing } from "../../views/watch-audit.js";
+import { longPoll, waitQuery } from "../long-poll.js";
 import { orderQuery, pageQuery, queryNumber, querySeq } from "../query.js";
 import { WORKFLOW, route } from "../route.js";
+import { tailQuery } from "./watch.js";
 
 const verdictSchema = z
   .object({
@@ -34,19 +36,24 @@ export const auditRoutes = [
     tag: "Audit",
     summary: "List a workflow's commits, as you may see them",
     query: {
-      after: querySeq.optional().describe("Only entries after this `seq`."),
+      ...tailQuery,
       before: querySeq.optional().describe("Only entries before this `seq`."),
       since: schemas.time.optional(),
       agent: schemas.name.optional(),
       path: schemas.reference.optional(),
       task: schemas.name.optional(),
       correlationId: schemas.correlationId.optional(),
+      ...waitQuery,
       ...orderQuery,
       ...pageQuery,
     },
     reply: pageSchema("AuditPage", auditEntrySchema),
     errors: ["unknown_field"],
-    handle: ({ store, reader, query }) => store.readPinned(reader, (reading) => listAudit(reading, query)),
+    async handle(call) {
+      const { store, reader, query } = call;
+      const poll = { waitSeconds: query.waitSeconds, sharesQueries: isPlainListing(query) };
+      return (await longPoll(call, poll, auditAttempts(store, reader, query))) ?? { items: [], next: null };
+    },
   }),
   route({
     method: "GET",

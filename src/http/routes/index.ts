@@ -12,6 +12,7 @@ import { purgeRoutes } from "./purges.js";
 import { quotaRoutes } from "./quotas.js";
 import { specRoutes } from "./spec.js";
 import { tokenRoutes } from "./tokens.js";
+import { watchRoutes } from "./watch.js";
 import { workflowRoutes } from "./workflows.js";
 
 /** In the order of the OpenAPI document. */
@@ -23,6 +24,7 @@ export const routes: readonly Route[] = [
   ...fieldWriteRoutes,
   ...commitRoutes,
   ...auditRoutes,
+  ...watchRoutes,
   ...budgetRoutes,
   ...quotaRoutes,
   ...approvalRoutes,

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Access } from "../kernel/access/access.js";
 import type { Loosely } from "../kernel/commit/operation.js";
-import { chunksOf } from "../kernel/fields/list.js";
+import { authorsOf, chunksOf } from "../kernel/fields/list.js";
 import { visibleItems } from "../kernel/fields/reading.js";
 import type { ListMeta } from "../kernel/fields/records.js";
 import { RawJson, splitArray } from "../kernel/json/index.js";
@@ -12,7 +12,17 @@ import { requireField } from "./fields.js";
 import { type Listed, type Page, type PageRequest, cursorNumber, decodeCursor, takePage } from "./page.js";
 
 export const itemSchema = z
-  .object({ value: schemas.jsonValue, agent: z.string(), seq: schemas.seq, at: schemas.replyTime })
+  .object({
+    value: schemas.jsonValue.optional().describe("Absent only if erased."),
+    agent: z.string(),
+    seq: schemas.seq,
+    at: schemas.replyTime,
+    summary: z
+      .object({ throughSeq: schemas.seq, itemCount: z.int() })
+      .optional()
+      .describe("Marks the first item of a compacted list, and says which items it stands for."),
+    erased: z.literal(true).optional().describe("This entry stands for all the items, which were erased."),
+  })
   .meta({
     id: "Item",
     examples: [
@@ -29,20 +39,38 @@ export async function listItems(
   { cursor, limit }: PageRequest,
 ): Promise<Page<ItemView>> {
   const [afterSeq, afterIndex = -1] = decodeCursor(cursor, z.tuple([cursorNumber, cursorNumber])) ?? [];
-  const { list } = (await requireField(state, access, path)).meta;
+  const field = await requireField(state, access, path);
+  const { list } = field.meta;
   if (!list)
     throw new Refusal("reducer_mismatch", `${quote(path)} is not a list. Read it from …/fields/${path}.`, {
       path,
     });
 
   async function* items(stored: ListMeta): AsyncIterable<Listed<ItemView>> {
-    for await (const { added, agent, seq, at } of chunksOf(state, path, stored, afterSeq)) {
-      for (const [index, text] of splitArray(await visibleItems(access, path, added)).entries()) {
+    const summary = stored.summary && {
+      throughSeq: stored.summary.throughSeq,
+      itemCount: stored.summary.count,
+    };
+    for await (const chunk of chunksOf(state, path, stored, afterSeq)) {
+      const { seq, isSummary } = chunk;
+      const at = schemas.formatTime(chunk.at);
+      const texts = splitArray(await visibleItems(access, path, chunk.added));
+      const authors = authorsOf(chunk, texts.length);
+      for (const [index, text] of texts.entries()) {
         if (seq === afterSeq && index <= afterIndex) continue;
-        const item = { value: new RawJson(text), agent, seq, at: schemas.formatTime(at) };
-        yield { item, position: [seq, index], bytes: text.length };
+        const item = {
+          value: new RawJson(text),
+          agent: authors[index],
+          seq,
+          at,
+          ...(isSummary && { summary }),
+        };
+        yield { item, position: [isSummary ? 0 : seq, index], bytes: text.length };
       }
     }
   }
-  return takePage(items(list), limit);
+  const page = await takePage(items(list), limit);
+  if (page.items.length > 0 || list.count === 0 || afterSeq !== undefined) return page;
+  const erased = { agent: field.agent, seq: field.version, at: schemas.formatTime(field.at), erased: true };
+  return { items: [erased], next: null };
 }

@@ -9,6 +9,11 @@ export interface Grant {
   readonly expiresAt: number;
 }
 
+export interface GrantRequest extends Omit<Grant, "expiresAt"> {
+  readonly op: "grant";
+  readonly ttlSeconds: number;
+}
+
 /** Time-limited rights beyond the spec's. They share one record, so one lookup serves every reader. */
 export const Grants: RecordKind<{ grants: readonly Grant[] }> = {
   name: "grants",
@@ -17,14 +22,17 @@ export const Grants: RecordKind<{ grants: readonly Grant[] }> = {
     meta.grants.length > 0 ? Math.min(...meta.grants.map((grant) => grant.expiresAt)) : undefined,
 };
 
+export async function grantsOf(state: Records): Promise<readonly Grant[]> {
+  return (await state.get(Grants, ONLY))?.meta.grants ?? [];
+}
+
 export async function isGranted(
   state: Records,
   agent: string,
   access: Grant["access"],
   path: string,
 ): Promise<boolean> {
-  const grants = (await state.get(Grants, ONLY))?.meta.grants ?? [];
-  return grants.some((grant) => {
+  return (await grantsOf(state)).some((grant) => {
     if (grant.agent !== agent || grant.access !== access) return false;
     const bindings = new Pattern(grant.pattern).match(path.split("/"));
     return bindings !== undefined && (bindings.agent ?? agent) === agent;

@@ -1,4 +1,6 @@
 import { limits } from "../limits.js";
+import { cappedPriority } from "../proposals/keep.js";
+import { divert, keepDisplaced } from "../proposals/losers.js";
 import { Refusal, quote } from "../refusal.js";
 import type { StateRecord } from "../state/records.js";
 import { sizeOfField, visibleValue } from "./reading.js";
@@ -29,6 +31,11 @@ export async function checkVersion(
 
   const policy = rule.source.onConflict ?? "reject";
   if (policy === "overwrite") return;
+  const priority = before?.meta.priority ?? 0;
+  if (policy === "priority" && cappedPriority(draft) > priority) {
+    if (before) await keepDisplaced(target, before);
+    return;
+  }
   const members = { path, current: await describeCurrent(target, before) };
   const state = before
     ? `is at version ${before.version}, written by ${quote(before.agent)}`
@@ -40,11 +47,16 @@ export async function checkVersion(
       members,
     );
   }
-  throw new Refusal(
+  const conflict = new Refusal(
     "version_conflict",
     `${quote(path)} ${state}. Redo your change on the current value, and retry with ifVersion ${before?.version ?? 0}.`,
     members,
   );
+  if (policy === "reject") throw conflict;
+  const winner = { path, version: before?.version ?? 0, updatedBy: before?.agent };
+  if (policy === "queue") throw divert(target, { cause: "stale", ...winner }, conflict);
+  const cause = cappedPriority(draft) === priority ? "tie" : "lower_priority";
+  throw divert(target, { cause, ...winner, priority }, conflict);
 
   function needsVersion(): boolean {
     const vouchedFor = current?.version === draft.seq || Object.hasOwn(draft.request.reads ?? {}, path);
@@ -53,8 +65,13 @@ export async function checkVersion(
   }
 }
 
-async function describeCurrent(
-  { draft }: Target,
+/** The priority that a later stale write has to beat, where that is the field's policy. */
+export function priorityToKeep({ draft, rule }: Target): number | undefined {
+  return rule.source.onConflict === "priority" ? cappedPriority(draft) : undefined;
+}
+
+export async function describeCurrent(
+  { draft }: Pick<Target, "draft">,
   field: StateRecord<FieldMeta> | undefined,
 ): Promise<object> {
   if (!field) return { version: 0 };

@@ -11,22 +11,40 @@ export function sizeOfItems(items: readonly string[]): number {
   return items.reduce((bytes, item) => bytes + Buffer.byteLength(item) + 1, 0);
 }
 
-/** The revisions that hold a list's items, in order. `startSeq` skips to the chunk of that commit. */
+/** The items that one commit added, or the list's summary. */
+export interface Chunk extends Revision<FieldMeta> {
+  readonly added: string;
+  readonly isSummary: boolean;
+}
+
+/** A commit that compacts a list puts the summary first in its `added`, ahead of any items that it also appends. */
+export function beginsWithSummary({ seq, meta }: Revision<FieldMeta>): boolean {
+  return meta?.list?.summary?.seq === seq;
+}
+
+/** The spans of the items after the summary, in rising order. */
+export function itemSpans({ spans, summary }: ListMeta): readonly Span[] {
+  return summary ? spans.slice(1) : spans;
+}
+
+/** A list's chunks, in order. `startSeq` skips the summary and what earlier commits added. */
 export async function* chunksOf(
   state: Records,
   path: string,
   list: ListMeta,
   startSeq?: number,
-): AsyncIterable<Revision<FieldMeta> & { added: string }> {
-  const start =
-    startSeq === undefined ? -1 : list.spans.findIndex(([from, to]) => from <= startSeq && startSeq <= to);
-  for (const [index, [from, to]] of list.spans.entries()) {
-    if (index < start) continue;
-    for await (const revision of state.revisions(Field, path, {
-      from: index === start ? (startSeq ?? from) : from,
-      to,
-    })) {
-      if (revision.added !== undefined) yield { ...revision, added: revision.added };
+): AsyncIterable<Chunk> {
+  const spans = startSeq === undefined ? list.spans : spansFrom(itemSpans(list), startSeq);
+  for (const [index, [from, to]] of spans.entries()) {
+    const isSummary = index === 0 && startSeq === undefined && list.summary !== undefined;
+    for await (const revision of state.revisions(Field, path, { from, to })) {
+      let { added } = revision;
+      if (added === undefined) continue;
+      if (beginsWithSummary(revision)) {
+        const items = splitArray(added);
+        added = `[${(isSummary ? items.slice(0, 1) : items.slice(1)).join(",")}]`;
+      }
+      yield { ...revision, added, isSummary };
     }
   }
 }
@@ -40,18 +58,26 @@ export async function* itemsOf(
     for (const text of splitArray(added)) yield { text, seq };
 }
 
+/** Who wrote each of a chunk's `count` items. They differ only where a fork copied many commits' items into one. */
+export function authorsOf(chunk: Chunk, count: number): string[] {
+  const runs = chunk.meta?.authors;
+  if (!runs) return Array<string>(count).fill(chunk.agent);
+  const authors = runs.flatMap(([agent, items]) => Array<string>(items).fill(agent));
+  return beginsWithSummary(chunk) && !chunk.isSummary ? authors.slice(1) : authors;
+}
+
 /** The spans of `current` with this commit's items at the end. */
 export function spansThrough(current: StateRecord<FieldMeta> | undefined, seq: number): Span[] {
-  const spans = current?.meta.list?.spans ?? [];
-  const last = spans.at(-1);
+  const list = current?.meta.list;
+  const spans = list?.spans ?? [];
+  const last = list && itemSpans(list).at(-1);
   // The last span can grow only if no revision of the field lies between it and this commit.
   return last && last[1] === current?.version
     ? [...spans.slice(0, -1), [last[0], seq]]
     : [...spans, [seq, seq]];
 }
 
-/** The spans from the chunk of commit `seq` onwards. */
+/** Rising spans, from commit `seq` onwards. */
 export function spansFrom(spans: readonly Span[], seq: number): Span[] {
-  const start = spans.findIndex(([from, to]) => from <= seq && seq <= to);
-  return spans.slice(start).map(([from, to], index) => [index === 0 ? seq : from, to]);
+  return spans.flatMap(([from, to]): Span[] => (to < seq ? [] : [[Math.max(from, seq), to]]));
 }

@@ -1,0 +1,55 @@
+import { z } from "zod";
+import type { Effect } from "../commit/draft.js";
+import { defineOperation } from "../commit/operation.js";
+import { Erasure, Field, FieldCopy } from "../fields/records.js";
+import { Refusal, quote } from "../refusal.js";
+import * as schemas from "../schemas.js";
+import { joinKey } from "../state/records.js";
+import { type Records, first } from "../state/snapshot.js";
+
+/** Blanks whatever commits before `seq` stored of the field. */
+export interface EraseEffect extends Effect {
+  readonly name: "erase";
+  readonly path: string;
+  readonly seq: number;
+}
+
+/** Whether what commit `version` stored of the field has been erased, as of `state`. */
+export async function wasErased(state: Records, path: string, version: number): Promise<boolean> {
+  return ((await state.get(Erasure, path))?.version ?? 0) > version;
+}
+
+/** Whether any commit up to `state` stored a value of the field, or one meant for it. */
+export async function everHeld(state: Records, path: string): Promise<boolean> {
+  const written = await first(state.revisions(Field, path, { from: 0, to: state.seq }));
+  return (written ?? (await first(state.scan(FieldCopy, { prefix: joinKey(path, "") })))) !== undefined;
+}
+
+export const erase = defineOperation({
+  name: "erase",
+  description:
+    "Removes a field and forgets every value that it has held in this workflow. For admins. Only the route `…/erase` also reaches forks.",
+  input: { path: schemas.path },
+  result: z.object({ path: z.string() }),
+  allowedWhile: "closed",
+  exclusive: true,
+  async apply(draft, { path }) {
+    if (!draft.actor.admin)
+      throw new Refusal(
+        "forbidden",
+        "Only an admin may erase a field. To remove its present value, delete it.",
+      );
+    // Another operation could copy the value into this very commit, which the erasure does not cover.
+    if (draft.request.ops.some(({ op }) => op !== "erase"))
+      throw new Refusal(
+        "invalid_request",
+        "An erase shares its commit only with other erases. Send the rest apart.",
+      );
+    if (!(await everHeld(draft.state, path)))
+      throw new Refusal("not_found", `${quote(path)} has never held a value. Check its spelling.`, { path });
+    if (await draft.state.get(Field, path)) await draft.remove(Field, path, "erase");
+    await draft.put(Erasure, path, { meta: {} }, "erase");
+    draft.ledger.effects.push({ name: "erase", path, seq: draft.seq } satisfies EraseEffect);
+    return { path };
+  },
+});

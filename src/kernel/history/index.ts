@@ -1,0 +1,24 @@
+import { type Feature, presenter } from "../commit/feature.js";
+import { Erasure, Field } from "../fields/records.js";
+import { Checkpoint, createCheckpoint } from "./checkpoints.js";
+import { compact } from "./compact.js";
+import { erase } from "./erase.js";
+import { Origin, describeOrigin } from "./origin.js";
+import { Remark } from "./remarks.js";
+import { Restoration, restore } from "./restore.js";
+import { Retention, startRetention } from "./retention.js";
+
+export const historyFeature: Feature = {
+  kinds: [Checkpoint, Restoration, Origin, Remark, Retention],
+  operations: [createCheckpoint, restore, compact, erase],
+  reactions: [startRetention],
+  presenters: [
+    presenter(Checkpoint, ({ key, meta }) => ({ name: key, ...meta })),
+    presenter(Restoration, ({ meta }) => ({ toSeq: meta?.at, checkpoint: meta?.checkpoint })),
+    presenter(Origin, ({ meta }) => meta && { origin: describeOrigin(meta) }),
+    // Where the field still had a value, its removal shows the erase.
+    presenter(Erasure, async ({ key: path }, viewer) =>
+      !viewer.sibling(Field, path) && (await viewer.access.canRead(path)) ? { path } : undefined,
+    ),
+  ],
+};

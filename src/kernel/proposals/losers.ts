@@ -1,0 +1,85 @@
+import { type Draft, Diversion } from "../commit/draft.js";
+import type { OperationInput } from "../commit/operation.js";
+import type { FieldOperation } from "../fields/operations.js";
+import type { FieldMeta } from "../fields/records.js";
+import type { Target } from "../fields/reducers.js";
+import { parseJson } from "../json/index.js";
+import { Refusal, asRefusal, quote } from "../refusal.js";
+import type { StateRecord } from "../state/records.js";
+import { cappedPriority, keepProposal, requireWellFormed } from "./keep.js";
+import type { Loss } from "./records.js";
+
+const FIELD_OPERATIONS = new Set(["write", "set", "patch", "delete"]);
+
+const explanations: Record<Loss["cause"], string> = {
+  stale: "The field had changed since the writer read it.",
+  lower_priority: "The value in place had a higher priority.",
+  tie: "The value in place had the same priority and was committed first.",
+  displaced: "A write with a higher priority replaced it.",
+};
+
+export function explainLoss({ cause }: Loss): string {
+  return explanations[cause];
+}
+
+/** The field operations that the request applies at once, with the index of the operation that carries each. */
+function submittedWrites(ops: readonly OperationInput[]): { input: FieldOperation; opIndex: number }[] {
+  return ops.flatMap((input, opIndex) => {
+    if (FIELD_OPERATIONS.has(input.op)) return [{ input: input as FieldOperation, opIndex }];
+    const carried = input.op === "task.complete" ? (input as { ops?: OperationInput[] }).ops : undefined;
+    return submittedWrites(carried ?? []).map((write) => ({ ...write, opIndex }));
+  });
+}
+
+/** What to throw for a write that lost: the whole commit's field values are kept as one proposal. */
+export function divert({ draft, path }: Target, lost: Loss, conflict: Refusal): Diversion | Refusal {
+  const { ops, reads, reason, create, dryRun } = draft.request;
+  const writes = submittedWrites(ops);
+  // Operations that were held for a decision are kept already.
+  if (create || !writes.some(({ input }) => input.path === path)) return conflict;
+  return new Diversion(conflict, async (substitute) => {
+    for (const { input, opIndex } of writes) {
+      try {
+        await substitute.access.requireWrite(input.path, substitute.lease);
+        await requireWellFormed(substitute, input);
+      } catch (error) {
+        throw asRefusal(error)?.with({ opIndex }) ?? error;
+      }
+    }
+    const id = await keepProposal(substitute, {
+      ops: writes.map(({ input }) => input),
+      // A write that names no version has seen none.
+      reads: { [path]: 0, ...reads },
+      priority: cappedPriority(substitute),
+      reason,
+      lost,
+    });
+    substitute.ledger.copiedPaths.add(path);
+    const kept = dryRun ? "would be kept as a proposal" : `are kept as the proposal ${quote(id)}`;
+    return new Refusal(
+      "queued",
+      `${quote(path)} is at version ${lost.version}. ${explainLoss(lost)} Nothing of the commit was applied; its values ${kept} for a writer of the field to decide on. Do not send them again.`,
+      { ...conflict.members, proposal: dryRun ? undefined : { id } },
+    );
+  });
+}
+
+/** Lists the value that a higher priority is about to overwrite. An accumulated list or number loses nothing. */
+export async function keepDisplaced(
+  { draft, path, rule, current }: Target,
+  loser: StateRecord<FieldMeta>,
+): Promise<void> {
+  const overwrites = rule.reducer === "replace" || rule.reducer === "merge";
+  if (!overwrites || loser.value === undefined || current?.version !== loser.version) return;
+  await keepProposal(draft.as(loser.agent), {
+    ops: [{ op: "write", path, value: parseJson(loser.value), ifVersion: loser.version }],
+    priority: loser.meta.priority ?? 0,
+    lost: {
+      cause: "displaced",
+      path,
+      version: draft.seq,
+      updatedBy: draft.actor.agent,
+      priority: cappedPriority(draft),
+    },
+  });
+}

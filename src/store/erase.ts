@@ -1,0 +1,76 @@
+import { Reason } from "../kernel/commit/request.js";
+import { Field, FieldCopy } from "../kernel/fields/records.js";
+import { UnionEntry } from "../kernel/fields/union.js";
+import type { EraseEffect } from "../kernel/history/erase.js";
+import { Remark } from "../kernel/history/remarks.js";
+import { joinKey } from "../kernel/state/records.js";
+import { valueDigest } from "./audit/chain.js";
+import type { Session } from "./database/index.js";
+import type { Head } from "./reading/head.js";
+import { pagedRows, rangeParams } from "./reading/pages.js";
+import type { RevisionRow } from "./tables.js";
+
+const ROWS_PER_UPDATE = 2000;
+
+/** Forgets a field's values wherever the workflow copied them. Each leaves its salted digest, so the audit verifies. */
+export async function eraseField(session: Session, { pk }: Head, { path, seq }: EraseEffect): Promise<void> {
+  await session.query("SET LOCAL statement_timeout = '10min'");
+  const [keysFrom, , keysUntil] = rangeParams({ prefix: joinKey(path, "") });
+  const touching = await session.query<{ kind: string; key: string; seq: number }>(
+    `SELECT kind, key, seq FROM revisions WHERE workflow = $1 AND seq < $2
+     AND (kind = $3 AND key = $4 OR kind = $5 AND key >= $6 AND key < $7)`,
+    [pk, seq, Field.name, path, FieldCopy.name, keysFrom, keysUntil],
+  );
+  const commits = [...new Set(touching.map((revision) => revision.seq))];
+  const remarks = await session.query<RevisionKey>(
+    "SELECT kind, key, seq FROM revisions WHERE workflow = $1 AND kind = $2 AND seq = ANY ($3::bigint[])",
+    [pk, Remark.name, commits],
+  );
+  const reasons = commits.map((commit) => ({ kind: Reason.name, key: "", seq: commit }));
+  const doomed = [...touching, ...remarks, ...reasons];
+  for (let start = 0; start < doomed.length; start += ROWS_PER_UPDATE)
+    await blank(session, pk, doomed.slice(start, start + ROWS_PER_UPDATE));
+
+  await session.query("DELETE FROM records WHERE workflow = $1 AND kind = $2 AND key >= $3 AND key < $4", [
+    pk,
+    UnionEntry.name,
+    keysFrom,
+    keysUntil,
+  ]);
+  await session.query("UPDATE idempotency SET reply = NULL WHERE workflow = $1 AND $2 = ANY (copies)", [
+    pk,
+    path,
+  ]);
+  await session.query(
+    "UPDATE refusals SET detail = 'Erased with the field.' WHERE workflow = $1 AND path = $2",
+    [pk, path],
+  );
+}
+
+type RevisionKey = Pick<RevisionRow, "kind" | "key" | "seq">;
+
+/** Blanks revisions, and the current rows that are copies of them. */
+async function blank(session: Session, workflow: number, keys: readonly RevisionKey[]): Promise<void> {
+  const rows = pagedRows<RevisionRow & { n: number }>(session, {
+    text: `SELECT q.n, r.* FROM json_to_recordset($3::json) AS q(n integer, kind text, key text, seq bigint)
+      CROSS JOIN LATERAL (
+        SELECT * FROM revisions WHERE workflow = $2 AND kind = q.kind AND key = q.key AND seq = q.seq LIMIT 1
+      ) r WHERE q.n > $4 AND r.salt IS NOT NULL ORDER BY q.n LIMIT $1`,
+    order: "n",
+    bytes: "coalesce(octet_length(value), 0) + coalesce(octet_length(added), 0)",
+    params: (last) => [workflow, JSON.stringify(keys.map((key, n) => ({ ...key, n }))), last?.n ?? -1],
+  });
+  const digests: (RevisionKey & { digest: string | null })[] = [];
+  for await (const row of rows)
+    digests.push({ kind: row.kind, key: row.key, seq: row.seq, digest: valueDigest(row) });
+  await session.query(
+    `WITH q AS (SELECT * FROM json_to_recordset($2::json) AS q(kind text, key text, seq bigint, digest text)),
+     history AS (
+       UPDATE revisions r SET value = NULL, added = NULL, salt = NULL, erased_digest = q.digest FROM q
+       WHERE r.workflow = $1 AND r.kind = q.kind AND r.key = q.key AND r.seq = q.seq
+     )
+     UPDATE records r SET value = NULL FROM q
+     WHERE r.workflow = $1 AND r.kind = q.kind AND r.key = q.key AND r.version = q.seq`,
+    [workflow, JSON.stringify(digests)],
+  );
+}

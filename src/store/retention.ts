@@ -1,0 +1,30 @@
+import { RETENTION_TOPIC } from "../kernel/history/retention.js";
+import { SYSTEM_AGENT } from "../kernel/names.js";
+import { sortable } from "../kernel/state/records.js";
+import type { Database } from "./database/index.js";
+import { purgeWorkflow } from "./purge.js";
+
+const PURGES_PER_PASS = 20;
+
+// Steps from project to project through the index, so a pass with nothing to do costs one probe for each.
+const DUE = `
+  WITH RECURSIVE projects(project) AS (
+    SELECT min(project) FROM workflows
+    UNION ALL
+    SELECT (SELECT min(project) FROM workflows WHERE project > p.project) FROM projects p WHERE p.project IS NOT NULL
+  )
+  SELECT due.workflow FROM projects p CROSS JOIN LATERAL (
+    SELECT workflow FROM links WHERE project = p.project AND topic = $1 AND entry < $2 ORDER BY entry LIMIT $3
+  ) due LIMIT $3`;
+
+/** Purges closed workflows whose `retentionSeconds` have passed. True if more are waiting. */
+export async function purgeExpiredWorkflows(database: Database, now: number): Promise<boolean> {
+  const due = await database.query<{ workflow: number }>(DUE, [
+    RETENTION_TOPIC,
+    sortable(now + 1),
+    PURGES_PER_PASS,
+  ]);
+  for (const { workflow } of due)
+    await database.transaction((session) => purgeWorkflow(session, workflow, SYSTEM_AGENT, now));
+  return due.length === PURGES_PER_PASS;
+}

@@ -1,0 +1,38 @@
+import { z } from "zod";
+import { CHECKPOINT_TOPIC, Checkpoint } from "../kernel/history/checkpoints.js";
+import * as schemas from "../kernel/schemas.js";
+import type { Snapshot } from "../kernel/state/snapshot.js";
+import { type Listed, type Page, type PageRequest, cursorText, decodeCursor, takePage } from "./page.js";
+
+export const checkpointSchema = z
+  .object({
+    name: z.string(),
+    seq: schemas.seq,
+    specVersion: schemas.version,
+    agent: z.string(),
+    at: schemas.replyTime,
+  })
+  .meta({
+    id: "Checkpoint",
+    examples: [
+      { name: "before-review", seq: 6, specVersion: 1, agent: "lead", at: "2030-01-31T12:00:00.000Z" },
+    ],
+  });
+
+type CheckpointView = z.infer<typeof checkpointSchema>;
+
+export function listCheckpoints(
+  state: Snapshot,
+  { cursor, limit }: PageRequest,
+): Promise<Page<CheckpointView>> {
+  const links = state.links(CHECKPOINT_TOPIC, { after: decodeCursor(cursor, cursorText) });
+  async function* checkpoints(): AsyncIterable<Listed<CheckpointView>> {
+    for await (const { key: name, entry } of links) {
+      const checkpoint = await state.get(Checkpoint, name);
+      if (!checkpoint) continue;
+      const { version: seq, meta, agent, at } = checkpoint;
+      yield { item: { name, seq, ...meta, agent, at: schemas.formatTime(at) }, position: entry };
+    }
+  }
+  return takePage(checkpoints(), limit);
+}

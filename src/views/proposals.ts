@@ -1,0 +1,225 @@
+import { z } from "zod";
+import type { Access } from "../kernel/access/access.js";
+import { grantsOf } from "../kernel/access/grants.js";
+import type { Loosely } from "../kernel/commit/operation.js";
+import { movedReads } from "../kernel/commit/preconditions.js";
+import { canReadReference } from "../kernel/commit/references.js";
+import { visibleOperation } from "../kernel/fields/frozen.js";
+import { sizeOfField, visibleValue } from "../kernel/fields/reading.js";
+import { Field } from "../kernel/fields/records.js";
+import { Remark } from "../kernel/history/remarks.js";
+import { stringifyJson } from "../kernel/json/index.js";
+import { describeGrant, grantShape } from "../kernel/proposals/grants.js";
+import { proposalLimits } from "../kernel/proposals/limits.js";
+import { explainLoss } from "../kernel/proposals/losers.js";
+import { proposalStatus } from "../kernel/proposals/propose.js";
+import {
+  type Act,
+  Proposal,
+  type ProposalMeta,
+  type ProposalStatus,
+  type RemarkSubject,
+  lossCauses,
+  pathsOf,
+  proposalTopic,
+  remarkKey,
+} from "../kernel/proposals/records.js";
+import { canDecide, canReadAll, canSee } from "../kernel/proposals/rights.js";
+import * as schemas from "../kernel/schemas.js";
+import type { StateRecord } from "../kernel/state/records.js";
+import type { Records, Snapshot } from "../kernel/state/snapshot.js";
+import { rawValue } from "../kernel/values.js";
+import type { Reading } from "../store/store.js";
+import {
+  type Listed,
+  type Page,
+  type PageRequest,
+  cursorText,
+  decodeCursor,
+  stateAt,
+  takePage,
+} from "./page.js";
+
+const actShape = {
+  agent: z.string(),
+  seq: schemas.seq,
+  at: schemas.replyTime,
+  reason: z.string().nullable(),
+};
+
+export const proposalSchema = z
+  .object({
+    id: z.string(),
+    status: proposalStatus,
+    version: schemas.version,
+    ...actShape,
+    priority: z.int(),
+    expiresAt: schemas.replyTime.optional(),
+    ops: z
+      .array(
+        z.looseObject({ op: z.string(), path: z.string().optional(), value: schemas.jsonValue.optional() }),
+      )
+      .describe("One on a path that you may not read has `hidden` in place of its value."),
+    current: z
+      .record(
+        z.string(),
+        z.object({
+          version: schemas.version,
+          updatedBy: z.string().optional(),
+          value: schemas.jsonValue.optional().describe("Left out if you may not read it, or for its size."),
+        }),
+      )
+      .describe("What each of its fields holds now."),
+    base: z.record(z.string(), schemas.version).describe("The versions that the author built on."),
+    moved: z
+      .record(z.string(), schemas.version)
+      .optional()
+      .describe(
+        "While pending: the present version of each of those that has changed. Accept with it as `ifVersions`.",
+      ),
+    canDecide: z.boolean(),
+    lost: z
+      .object({
+        cause: z.enum(lossCauses),
+        detail: z.string(),
+        path: z.string(),
+        version: schemas.version,
+        updatedBy: z.string().optional(),
+        priority: z.int().optional(),
+      })
+      .optional()
+      .describe("For a write that lost a conflict: why, and the version that won."),
+    validation: z.object({ ...actShape, valid: z.boolean(), code: z.string().optional() }).optional(),
+    decision: z.object({ ...actShape, merged: z.literal(true).optional() }).optional(),
+  })
+  .meta({
+    id: "Proposal",
+    examples: [
+      {
+        id: "prop_Zk3pQ1x9LmA2bC4d",
+        status: "pending",
+        version: 5,
+        agent: "researcher_a",
+        seq: 5,
+        at: "2030-01-31T12:00:00.000Z",
+        reason: "One step is missing",
+        priority: 0,
+        ops: [{ op: "write", path: "plan", value: { steps: 4 } }],
+        current: { plan: { version: 4, updatedBy: "lead", value: { steps: 3 } } },
+        base: { plan: 4 },
+        moved: {},
+        canDecide: true,
+      },
+    ],
+  });
+
+type ProposalView = Loosely<z.infer<typeof proposalSchema>>;
+
+export async function describeProposal(
+  state: Records,
+  access: Access,
+  { key: id, version, meta }: StateRecord<ProposalMeta>,
+): Promise<ProposalView> {
+  const { status, created, priority, expiresAt, lost, validation, decision } = meta;
+  const paths = new Set(pathsOf(meta));
+  const readsAll = await canReadAll(access, meta);
+  const describeAct = async (act: Act, subject: RemarkSubject) => {
+    // Prose may quote the values, so others need read access. A decision's reason is addressed to the author.
+    const mayRead = readsAll || (created.agent === access.agent && subject !== "validation");
+    const remark = mayRead ? await state.get(Remark, remarkKey(id, subject)) : undefined;
+    const reason = remark?.version === act.seq ? rawValue(remark.value) : undefined;
+    return { ...act, at: schemas.formatTime(act.at), reason: reason ?? null };
+  };
+  const known: (readonly [string, number])[] = [];
+  for (const read of meta.base)
+    if (paths.has(read[0]) || (await canReadReference(access, read[0]))) known.push(read);
+  const base = Object.fromEntries(known);
+  const moved = status === "pending" ? await movedReads(state, base) : undefined;
+  return {
+    id,
+    status,
+    version,
+    ...(await describeAct(created, "reason")),
+    priority,
+    expiresAt: expiresAt && schemas.formatTime(expiresAt),
+    ops: await Promise.all(
+      meta.ops.map(async (input) => {
+        if (input.op === "grant") return input;
+        return (
+          (await visibleOperation(state, access, input)) ?? { op: input.op, path: input.path, hidden: true }
+        );
+      }),
+    ),
+    current: await currentValues(state, access, [...paths]),
+    base,
+    moved: moved && Object.fromEntries(moved.map((read) => [read.path, read.version])),
+    canDecide: status === "pending" && (await canDecide(access, meta)),
+    lost: lost && { ...lost, detail: explainLoss(lost) },
+    validation: validation && (await describeAct(validation, "validation")),
+    decision: decision && (await describeAct(decision, "decision")),
+  };
+}
+
+async function currentValues(state: Records, access: Access, paths: readonly string[]): Promise<object> {
+  const shown: [string, object][] = [];
+  let bytes = 0;
+  for (const path of paths) {
+    const readable = await access.canRead(path);
+    if (!readable && !(await access.canWrite(path))) continue;
+    const field = await state.get(Field, path);
+    if (field && readable) bytes += sizeOfField(field);
+    const value =
+      field && bytes <= proposalLimits.shownBytes ? await visibleValue(state, access, field) : undefined;
+    shown.push([path, { version: field?.version ?? 0, updatedBy: field?.agent, value }]);
+  }
+  return Object.fromEntries(shown);
+}
+
+export interface ProposalListing extends PageRequest {
+  readonly status?: ProposalStatus | undefined;
+  readonly agent?: string | undefined;
+  readonly path?: string | undefined;
+  readonly at?: number | undefined;
+}
+
+export function listProposals(
+  reading: Reading<Snapshot>,
+  { status, agent, path, at, cursor, limit }: ProposalListing,
+): Promise<Page<ProposalView>> {
+  const { access } = reading;
+  const state = stateAt(reading, at);
+  // Links index the present, but no proposal is ever removed, so the topic of all of them serves the past too.
+  const topic = proposalTopic(at === undefined ? status : undefined);
+  const links = reading.state.links(topic, { after: decodeCursor(cursor, cursorText) });
+  const matches = (meta: ProposalMeta): boolean =>
+    (status ?? meta.status) === meta.status &&
+    (agent ?? meta.created.agent) === meta.created.agent &&
+    (path === undefined || pathsOf(meta).includes(path));
+
+  async function* visible(): AsyncIterable<Listed<ProposalView>> {
+    for await (const { key, entry } of links) {
+      const proposal = await state.get(Proposal, key);
+      if (!proposal) return;
+      if (!matches(proposal.meta) || !(await canSee(access, proposal.meta))) continue;
+      const item = await describeProposal(state, access, proposal);
+      yield { item, position: entry, bytes: stringifyJson(item).length };
+    }
+  }
+  return takePage(visible(), limit);
+}
+
+export const grantSchema = z.object(grantShape).meta({
+  id: "Grant",
+  examples: [
+    {
+      agent: "researcher_a",
+      pattern: "coordinator/**",
+      access: "read",
+      expiresAt: "2030-01-31T13:00:00.000Z",
+    },
+  ],
+});
+
+export async function listGrants(state: Records): Promise<Page<z.infer<typeof grantSchema>>> {
+  return { items: (await grantsOf(state)).map(describeGrant), next: null };
+}

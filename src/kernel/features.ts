@@ -4,6 +4,8 @@ import { budgetsFeature } from "./budgets/index.js";
 import type { Feature } from "./commit/feature.js";
 import { fieldsFeature } from "./fields/index.js";
 import { messagesFeature } from "./messages/index.js";
+import { historyFeature } from "./history/index.js";
+import { proposalsFeature } from "./proposals/index.js";
 import { workflowFeature } from "./workflow/index.js";
 
 /** Every capability of the kernel. Reactions and `finish` steps run in this order. */
@@ -14,4 +16,6 @@ export const features: readonly Feature[] = [
   budgetsFeature,
   approvalsFeature,
   messagesFeature,
+  proposalsFeature,
+  historyFeature,
 ];

@@ -15,6 +15,7 @@ import { Source } from "./reading/source.js";
 import { StoredSnapshot } from "./reading/stored-snapshot.js";
 import { WorkflowCache } from "./reading/workflow-cache.js";
 import { type Attempt, recordRefusal, refusalRow } from "./refusals.js";
+import { purgeExpiredWorkflows } from "./retention.js";
 import { Sweeper } from "./sweeper.js";
 import { Tokens } from "./tokens.js";
 import { Pipeline } from "./writing/pipeline.js";
@@ -71,6 +72,11 @@ export class Store {
       name: "feed",
       everySeconds: feedLimits.pollSeconds,
       pass: () => this.feed.poll().then(() => false),
+    });
+    this.sweeper.add({
+      name: "retention",
+      everySeconds: 2,
+      pass: () => purgeExpiredWorkflows(database, now()),
     });
     this.sweeper.add({
       name: "idempotency keys",

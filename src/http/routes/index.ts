@@ -8,6 +8,8 @@ import { fieldWriteRoutes } from "./field-writes.js";
 import { healthRoutes } from "./health.js";
 import { messageRoutes } from "./messages.js";
 import { memoryRoutes } from "./memories.js";
+import { historyRoutes } from "./history.js";
+import { proposalRoutes } from "./proposals.js";
 import { purgeRoutes } from "./purges.js";
 import { quotaRoutes } from "./quotas.js";
 import { specRoutes } from "./spec.js";
@@ -30,6 +32,8 @@ export const routes: readonly Route[] = [
   ...approvalRoutes,
   ...messageRoutes,
   ...memoryRoutes,
+  ...proposalRoutes,
+  ...historyRoutes,
   ...tokenRoutes,
   ...healthRoutes,
 ];

@@ -8,9 +8,9 @@ import { Refusal, quote } from "../refusal.js";
 import * as schemas from "../schemas.js";
 import type { RecordKind } from "../state/records.js";
 import { encodeValue } from "../values.js";
-import { type VersionCondition, checkVersion } from "./conflicts.js";
+import { type VersionCondition, checkVersion, priorityToKeep } from "./conflicts.js";
 import { removeField } from "./expiry.js";
-import { Field } from "./records.js";
+import { Erasure, Field } from "./records.js";
 import { type Target, checkedText, reduce } from "./reducers.js";
 
 const result = z.object({ path: z.string(), version: schemas.version });
@@ -66,7 +66,8 @@ export const patchField = defineOperation({
     const stored = target.current?.value;
     if (stored === undefined) throw fieldNotFound(path);
     const value = checkedText(target, patched(parseJson(stored), patch, format), "The patched value");
-    await draft.put(Field, path, { meta: { expiresAt: expiryOf(target, undefined, true) }, value }, "patch");
+    const meta = { expiresAt: expiryOf(target, undefined, true), priority: priorityToKeep(target) };
+    await draft.put(Field, path, { meta, value }, "patch");
     return { path, version: draft.seq };
   },
 });
@@ -111,6 +112,10 @@ async function openTarget(draft: Draft, path: string): Promise<Target> {
       { path },
     );
   }
+  if (rule.reducer === "once" && (await draft.state.get(Erasure, path))?.meta.wasSet)
+    throw new Refusal("immutable", `${quote(path)} can be set only once, and its value was erased.`, {
+      path,
+    });
   return { draft, path, rule, current };
 }
 
@@ -129,7 +134,11 @@ async function write(target: Target, input: Written): Promise<z.infer<typeof res
   }
   await checkVersion(target, input, replaces);
   const content = await reduce(target, input.value);
-  const meta = { ...content.meta, expiresAt: expiryOf(target, input.ttlSeconds, !replaces) };
+  const meta = {
+    ...content.meta,
+    expiresAt: expiryOf(target, input.ttlSeconds, !replaces),
+    priority: priorityToKeep(target),
+  };
   await draft.put(Field, path, { ...content, meta }, "write");
   return { path, version: draft.seq };
 }

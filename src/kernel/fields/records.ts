@@ -19,11 +19,26 @@ export interface ListMeta {
   readonly itemTtlSeconds?: number | undefined;
   /** When the first item was added. */
   readonly oldestAt?: number | undefined;
+  /** Set if the first item is a summary. It then has the first span to itself. */
+  readonly summary?: SummaryMeta | undefined;
+}
+
+export interface SummaryMeta {
+  /** The commit that wrote it. */
+  readonly seq: number;
+  /** It stands for `count` items, the last of which was added by `throughSeq`, at the time `at`. */
+  readonly throughSeq: number;
+  readonly count: number;
+  readonly at: number;
 }
 
 export interface FieldMeta {
   readonly expiresAt?: number | undefined;
   readonly list?: ListMeta | undefined;
+  /** Of the write that left the value, under `onConflict: "priority"`. */
+  readonly priority?: number | undefined;
+  /** In a fork's first revision of a list: who wrote its `added`, in runs. */
+  readonly authors?: readonly (readonly [agent: string, items: number])[] | undefined;
 }
 
 export const Field: RecordKind<FieldMeta> = {
@@ -41,8 +56,8 @@ export const Field: RecordKind<FieldMeta> = {
  */
 export const FieldCopy: RecordKind<Record<string, never>> = { name: "field-copy", keep: "both" };
 
-/** Keyed by path: the commit that wrote it erased the field's earlier values. */
-export const Erasure: RecordKind<Record<string, never>> = { name: "erasure", keep: "both" };
+/** Keyed by path: the commit that wrote it erased the field's earlier values. `wasSet`: it had one then. */
+export const Erasure: RecordKind<{ wasSet: boolean }> = { name: "erasure", keep: "both" };
 
 /** The field whose values a record holds, if any. */
 export function heldPath(kind: string, key: string): string | undefined {

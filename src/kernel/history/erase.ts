@@ -47,8 +47,17 @@ export const erase = defineOperation({
       );
     if (!(await everHeld(draft.state, path)))
       throw new Refusal("not_found", `${quote(path)} has never held a value. Check its spelling.`, { path });
-    if (await draft.state.get(Field, path)) await draft.remove(Field, path, "erase");
-    await draft.put(Erasure, path, { meta: {} }, "erase");
+    const [field, earlier] = await Promise.all([
+      draft.state.get(Field, path),
+      draft.state.get(Erasure, path),
+    ]);
+    if (field) await draft.remove(Field, path, "erase");
+    await draft.put(
+      Erasure,
+      path,
+      { meta: { wasSet: field !== undefined || earlier?.meta.wasSet === true } },
+      "erase",
+    );
     draft.ledger.effects.push({ name: "erase", path, seq: draft.seq } satisfies EraseEffect);
     return { path };
   },

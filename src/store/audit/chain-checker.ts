@@ -1,5 +1,6 @@
 import { Reason } from "../../kernel/commit/request.js";
 import { Erasure, heldPath } from "../../kernel/fields/records.js";
+import { Remark } from "../../kernel/history/remarks.js";
 import { entryHash, listedChanges, revisionDigest } from "./chain.js";
 import type { StoredEntry } from "./entries.js";
 
@@ -29,7 +30,8 @@ export class ChainChecker {
       if (revisionDigest(revision) !== digest)
         return broken("A change of this commit was altered in history.");
       if (revision.erased_digest === null) continue;
-      const causes = kind === Reason.name ? paths : [heldPath(kind, key) ?? []].flat();
+      const causes =
+        kind === Reason.name || kind === Remark.name ? paths : [heldPath(kind, key) ?? []].flat();
       if (causes.length === 0)
         return broken("A value of this commit is missing, and is of a kind that is never erased.");
       this.expectErasure(row.seq, causes);

@@ -23,11 +23,15 @@ const JAPANESE =
 const VARIANT_WEIGHT = 0.3;
 const PAIR_WEIGHT = 0.6;
 const KANA_WEIGHT = 0.3;
+const SHORTEST_PART = 4;
+const LONGEST_PART = 12;
 
 export interface QuestionTerm {
   readonly weight: number;
   /** Another form of a word that is in the question already. */
   readonly variant: boolean;
+  /** Adds to a score, but makes no hit alone: vacation and station only end alike. */
+  readonly weak: boolean;
 }
 
 /** The terms to look for. Words that only hold the question together are left out, unless it has no others. */
@@ -48,11 +52,33 @@ export function questionTerms(question: string): Map<string, QuestionTerm> {
 
   const terms = new Map<string, QuestionTerm>();
   for (const token of content.length > 0 ? content : tokens) {
-    for (const [index, term] of termsOf(token).entries()) {
-      terms.set(term, { weight: index > 0 ? VARIANT_WEIGHT : weightOf(token), variant: index > 0 });
+    const [stem = "", ...variants] = termsOf(token);
+    terms.set(stem, { weight: weightOf(token), variant: false, weak: false });
+    const verbForms = fillers === GERMAN ? otherVerbForm(stem) : [];
+    for (const term of [...variants, ...lastParts(stem), ...verbForms]) {
+      if (terms.get(term)?.weak === false) continue;
+      terms.set(term, {
+        weight: VARIANT_WEIGHT,
+        variant: true,
+        weak: term.startsWith("-") && term !== `-${stem}`,
+      });
     }
   }
   return terms;
+}
+
+/** What the last part of a compound could be: Farbe, in Lieblingsfarbe. */
+function lastParts(stem: string): string[] {
+  if (!/^[a-z]+$/.test(stem)) return [];
+  const longest = Math.min(LONGEST_PART, stem.length - SHORTEST_PART);
+  return Array.from({ length: longest - SHORTEST_PART + 1 }, (_, extra) =>
+    stem.slice(-SHORTEST_PART - extra),
+  );
+}
+
+/** The German stemmer leaves a verb's -t on, which parts wohnt from wohnen. */
+function otherVerbForm(stem: string): string[] {
+  return /^[a-z]{3,}$/.test(stem) ? [stem.endsWith("t") ? stem.replace(/e?t$/, "") : `${stem}t`] : [];
 }
 
 function weightOf({ text, unspaced }: Token): number {

@@ -23,6 +23,7 @@ export interface Ranked {
 interface WeightedTerm extends TermRow {
   readonly weight: number;
   readonly variant: boolean;
+  readonly weak: boolean;
 }
 
 /** Best first, and the newer of two equals. */
@@ -45,6 +46,7 @@ export async function rankByWords(
   const candidates = await findCandidates(session, {
     leads: scopes.flatMap((scope) =>
       termsIn(scope, terms)
+        .filter(({ weak }) => !weak)
         .slice(0, LEADING_TERMS)
         .map(({ pk, weight }) => ({ term: pk, weight })),
     ),
@@ -82,9 +84,14 @@ async function weighTerms(
   const holders = new Map<string, number>();
   for (const row of rows) holders.set(row.term, (holders.get(row.term) ?? 0) + row.memories);
   const terms = rows.map((row) => {
-    const { weight = 0, variant = false } = asked.get(row.term) ?? {};
+    const { weight = 0, variant = false, weak = false } = asked.get(row.term) ?? {};
     const holding = holders.get(row.term) ?? 0;
-    return { ...row, variant, weight: weight * Math.log(1 + (memories - holding + 0.5) / (holding + 0.5)) };
+    return {
+      ...row,
+      variant,
+      weak,
+      weight: weight * Math.log(1 + (memories - holding + 0.5) / (holding + 0.5)),
+    };
   });
   terms.sort((a, b) => b.weight - a.weight || (a.term < b.term ? -1 : 1));
   return scopes.flatMap((scope) => termsIn(scope, terms).slice(0, SCORED_TERMS));

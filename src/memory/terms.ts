@@ -5,7 +5,7 @@ import snowball from "snowball-stemmers";
 // They are made here rather than by Postgres, whose parser depends on the database's locale.
 
 const LONGEST_WORD = 64;
-const SHORTEST_STEMMED = 4;
+const SHORTEST_STEMMED = 3;
 const AFFIX_LETTERS = 5;
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
 const WORDS = new RegExp(
@@ -56,7 +56,7 @@ const termsOfWord = new LRUCache<string, string[]>({
     const stemmed = english.stem(folded).replace(/(?<=[^aeiouq][aou])e(?=[^aeiou])/g, "");
     const stem = german.stem(stemmed);
     // The English stem keeps apart what the German one would run together, such as car and care.
-    const terms = [stem, ...(stemmed.length < SHORTEST_STEMMED - 1 ? [] : [`=${stemmed}`])];
+    const terms = [stem, ...(stemmed.length < SHORTEST_STEMMED ? [] : [`=${stemmed}`])];
     if (stem.length < AFFIX_LETTERS - 1) return terms;
     // The ends of a word find the parts of compounds: Farbe in Lieblingsfarbe.
     return [...terms, `${stem.slice(0, AFFIX_LETTERS)}-`, `-${stem.slice(1 - AFFIX_LETTERS)}`];

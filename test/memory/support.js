@@ -1,0 +1,12 @@
+/** A caller's memories in one scope. */
+export function memoriesOf(caller, scope) {
+  const hits = async (query, extra) =>
+    (await caller.ok.post("/v1/memories/search", { query, scope, ...extra })).items;
+  return {
+    hits,
+    add: (text, extra) => caller.ok.post("/v1/memories", { scope, text, ...extra }),
+    addAll: (items) => caller.ok.post("/v1/memories/batch", { scope, items }),
+    search: async (query, extra) => (await hits(query, extra)).map(({ text }) => text),
+    list: (query = "") => caller.all(`/v1/memories?scope=${encodeURIComponent(scope)}${query}`),
+  };
+}

@@ -10,6 +10,7 @@ import {
   trackedMessageSchema,
 } from "../../views/messages.js";
 import { pageSchema, stateAt } from "../../views/page.js";
+import { longPoll, waitQuery } from "../long-poll.js";
 import { operationRoute } from "../operation-route.js";
 import { atQuery, pageQuery } from "../query.js";
 import { WORKFLOW, route } from "../route.js";
@@ -32,7 +33,7 @@ export const messageRoutes = [
     operationId: "listInbox",
     tag: "Messages",
     summary: "List the messages that you have not acknowledged, oldest first",
-    query: { ...atQuery, ...pageQuery },
+    query: { ...waitQuery, ...atQuery, ...pageQuery },
     reply: messagePage,
     async handle(call) {
       const { store, reader, query } = call;
@@ -40,7 +41,11 @@ export const messageRoutes = [
         return store.read(reader, (reading) =>
           listPastInbox(stateAt(reading, query.at), reading.access, query),
         );
-      return store.read(reader, ({ state, access }) => listInbox(state, access, query));
+      const found = await longPoll(call, { waitSeconds: query.waitSeconds }, async () => {
+        const page = await store.read(reader, ({ state, access }) => listInbox(state, access, query));
+        return page.items.length > 0 ? page : undefined;
+      });
+      return found ?? { items: [], next: null };
     },
   }),
   operationRoute(acknowledgeMessage, {

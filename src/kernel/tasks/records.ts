@@ -1,3 +1,5 @@
+import { Approval } from "../approvals/records.js";
+import { awaitsAttention } from "../attention.js";
 import { referencedRecord } from "../commit/references.js";
 import { dependsOn } from "../state/dependents.js";
 import { type Link, ONLY, type RecordKind, joinKey, sortable } from "../state/records.js";
@@ -62,6 +64,8 @@ export interface TaskMeta {
   readonly finishedBy?: string | undefined;
   readonly finishedAt?: number | undefined;
   readonly finishedSeq?: number | undefined;
+  /** Its latest `Handoff`, if it ever had one. */
+  readonly handoff?: HandoffMeta["status"] | undefined;
   readonly stale: boolean;
   readonly staleCauses?: readonly StaleCause[] | undefined;
   /** The size of each `TaskText` that it has. */
@@ -79,8 +83,7 @@ export function assigneesOf({ assignee, escalated, escalateTo }: TaskMeta): read
 export const taskTopics = {
   status: (status: TaskStatus): string => joinKey("tasks", status),
   ready: (selector: string): string => joinKey("ready", selector),
-  /** Queues for one named agent have a topic each; those for roles and patterns share one. */
-  queues: (agent?: string): string => (agent === undefined ? "queues" : joinKey("queues", agent)),
+  queues: "task-queues",
 };
 
 /** Sorts the highest priority first. */
@@ -171,7 +174,7 @@ export const TaskGate: RecordKind<GateMeta> = {
       ...(when.some(({ needsCompaction }) => needsCompaction !== undefined)
         ? [dependsOn(Spec.name, ONLY)]
         : []),
-      ...(approval === undefined ? [] : [dependsOn("approval", approval)]),
+      ...(approval === undefined ? [] : [dependsOn(Approval.name, approval)]),
     ];
   },
 };
@@ -203,13 +206,18 @@ export interface QueueMeta {
   readonly open: boolean;
 }
 
+/** Where one named agent's queues start in the index. Those of roles and patterns stand together, under no name. */
+export function queuesOf(agent = ""): string {
+  return joinKey(agent, "");
+}
+
 /** Keyed by selector, and there while that selector has a ready task. It leads workers to workflows. */
 export const TaskQueue: RecordKind<QueueMeta> = {
   name: "task-queue",
   keep: "both",
   links({ key, meta: { open, priority, since } }) {
-    const topic = taskTopics.queues(/^role:|\*$/.test(key) ? undefined : key);
-    return open ? [{ topic, sort: rankOf(priority, since), projectWide: true }] : [];
+    const sort = queuesOf(/^role:|\*$/.test(key) ? undefined : key) + rankOf(priority, since);
+    return open ? [{ topic: taskTopics.queues, sort, projectWide: true }] : [];
   },
 };
 
@@ -222,6 +230,7 @@ export interface Tally extends Readonly<Record<TaskStatus, number>> {
   readonly stuck: number;
   /** Unfinished tasks that have been escalated. */
   readonly escalated: number;
+  readonly handoffs: number;
   readonly steps: number;
   /** For `stallAfterSteps`: steps in a row that changed nothing, and the last claim and change. */
   readonly idleSteps: number;
@@ -242,4 +251,8 @@ export interface HandoffMeta {
 }
 
 /** Keyed by task: its latest offer. Its value is the reason for declining; what was offered is a `TaskText`. */
-export const Handoff: RecordKind<HandoffMeta> = { name: "handoff", keep: "both" };
+export const Handoff: RecordKind<HandoffMeta> = {
+  name: "handoff",
+  keep: "both",
+  links: ({ meta }) => (meta.status === "pending" ? [awaitsAttention(meta.offeredAt)] : []),
+};

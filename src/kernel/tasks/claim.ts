@@ -1,0 +1,75 @@
+import { z } from "zod";
+import type { Draft } from "../commit/draft.js";
+import { defineOperation } from "../commit/operation.js";
+import { startStep } from "../guard-rails/steps.js";
+import { Refusal, quote } from "../refusal.js";
+import * as schemas from "../schemas.js";
+import { blockersOf } from "./blockers.js";
+import { grantLease, leaseSeconds } from "./grant.js";
+import { invalidTransition } from "./lookup.js";
+import { taskRecords } from "./manage.js";
+import { bestReadyTask } from "./queues.js";
+import { type TaskMeta, assigneesOf } from "./records.js";
+import { type Claim, claimSchema } from "./reply-schemas.js";
+import { refresh } from "./transitions.js";
+
+export const leaseInput = { leaseSeconds: leaseSeconds.describe("60 by default.") };
+
+export const claimTask = defineOperation({
+  name: "task.claim",
+  description: "Takes a lease on a ready task, and pins the versions of its inputs.",
+  input: { task: schemas.name, ...leaseInput },
+  result: claimSchema,
+  needs: ({ task }) => taskRecords(task),
+  async apply(draft, { task: id, leaseSeconds }) {
+    const { access } = draft;
+    requireRunning(draft);
+    const meta = await refresh(draft, id);
+    if (!access.actor.admin && !access.isNamedBy(assigneesOf(meta))) {
+      throw new Refusal(
+        "forbidden",
+        `Task ${quote(id)} is assigned to ${assigneesOf(meta).join(", ")}, so ${quote(access.agent)} may not claim it.`,
+        { task: id },
+      );
+    }
+    if (meta.status !== "ready") throw await notReady(draft, id, meta);
+    return claim(draft, id, meta, leaseSeconds);
+  },
+});
+
+export const claimNextTask = defineOperation({
+  name: "task.claimNext",
+  description: "Claims the agent's best ready task: the highest priority, then the oldest. `not_found` if it has none.",
+  input: leaseInput,
+  result: claimSchema.extend({ agent: z.string() }),
+  async apply(draft, { leaseSeconds }) {
+    requireRunning(draft);
+    for (let id; (id = await bestReadyTask(draft)) !== undefined; ) {
+      // An earlier operation of this commit may have undone one of its conditions.
+      const meta = await refresh(draft, id);
+      if (meta.status === "ready") return { ...(await claim(draft, id, meta, leaseSeconds)), agent: draft.actor.agent };
+    }
+    throw new Refusal("not_found", "No task is ready for you. POST /v1/claims with `waitSeconds` waits for one.");
+  },
+});
+
+/** Coordinators and holders get other writes through a pause, but nobody gets a task. */
+export function requireRunning({ access }: Draft): void {
+  if (access.workflow.status === "running") return;
+  throw new Refusal("workflow_paused", "The workflow is paused and gives out no tasks. Read it for the reason.");
+}
+
+async function claim(draft: Draft, id: string, meta: TaskMeta, leaseSeconds: number | undefined): Promise<Claim> {
+  await startStep(draft);
+  const started = { ...meta, attempt: meta.attempt + 1, claimedSeq: draft.seq, startedAt: draft.now };
+  return grantLease(draft, id, started, { op: "task.claim", leaseSeconds });
+}
+
+async function notReady({ state, access }: Draft, id: string, meta: TaskMeta): Promise<Refusal> {
+  if (meta.holder !== undefined) return invalidTransition(id, meta, `held by ${quote(meta.holder)}`);
+  const blockers = await blockersOf(state, access, id, meta);
+  const cause = blockers[0] ? `since ${blockers[0].detail}` : "so you cannot claim it";
+  const { code, detail, members } = invalidTransition(id, meta, cause);
+  const unapproved = meta.blockedOn === "approval" || meta.blockedOn === "refusedApproval";
+  return new Refusal(unapproved ? "approval_required" : code, detail, { ...members, blockers });
+}

@@ -1,0 +1,122 @@
+import { z } from "zod";
+import { type HeldLease, Lease, requireLease } from "../access/lease.js";
+import type { Draft } from "../commit/draft.js";
+import { defineOperation } from "../commit/operation.js";
+import { endStep } from "../guard-rails/steps.js";
+import type { Json } from "../json/index.js";
+import { limits } from "../limits.js";
+import { Refusal, quote } from "../refusal.js";
+import * as schemas from "../schemas.js";
+import { taskReply } from "./describe.js";
+import { failAttempt } from "./failure.js";
+import { leaseSeconds } from "./grant.js";
+import { taskLimits } from "./limits.js";
+import { metaOf, planOf } from "./lookup.js";
+import { applyPlan } from "./plan.js";
+import type { TaskMeta } from "./records.js";
+import { leaseShape, taskSchema } from "./reply-schemas.js";
+import { saveWaiting } from "./transitions.js";
+
+export const heldShape = {
+  task: schemas.name,
+  token: z.string().max(512).optional().describe("The claim's token. Needed unless it is the commit's lease."),
+};
+
+/** Checks that the agent holds the task. The lease then fences the rest of the commit, if none does yet. */
+export async function requireHolder(
+  draft: Draft,
+  { task: id, token = draft.request.lease }: { task: string; token?: string | undefined },
+): Promise<{ lease: HeldLease; meta: TaskMeta }> {
+  const meta = await metaOf(draft, id);
+  const members = { task: id, currentStatus: meta.status };
+  if (token === undefined)
+    throw new Refusal("lease_required", `Send the token of your claim on task ${quote(id)} as \`token\`.`, members);
+  const lease = await requireLease(draft.state, token, draft.actor.agent).catch((error: unknown) => {
+    if (!(error instanceof Refusal)) throw error;
+    throw new Refusal(error.code, `Task ${quote(id)} is ${meta.status}. ${error.detail}`, members);
+  });
+  if (lease.task !== id)
+    throw new Refusal("lease_lost", `The token is for task ${quote(lease.task)}, not ${quote(id)}.`, members);
+  draft.lease ??= lease;
+  draft.ledger.task ??= id;
+  return { lease, meta };
+}
+
+export const heartbeatTask = defineOperation({
+  name: "task.heartbeat",
+  description: "Extends the lease from now. It takes no `seq`.",
+  input: { ...heldShape, leaseSeconds: leaseSeconds.describe("The lease's present length by default.") },
+  result: z.object({
+    lease: z.object(leaseShape).meta({ id: "RenewedLease" }),
+    stale: z.boolean().describe("Something that the work rests on has changed."),
+  }),
+  allowedWhile: "paused",
+  async apply(draft, input) {
+    const { lease, meta } = await requireHolder(draft, input);
+    const { task: id, ...held } = lease;
+    const { leaseSeconds = held.leaseSeconds } = input;
+    const expiresAt = schemas.secondsAfter(draft.now, leaseSeconds);
+    await draft.put(Lease, id, { meta: { ...held, leaseSeconds, expiresAt } });
+    return { lease: { fence: held.fence, expiresAt: schemas.formatTime(expiresAt) }, stale: meta.stale };
+  },
+});
+
+const errorSchema = z
+  .strictObject({
+    message: z.string(),
+    retryable: z.boolean().optional().describe("False gives up at once. True by default."),
+    code: z.string().max(limits.nameBytes).optional(),
+    tried: schemas.jsonValue.optional().describe("What was tried, so that the next attempt need not."),
+    details: schemas.jsonValue.optional(),
+  })
+  .meta({ id: "TaskFailure" });
+
+export const failTask = defineOperation({
+  name: "task.fail",
+  description: "Ends the attempt with an error. The task is retried, escalated or failed.",
+  input: {
+    ...heldShape,
+    error: z.preprocess((error) => (typeof error === "string" ? { message: error } : error), errorSchema),
+  },
+  result: taskSchema,
+  allowedWhile: "paused",
+  async apply(draft, input) {
+    const { meta } = await requireHolder(draft, input);
+    const { retryable = true, ...report } = input.error;
+    await failAttempt(draft, input.task, meta, { cause: "failed", retryable, report: report as Json });
+    return taskReply(draft, input.task);
+  },
+});
+
+export const releaseTask = defineOperation({
+  name: "task.release",
+  description: "Gives the task back, at no cost in attempts.",
+  input: {
+    ...heldShape,
+    waitFor: z
+      .array(schemas.name)
+      .max(taskLimits.dependencies)
+      .optional()
+      .describe("Subtasks to add to its `dependsOn`. It is ready again once they are completed."),
+  },
+  result: taskSchema,
+  allowedWhile: "paused",
+  async apply(draft, input) {
+    const { task: id, waitFor } = input;
+    const { meta } = await requireHolder(draft, input);
+    await endStep(draft, meta);
+    await saveWaiting(draft, id, waitFor ? await waitingFor(draft, id, meta, waitFor) : meta, "task.release");
+    return taskReply(draft, id);
+  },
+});
+
+async function waitingFor(draft: Draft, id: string, meta: TaskMeta, subtasks: readonly string[]): Promise<TaskMeta> {
+  const parents = await Promise.all(subtasks.map(async (subtask) => (await metaOf(draft, subtask)).parent));
+  const stranger = subtasks.find((_subtask, index) => parents[index] !== id);
+  if (stranger !== undefined)
+    throw new Refusal("forbidden", `waitFor: ${quote(stranger)} is no subtask of ${quote(id)}. Ask a coordinator to replan.`);
+  const dependsOn = [...new Set([...(await planOf(draft.state, id)).dependsOn, ...subtasks])];
+  if (dependsOn.length > taskLimits.dependencies)
+    throw new Refusal("too_large", `A task has at most ${taskLimits.dependencies} dependencies. Group the subtasks.`);
+  return applyPlan(draft, id, meta, { dependsOn });
+}

@@ -1,0 +1,69 @@
+import { Approval } from "../approvals/records.js";
+import type { Change, Draft } from "../commit/draft.js";
+import { type Feature, reaction } from "../commit/feature.js";
+import { referenceKinds } from "../commit/references.js";
+import { Spec, Workflow } from "../workflow/records.js";
+import { presentTask } from "./audit.js";
+import { claimNextTask, claimTask } from "./claim.js";
+import { completeTask } from "./complete.js";
+import { expireLease, wakeTask } from "./failure.js";
+import { checkGraph } from "./graph.js";
+import { acceptHandoff, declineHandoff, offerHandoff } from "./handoffs.js";
+import { failTask, heartbeatTask, releaseTask } from "./holder.js";
+import { tasksDependingOn } from "./lookup.js";
+import { cancelTask, createTask, editTask, reopenTask } from "./manage.js";
+import { followWorkflow, syncQueues } from "./queues.js";
+import { Handoff, Task, TaskError, TaskGate, TaskOutput, TaskPins, TaskPlan, TaskQueue, TaskTally, TaskText } from "./records.js";
+import { followInput } from "./staleness.js";
+import { tallyOf } from "./tally.js";
+import { refresh } from "./transitions.js";
+
+export { returnToReady } from "./transitions.js";
+
+async function followGates(draft: Draft, change: Change): Promise<void> {
+  const ids = await tasksDependingOn(draft.state, change, TaskGate);
+  await Promise.all(ids.map((id) => draft.state.get(TaskGate, id)));
+  for (const id of ids) await refresh(draft, id);
+}
+
+export const tasksFeature: Feature = {
+  kinds: [Task, TaskPlan, TaskText, TaskError, TaskGate, TaskPins, TaskOutput, TaskQueue, TaskTally, Handoff],
+  operations: [
+    createTask,
+    editTask,
+    cancelTask,
+    reopenTask,
+    claimTask,
+    claimNextTask,
+    heartbeatTask,
+    completeTask,
+    failTask,
+    releaseTask,
+    offerHandoff,
+    acceptHandoff,
+    declineHandoff,
+  ],
+  timers: [expireLease, wakeTask],
+  reactions: [
+    ...referenceKinds.map((kind) =>
+      reaction(kind, async (draft, change) => {
+        // Most writes are to workflows with no tasks, which should not pay for an index lookup each.
+        if (!(await hasTasks(draft))) return;
+        await followInput(draft, change);
+        await followGates(draft, change);
+      }),
+    ),
+    reaction(Approval, followGates),
+    reaction(Spec, followGates),
+    reaction(Workflow, followWorkflow),
+  ],
+  presenters: [presentTask],
+  async finish(draft) {
+    await checkGraph(draft);
+    await syncQueues(draft);
+  },
+};
+
+async function hasTasks({ state }: Draft): Promise<boolean> {
+  return (await tallyOf(state)).total > 0;
+}

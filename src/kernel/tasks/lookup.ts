@@ -1,0 +1,67 @@
+import type { Access } from "../access/access.js";
+import type { Draft } from "../commit/draft.js";
+import { Refusal, quote } from "../refusal.js";
+import { dependentsOf } from "../state/dependents.js";
+import type { RecordKind, StateRecord } from "../state/records.js";
+import { type Records, type Snapshot, collect } from "../state/snapshot.js";
+import { type PlanMeta, Task, type TaskMeta, TaskPlan, type TaskStatus } from "./records.js";
+
+const ALLOWED: Record<TaskStatus, readonly string[]> = {
+  blocked: ["edit", "cancel"],
+  ready: ["claim", "edit", "cancel"],
+  running: ["heartbeat", "complete", "fail", "release", "handoff", "cancel"],
+  completed: ["reopen", "edit"],
+  failed: ["reopen", "edit", "cancel"],
+  cancelled: ["reopen", "edit"],
+};
+
+export async function requireTask(state: Records, id: string): Promise<StateRecord<TaskMeta>> {
+  const task = await state.get(Task, id);
+  if (task) return task;
+  throw new Refusal("not_found", `This workflow has no task ${quote(id)}. GET …/tasks lists them.`, { task: id });
+}
+
+export async function metaOf(draft: Draft, id: string): Promise<TaskMeta> {
+  return (await requireTask(draft.state, id)).meta;
+}
+
+export async function planOf(state: Records, id: string): Promise<PlanMeta> {
+  return (await state.get(TaskPlan, id))?.meta ?? { dependsOn: [], inputs: [] };
+}
+
+export function invalidTransition(id: string, { status }: TaskMeta, problem: string): Refusal {
+  return new Refusal(
+    "invalid_transition",
+    `Task ${quote(id)} is ${status}, ${problem}. Allowed from ${status}: ${ALLOWED[status].join(", ")}.`,
+    { task: id, currentStatus: status, allowed: ALLOWED[status] },
+  );
+}
+
+export function requireAllowed(id: string, meta: TaskMeta, action: string): void {
+  if (!ALLOWED[meta.status].includes(action)) throw invalidTransition(id, meta, `so you cannot ${action} it`);
+}
+
+export function managesTasks(access: Access): boolean {
+  return access.isCoordinator || access.isNamedBy(access.spec.source.taskManagers ?? []);
+}
+
+export function requireManager(access: Access, action: string): void {
+  if (managesTasks(access)) return;
+  throw new Refusal("forbidden", `Only a coordinator, or an agent in the spec's \`taskManagers\`, may ${action}.`);
+}
+
+/** The tasks whose record of kind `through` depends on `target`. They are loaded together, ready for use. */
+export async function tasksDependingOn(
+  state: Snapshot,
+  target: { readonly kind: RecordKind; readonly key: string },
+  through: RecordKind,
+): Promise<string[]> {
+  const links = await collect(dependentsOf(state, target.kind.name, target.key));
+  const ids = links.filter(({ kind }) => kind === through.name).map(({ key }) => key);
+  await Promise.all(ids.map((id) => state.get(Task, id)));
+  return ids;
+}
+
+export function dependantsOf(state: Snapshot, id: string): Promise<string[]> {
+  return tasksDependingOn(state, { kind: Task, key: id }, TaskPlan);
+}

@@ -1,0 +1,131 @@
+import { Lease } from "../access/lease.js";
+import type { Draft } from "../commit/draft.js";
+import { defineOperation } from "../commit/operation.js";
+import { versionHolds } from "../fields/conflicts.js";
+import { Refusal, quote } from "../refusal.js";
+import * as schemas from "../schemas.js";
+import type { RecordKind } from "../state/records.js";
+import { taskReply } from "./describe.js";
+import { managesTasks, metaOf, requireAllowed, requireManager, tasksDependingOn } from "./lookup.js";
+import { applyPlan, planShape, withoutEscalation } from "./plan.js";
+import { isWaiting } from "./readiness.js";
+import { Task, type TaskMeta, TaskPlan, isFinished } from "./records.js";
+import { taskSchema } from "./reply-schemas.js";
+import { forgetOutputs, spreadStaleness } from "./staleness.js";
+import { tallyOf } from "./tally.js";
+import { withText } from "./texts.js";
+import { finished, saveTask, saveWaiting } from "./transitions.js";
+
+const addressed = { task: schemas.name, ifVersion: schemas.version.optional() };
+
+export function taskRecords(id: string): [RecordKind, string][] {
+  return [
+    [Task, id],
+    [TaskPlan, id],
+  ];
+}
+
+export const createTask = defineOperation({
+  name: "task.create",
+  description: "Adds a task. The tasks of one commit may name each other in any order.",
+  input: {
+    id: schemas.name,
+    ...planShape,
+    parent: schemas.name.optional().describe("Makes it a subtask, which the parent's holder may create."),
+  },
+  result: taskSchema,
+  needs: ({ id }) => taskRecords(id),
+  async apply(draft, { id, parent, ...plan }) {
+    const { state, access } = draft;
+    if (!managesTasks(access) && (parent === undefined || (await state.get(Lease, parent))?.meta.holder !== access.agent))
+      requireManager(access, "create a task, unless its `parent` is one that you hold");
+    if (await state.get(Task, id))
+      throw new Refusal("already_exists", `The task ${quote(id)} already exists. Choose another id, or reopen it.`, { task: id });
+    const blank: TaskMeta = {
+      status: "blocked",
+      priority: 0,
+      order: (await tallyOf(state)).total,
+      createdBy: access.agent,
+      createdAt: draft.now,
+      parent,
+      assignee: ["*"],
+      attempt: 0,
+      failures: 0,
+      maxAttempts: 3,
+      retryDelaySeconds: 0,
+      errorCount: 0,
+      openDependencies: 0,
+      deadDependencies: 0,
+      onDependencyFailure: "block",
+      stale: false,
+      texts: {},
+    };
+    await saveWaiting(draft, id, await applyPlan(draft, id, blank, plan), "task.create");
+    return taskReply(draft, id);
+  },
+});
+
+export const editTask = defineOperation({
+  name: "task.edit",
+  description: "Replans a task that is not running. An absent member stays as it is, and null clears one.",
+  input: { ...addressed, ...planShape },
+  result: taskSchema,
+  async apply(draft, { task: id, ...plan }) {
+    const meta = await applyPlan(draft, id, await manage(draft, "edit", { ...plan, task: id }), plan);
+    await (isWaiting(meta) ? saveWaiting : saveTask)(draft, id, meta, "task.edit");
+    return taskReply(draft, id);
+  },
+});
+
+export const cancelTask = defineOperation({
+  name: "task.cancel",
+  description: "Cancels a task and its unfinished subtasks. A holder's lease ends.",
+  input: addressed,
+  result: taskSchema,
+  async apply(draft, input) {
+    await manage(draft, "cancel", input);
+    // A Set's iterator also visits what is added while it runs.
+    const family = new Set([input.task]);
+    for (const id of family) {
+      const meta = await metaOf(draft, id);
+      if (id === input.task || !isFinished(meta.status))
+        await saveTask(draft, id, finished(draft, meta, "cancelled"), "task.cancel");
+      for (const subtask of await tasksDependingOn(draft.state, { kind: Task, key: id }, Task)) family.add(subtask);
+    }
+    return taskReply(draft, input.task);
+  },
+});
+
+export const reopenTask = defineOperation({
+  name: "task.reopen",
+  description: "Gives a finished task fresh attempts. What was built on its result turns stale.",
+  input: { ...addressed, feedback: schemas.jsonValue.optional().describe("Shown to its next holder.") },
+  result: taskSchema,
+  async apply(draft, input) {
+    const { task: id, feedback } = input;
+    const before = await manage(draft, "reopen", input);
+    if (before.status === "completed") await spreadStaleness(draft, id, true);
+    await forgetOutputs(draft, id);
+    let meta = await withText(draft, id, await metaOf(draft, id), "feedback", feedback);
+    meta = await withText(draft, id, meta, "result", undefined);
+    const unfinished = { finishedBy: undefined, finishedAt: undefined, finishedSeq: undefined, startedAt: undefined };
+    await saveWaiting(draft, id, { ...meta, ...withoutEscalation(draft, meta), ...unfinished, attempt: 0, failures: 0 }, "task.reopen");
+    return taskReply(draft, id);
+  },
+});
+
+async function manage(draft: Draft, action: string, input: { task: string; ifVersion?: number | undefined }): Promise<TaskMeta> {
+  const { task: id } = input;
+  requireManager(draft.access, `${action} a task`);
+  const meta = await metaOf(draft, id);
+  const before = await draft.before.get(Task, id);
+  const version = before?.version ?? 0;
+  if (!versionHolds(input, version)) {
+    throw new Refusal("version_conflict", `Task ${quote(id)} is at version ${version} now. Read it again and retry.`, {
+      task: id,
+      current: { version, updatedBy: before?.agent },
+    });
+  }
+  requireAllowed(id, meta, action);
+  return meta;
+}

@@ -1,0 +1,60 @@
+import type { Access } from "../access/access.js";
+import type { Change, Draft } from "../commit/draft.js";
+import type { StateRecord } from "../state/records.js";
+import { type Records, collect, first } from "../state/snapshot.js";
+import type { WorkflowMeta } from "../workflow/records.js";
+import { metaOf } from "./lookup.js";
+import { type QueueMeta, Task, type TaskMeta, TaskQueue, assigneesOf, taskTopics } from "./records.js";
+import { tallyOf } from "./tally.js";
+
+/** Every selector that names the agent, so that finding its work never looks at anyone else's. */
+function selectorsFor({ agent, roles }: Access): string[] {
+  const starts = Array.from({ length: agent.length + 1 }, (_, length) => agent.slice(0, length));
+  return [
+    agent,
+    ...[...roles].map((role) => `role:${role}`),
+    ...starts.filter((start) => start.isWellFormed()).map((start) => `${start}*`),
+  ];
+}
+
+export async function queuesFor(state: Records, access: Access): Promise<StateRecord<QueueMeta>[]> {
+  const queues = await Promise.all(selectorsFor(access).map((selector) => state.get(TaskQueue, selector)));
+  return queues.filter((queue) => queue !== undefined);
+}
+
+export async function bestReadyTask(draft: Draft): Promise<string | undefined> {
+  await syncQueues(draft);
+  const queues = await queuesFor(draft.state, draft.access);
+  const heads = await Promise.all(queues.map(({ key }) => first(draft.state.links(taskTopics.ready(key)))));
+  return heads.filter((head) => head !== undefined).sort((a, b) => (a.sort < b.sort ? -1 : 1))[0]?.key;
+}
+
+/** Brings up to date the queues that this commit's tasks joined or left. */
+export async function syncQueues(draft: Draft): Promise<void> {
+  const selectors = new Set<string>();
+  for (const { kind, before, after } of draft.ledger.changes.values()) {
+    if (kind !== Task) continue;
+    for (const meta of [before?.meta, after?.meta] as (TaskMeta | undefined)[])
+      if (meta?.status === "ready") for (const selector of assigneesOf(meta)) selectors.add(selector);
+  }
+  const open = draft.access.workflow.status === "running";
+  for (const selector of selectors) {
+    const [queue, head] = await Promise.all([
+      draft.state.get(TaskQueue, selector),
+      first(draft.state.links(taskTopics.ready(selector))),
+    ]);
+    const priority = head && (await metaOf(draft, head.key)).priority;
+    if (priority === queue?.meta.priority) continue;
+    if (priority === undefined) await draft.remove(TaskQueue, selector);
+    else await draft.put(TaskQueue, selector, { meta: { priority, since: draft.now, open } });
+  }
+}
+
+/** A pause hides the queues from workers. Resuming, or new roles in the spec, moves their index entries, which wakes workers. */
+export async function followWorkflow(draft: Draft, { after }: Change<WorkflowMeta>): Promise<void> {
+  if ((await tallyOf(draft.state)).ready === 0) return;
+  const open = after?.meta.status === "running";
+  for (const { key, meta } of await collect(draft.state.scan(TaskQueue))) {
+    if (open || meta.open) await draft.put(TaskQueue, key, { meta: { ...meta, open, since: meta.since + 1 } });
+  }
+}

@@ -1,0 +1,42 @@
+import { Approval, type ApprovalStatus } from "../approvals/records.js";
+import type { Draft } from "../commit/draft.js";
+import { holds } from "./conditions.js";
+import { type BlockReason, TaskGate, type TaskMeta, type TaskStatus } from "./records.js";
+
+export function isWaiting({ status }: TaskMeta): boolean {
+  return status === "blocked" || status === "ready";
+}
+
+export function usesInputs(meta: TaskMeta | undefined): boolean {
+  return meta?.status === "running" || meta?.status === "completed";
+}
+
+/** What a task in this status counts as among its dependants' dependencies. One not created yet is open. */
+export function weightOf(status: TaskStatus | undefined): { open: number; dead: number } {
+  const dead = status === "failed" || status === "cancelled";
+  return { open: Number(!dead && status !== "completed"), dead: Number(dead) };
+}
+
+export function approvalBlock(status: ApprovalStatus = "pending"): BlockReason | undefined {
+  if (status === "approved") return undefined;
+  return status === "pending" ? "approval" : "refusedApproval";
+}
+
+/** The task as `ready` or `blocked`, whichever it is now. */
+export async function asWaiting(draft: Draft, id: string, meta: TaskMeta): Promise<TaskMeta> {
+  const retryAt = (meta.retryAt ?? 0) > draft.now ? meta.retryAt : undefined;
+  const blockedOn = (await firstObstacle(draft, id, meta)) ?? (retryAt === undefined ? undefined : "retry");
+  return { ...meta, status: blockedOn ? "blocked" : "ready", blockedOn, retryAt };
+}
+
+async function firstObstacle({ state, access }: Draft, id: string, meta: TaskMeta): Promise<BlockReason | undefined> {
+  if (meta.deadDependencies > 0 && meta.onDependencyFailure !== "proceed") return "failedDependency";
+  if (meta.openDependencies > 0) return "dependency";
+  const gate = meta.gated && (await state.get(TaskGate, id))?.meta;
+  if (!gate) return undefined;
+  const unapproved =
+    gate.approval === undefined ? undefined : approvalBlock((await state.get(Approval, gate.approval))?.meta.status);
+  if (unapproved) return unapproved;
+  const met = await Promise.all(gate.when.map((condition) => holds(state, access.spec, condition)));
+  return met.every(Boolean) ? undefined : "condition";
+}

@@ -1,9 +1,13 @@
 import { z } from "zod";
 import type { Actor } from "../kernel/access/actor.js";
+import { Approval } from "../kernel/approvals/records.js";
+import { ATTENTION_TOPIC } from "../kernel/attention.js";
 import type { Loosely } from "../kernel/commit/operation.js";
+import { limits } from "../kernel/limits.js";
 import { Refusal } from "../kernel/refusal.js";
 import * as schemas from "../kernel/schemas.js";
 import { ONLY } from "../kernel/state/records.js";
+import { type Snapshot, collect } from "../kernel/state/snapshot.js";
 import { decodeValue } from "../kernel/values.js";
 import { StatusNote, type WorkflowStatus, workflowTopics } from "../kernel/workflow/records.js";
 import { labelsSchema } from "../kernel/workflow/spec-schema.js";
@@ -19,6 +23,13 @@ import {
   decodeCursor,
   takePage,
 } from "./page.js";
+import {
+  blockedTasksSchema,
+  describeStanding,
+  listBlockedTasks,
+  standingExample,
+  standingShape,
+} from "./tasks/standing.js";
 
 export const workflowSchema = z
   .object({
@@ -34,6 +45,10 @@ export const workflowSchema = z
     specVersion: schemas.version,
     outcome: schemas.jsonValue.optional(),
     reason: z.string().optional().describe("Why the status last changed."),
+    ...standingShape,
+    blockers: blockedTasksSchema
+      .optional()
+      .describe("Up to 20 blocked tasks, the stuck ones first. Not in listings."),
   })
   .meta({
     id: "Workflow",
@@ -48,17 +63,22 @@ export const workflowSchema = z
         createdAt: "2030-01-31T12:00:00.000Z",
         updatedAt: "2030-01-31T12:00:05.000Z",
         specVersion: 1,
+        ...standingExample,
       },
     ],
   });
 
 export type WorkflowView = Loosely<z.infer<typeof workflowSchema>>;
 
-export async function describeWorkflow({ head, state, access }: Reading): Promise<WorkflowView> {
+async function describeWorkflow(reading: Reading, awaitsApproval: boolean): Promise<WorkflowView> {
+  const { head, state, access } = reading;
   const { id, status, creator, createdAt, closedAt, specVersion } = access.workflow;
   const { goal, labels = [] } = access.spec.source;
-  const note = decodeValue((await state.get(StatusNote, ONLY))?.value) as
-    Pick<WorkflowView, "outcome" | "reason"> | undefined;
+  const [stored, standing] = await Promise.all([
+    state.get(StatusNote, ONLY),
+    describeStanding(reading, awaitsApproval),
+  ]);
+  const note = decodeValue(stored?.value) as Pick<WorkflowView, "outcome" | "reason"> | undefined;
   return {
     id,
     seq: head.seq,
@@ -71,7 +91,14 @@ export async function describeWorkflow({ head, state, access }: Reading): Promis
     closedAt: closedAt && schemas.formatTime(closedAt),
     specVersion,
     ...note,
+    ...standing,
   };
+}
+
+export async function summarizeWorkflow(reading: Reading<Snapshot>): Promise<WorkflowView> {
+  const waiting = await collect(reading.state.links(ATTENTION_TOPIC), limits.pageItems);
+  const awaitsApproval = waiting.some(({ kind }) => kind === Approval.name);
+  return { ...(await describeWorkflow(reading, awaitsApproval)), blockers: await listBlockedTasks(reading) };
 }
 
 export interface WorkflowFilter {
@@ -130,10 +157,16 @@ export function unlessGone<Result>(read: Promise<Result>): Promise<Result | unde
   });
 }
 
-export function listWorkflows(
+export async function listWorkflows(
   store: Store,
   actor: Actor,
   listing: WorkflowFilter & PageRequest,
 ): Promise<Page<WorkflowView>> {
-  return takePage(findWorkflows(store, actor, listing, describeWorkflow), listing.limit);
+  const awaitingApproval = new Set<number>();
+  for await (const links of projectLinks(store.database, actor.project, ATTENTION_TOPIC, {
+    pageSize: limits.pageItems,
+  }))
+    for (const { kind, pk } of links) if (kind === Approval.name) awaitingApproval.add(pk);
+  const describe = (reading: Reading) => describeWorkflow(reading, awaitingApproval.has(reading.head.pk));
+  return takePage(findWorkflows(store, actor, listing, describe), listing.limit);
 }

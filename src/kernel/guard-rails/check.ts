@@ -2,10 +2,11 @@ import type { Change, Draft } from "../commit/draft.js";
 import { SYSTEM_AGENT } from "../names.js";
 import { quote } from "../refusal.js";
 import { ONLY, recordId } from "../state/records.js";
+import { first } from "../state/snapshot.js";
 import { blockersOf } from "../tasks/blockers.js";
 import { metaOf } from "../tasks/lookup.js";
 import { type Tally, TaskTally, taskTopics } from "../tasks/records.js";
-import { isStuck, tallyOf, unfinishedOf, updateTally } from "../tasks/tally.js";
+import { tallyOf, unfinishedOf, updateTally } from "../tasks/tally.js";
 import { Workflow, type WorkflowMeta, isClosed } from "../workflow/records.js";
 import { pause, setStatusAsSystem } from "./pause.js";
 import { GuardPause } from "./records.js";
@@ -24,10 +25,12 @@ export async function checkGuardRails(draft: Draft): Promise<void> {
   const { workflow, spec } = draft.access;
   if (isClosed(workflow.status) || !(changed(TaskTally) || changed(Workflow))) return;
   const tally = await tallyOf(draft.state);
-  const rail = workflow.status === "paused" ? (await draft.state.get(GuardPause, ONLY))?.meta.rail : undefined;
+  const rail =
+    workflow.status === "paused" ? (await draft.state.get(GuardPause, ONLY))?.meta.rail : undefined;
   // A pause that a coordinator chose is theirs to end.
   if (workflow.status === "paused" && !rail) return;
-  if (spec.source.autoComplete && unfinishedOf(tally) === 0 && tally.completed + tally.failed > 0) return close(draft, tally);
+  if (spec.source.autoComplete && unfinishedOf(tally) === 0 && tally.completed + tally.failed > 0)
+    return close(draft, tally);
   if (rail === "neverRunnable" && !nothingCanRun(tally))
     await setStatusAsSystem(draft, "running", "The tasks that could never run have been replanned.");
   if (draft.access.workflow.status === "running" && changed(TaskTally)) await pauseIfNeeded(draft, tally);
@@ -43,18 +46,16 @@ async function pauseIfNeeded(draft: Draft, tally: Tally): Promise<void> {
     return pause(draft, "stallAfterSteps", reason);
   }
   // Only the commit that brings it about pauses, so that a coordinator can resume and leave it so.
-  if (nothingCanRun(tally) && !nothingCanRun(before)) await pause(draft, "neverRunnable", await whyNothingCanRun(draft, tally));
+  if (nothingCanRun(tally) && !nothingCanRun(before))
+    await pause(draft, "neverRunnable", await whyNothingCanRun(draft, tally));
 }
 
 async function whyNothingCanRun(draft: Draft, { blocked }: Tally): Promise<string> {
-  let example = "";
-  for await (const { key: id } of draft.state.links(taskTopics.status("blocked"))) {
-    const meta = await metaOf(draft, id);
-    if (!isStuck(meta)) continue;
-    const blockers = await blockersOf(draft.state, draft.access, id, meta);
-    example = ` Task ${quote(id)} is blocked, since ${blockers.find(({ reason }) => reason === meta.blockedOn)?.detail ?? ""}.`;
-    break;
-  }
+  const { state, access } = draft;
+  const id = (await first(state.links(taskTopics.held)))?.key ?? "";
+  const meta = await metaOf(draft, id);
+  const blocker = (await blockersOf(state, access, id, meta)).find(({ reason }) => reason === meta.blockedOn);
+  const example = blocker ? ` Task ${quote(id)} is blocked, since ${blocker.detail}.` : "";
   const count = blocked === 1 ? "its one unfinished task" : `its ${blocked} unfinished tasks`;
   return `The workflow has stalled: ${count} can never run.${example} Reopen, replan or cancel, and it resumes.`;
 }
@@ -69,7 +70,9 @@ function close(draft: Draft, { total, failed }: Tally): Promise<void> {
 export async function followStatus(draft: Draft, { before, after }: Change<WorkflowMeta>): Promise<void> {
   if (before?.meta.status !== "paused" || !after) return;
   const { status } = after.meta;
-  const setByAgent = after.agent !== SYSTEM_AGENT && draft.ledger.state.pendingRevision(Workflow, ONLY, draft.seq)?.ops.length;
-  if ((status !== "paused" || setByAgent) && (await draft.state.get(GuardPause, ONLY))) await draft.remove(GuardPause, ONLY);
+  const setByAgent =
+    after.agent !== SYSTEM_AGENT && draft.ledger.state.pendingRevision(Workflow, ONLY, draft.seq)?.ops.length;
+  if ((status !== "paused" || setByAgent) && (await draft.state.get(GuardPause, ONLY)))
+    await draft.remove(GuardPause, ONLY);
   if (status === "running") await updateTally(draft, () => ({ idleSteps: 0 }));
 }

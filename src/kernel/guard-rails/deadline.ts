@@ -16,5 +16,9 @@ export const followSpec = reaction(Spec, async (draft) => {
 export const passDeadline = timer(Deadline, async (draft, { meta: { at } }) => {
   await draft.put(Deadline, ONLY, { meta: { at, passed: true } });
   if (isClosed(draft.access.workflow.status)) return;
-  await pause(draft, "deadline", `The workflow's deadline ${formatTime(at)} has passed. Set it running to go on, or close it.`);
+  await pause(
+    draft,
+    "deadline",
+    `The workflow's deadline ${formatTime(at)} has passed. Set it running to go on, or close it.`,
+  );
 });

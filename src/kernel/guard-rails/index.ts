@@ -9,6 +9,10 @@ import { noteProgress } from "./steps.js";
 export const guardRailsFeature: Feature = {
   kinds: [GuardPause, Deadline],
   timers: [passDeadline],
-  reactions: [followSpec, reaction(Workflow, followStatus), ...referenceKinds.map((kind) => reaction(kind, noteProgress))],
+  reactions: [
+    followSpec,
+    reaction(Workflow, followStatus),
+    ...referenceKinds.map((kind) => reaction(kind, noteProgress)),
+  ],
   finish: checkGuardRails,
 };

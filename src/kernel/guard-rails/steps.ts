@@ -16,7 +16,8 @@ export function outOfSteps({ access }: Draft, { steps }: Tally): string | undefi
 /** Counts a claim. Past `maxSteps`, as after resuming without raising it, the workflow pauses instead. */
 export async function startStep(draft: Draft): Promise<void> {
   const reason = outOfSteps(draft, await tallyOf(draft.state));
-  if (reason === undefined) return updateTally(draft, ({ steps }) => ({ steps: steps + 1, claimedSeq: draft.seq }));
+  if (reason === undefined)
+    return updateTally(draft, ({ steps }) => ({ steps: steps + 1, claimedSeq: draft.seq }));
   const refusal = new Refusal("workflow_paused", reason);
   if (outOfSteps(draft, await tallyOf(draft.before)) === undefined)
     throw new Refusal("invalid_request", "The commit claims more tasks than maxSteps has left. Claim fewer.");
@@ -29,7 +30,9 @@ export async function startStep(draft: Draft): Promise<void> {
 /** A step is judged as it ends, so that many workers starting at once are no stall. */
 export async function endStep(draft: Draft, { claimedSeq = 0 }: TaskMeta): Promise<void> {
   if (draft.access.spec.source.stallAfterSteps === undefined) return;
-  await updateTally(draft, ({ idleSteps, changedSeq }) => (changedSeq >= claimedSeq ? {} : { idleSteps: idleSteps + 1 }));
+  await updateTally(draft, ({ idleSteps, changedSeq }) =>
+    changedSeq >= claimedSeq ? {} : { idleSteps: idleSteps + 1 },
+  );
 }
 
 export async function noteProgress(draft: Draft, change: Change): Promise<void> {

@@ -2,7 +2,17 @@ import { type Viewer, presenter } from "../commit/feature.js";
 import { joinKey } from "../state/records.js";
 import { decodeValue, rawValue } from "../values.js";
 import { visibleCauses } from "./describe.js";
-import { Handoff, Task, TaskError, type TaskMeta, TaskPlan, TaskText, type TextPart, assigneesOf, errorKey } from "./records.js";
+import {
+  Handoff,
+  Task,
+  TaskError,
+  type TaskMeta,
+  TaskPlan,
+  TaskText,
+  type TextPart,
+  assigneesOf,
+  errorKey,
+} from "./records.js";
 
 export const presentTask = presenter(Task, async ({ key: task, meta }, viewer, op) => {
   if (!meta) return { task };
@@ -17,7 +27,11 @@ async function particulars(task: string, meta: TaskMeta, viewer: Viewer, op: str
     case "task.create":
     case "task.edit": {
       const plan = viewer.sibling(TaskPlan, task);
-      const planned = { title: rawValue(plan?.value), dependsOn: plan?.meta?.dependsOn, input: rawValue(text("input")) };
+      const planned = {
+        title: rawValue(plan?.value),
+        dependsOn: plan?.meta?.dependsOn,
+        input: rawValue(text("input")),
+      };
       return { ...planned, assignee: assigneesOf(meta), priority, parent };
     }
     case "task.claim":

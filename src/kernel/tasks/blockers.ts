@@ -12,7 +12,12 @@ import { type Condition, type GateMeta, Task, TaskGate, type TaskMeta } from "./
 import type { Blocker } from "./reply-schemas.js";
 
 /** Why a task is blocked, as this agent may know it. No value is quoted, so a refusal may repeat it. */
-export async function blockersOf(state: Records, access: Access, id: string, meta: TaskMeta): Promise<Blocker[]> {
+export async function blockersOf(
+  state: Records,
+  access: Access,
+  id: string,
+  meta: TaskMeta,
+): Promise<Blocker[]> {
   if (meta.status !== "blocked") return [];
   const gate = meta.gated && (await state.get(TaskGate, id))?.meta;
   const retryAt = meta.retryAt && formatTime(meta.retryAt);
@@ -22,25 +27,41 @@ export async function blockersOf(state: Records, access: Access, id: string, met
     ...(retryAt ? [{ reason: "retry" as const, retryAt, detail: `it backs off until ${retryAt}` }] : []),
   ];
   if (!blockers.some(({ reason }) => reason === meta.blockedOn) && meta.blockedOn === "condition")
-    blockers.unshift({ reason: "condition", hidden: true, detail: "it waits for a condition on a path that you may not read" });
+    blockers.unshift({
+      reason: "condition",
+      hidden: true,
+      detail: "it waits for a condition on a path that you may not read",
+    });
   return blockers.slice(0, taskLimits.blockersShown);
 }
 
 async function dependencyBlockers(state: Records, id: string, meta: TaskMeta): Promise<Blocker[]> {
   if (meta.openDependencies + meta.deadDependencies === 0) return [];
   const { dependsOn } = await planOf(state, id);
-  const statuses = await Promise.all(dependsOn.map(async (task) => (await state.get(Task, task))?.meta.status));
+  const statuses = await Promise.all(
+    dependsOn.map(async (task) => (await state.get(Task, task))?.meta.status),
+  );
   const [dead, open]: [Blocker[], Blocker[]] = [[], []];
   for (const [index, task] of dependsOn.entries()) {
     const status = statuses[index];
-    if (weightOf(status).open) open.push({ reason: "dependency", task, status, detail: `it waits for task ${quote(task)}` });
+    if (weightOf(status).open)
+      open.push({ reason: "dependency", task, status, detail: `it waits for task ${quote(task)}` });
     else if (status !== "completed" && meta.onDependencyFailure !== "proceed")
-      dead.push({ reason: "failedDependency", task, status, detail: `its dependency ${quote(task)} is ${status ?? ""}` });
+      dead.push({
+        reason: "failedDependency",
+        task,
+        status,
+        detail: `its dependency ${quote(task)} is ${status ?? ""}`,
+      });
   }
   return [...dead, ...open];
 }
 
-async function gateBlockers(state: Records, access: Access, { approval, when }: GateMeta): Promise<Blocker[]> {
+async function gateBlockers(
+  state: Records,
+  access: Access,
+  { approval, when }: GateMeta,
+): Promise<Blocker[]> {
   const blockers: Blocker[] = [];
   if (approval !== undefined) {
     const status = (await state.get(Approval, approval))?.meta.status;
@@ -51,7 +72,11 @@ async function gateBlockers(state: Records, access: Access, { approval, when }: 
   for (const condition of when) {
     const { path } = condition;
     if ((await canJudge(access, condition)) && !(await holds(state, access.spec, condition)))
-      blockers.push({ reason: "condition", path, detail: `it waits for ${quote(path)} ${wanted(condition)}` });
+      blockers.push({
+        reason: "condition",
+        path,
+        detail: `it waits for ${quote(path)} ${wanted(condition)}`,
+      });
   }
   return blockers;
 }

@@ -39,27 +39,40 @@ export const claimTask = defineOperation({
 
 export const claimNextTask = defineOperation({
   name: "task.claimNext",
-  description: "Claims the agent's best ready task: the highest priority, then the oldest. `not_found` if it has none.",
+  description:
+    "Claims the agent's best ready task: the highest priority, then the oldest. `not_found` if it has none.",
   input: leaseInput,
   result: claimSchema.extend({ agent: z.string() }),
   async apply(draft, { leaseSeconds }) {
     requireRunning(draft);
-    for (let id; (id = await bestReadyTask(draft)) !== undefined; ) {
+    for (let id; (id = await bestReadyTask(draft)) !== undefined;) {
       // An earlier operation of this commit may have undone one of its conditions.
       const meta = await refresh(draft, id);
-      if (meta.status === "ready") return { ...(await claim(draft, id, meta, leaseSeconds)), agent: draft.actor.agent };
+      if (meta.status === "ready")
+        return { ...(await claim(draft, id, meta, leaseSeconds)), agent: draft.actor.agent };
     }
-    throw new Refusal("not_found", "No task is ready for you. POST /v1/claims with `waitSeconds` waits for one.");
+    throw new Refusal(
+      "not_found",
+      "No task is ready for you. POST /v1/claims with `waitSeconds` waits for one.",
+    );
   },
 });
 
 /** Coordinators and holders get other writes through a pause, but nobody gets a task. */
 export function requireRunning({ access }: Draft): void {
   if (access.workflow.status === "running") return;
-  throw new Refusal("workflow_paused", "The workflow is paused and gives out no tasks. Read it for the reason.");
+  throw new Refusal(
+    "workflow_paused",
+    "The workflow is paused and gives out no tasks. Read it for the reason.",
+  );
 }
 
-async function claim(draft: Draft, id: string, meta: TaskMeta, leaseSeconds: number | undefined): Promise<Claim> {
+async function claim(
+  draft: Draft,
+  id: string,
+  meta: TaskMeta,
+  leaseSeconds: number | undefined,
+): Promise<Claim> {
   await startStep(draft);
   const started = { ...meta, attempt: meta.attempt + 1, claimedSeq: draft.seq, startedAt: draft.now };
   return grantLease(draft, id, started, { op: "task.claim", leaseSeconds });

@@ -26,7 +26,10 @@ export const completeTask = defineOperation({
     ...heldShape,
     result: schemas.jsonValue.optional().describe("Every member may read it."),
     ops: nestedOperations.optional(),
-    acceptStale: z.boolean().optional().describe("Completes though inputs have moved. The task is marked `stale`."),
+    acceptStale: z
+      .boolean()
+      .optional()
+      .describe("Completes though inputs have moved. The task is marked `stale`."),
   },
   result: taskSchema.extend({ results: z.array(z.looseObject({})).describe("One for each of `ops`.") }),
   allowedWhile: "paused",
@@ -41,7 +44,12 @@ export const completeTask = defineOperation({
     // One of `ops` may have changed or ended the task.
     const { meta } = await requireHolder(draft, input);
     await endStep(draft, meta);
-    await saveTask(draft, id, finished(draft, await withText(draft, id, meta, "result", result), "completed"), "task.complete");
+    await saveTask(
+      draft,
+      id,
+      finished(draft, await withText(draft, id, meta, "result", result), "completed"),
+      "task.complete",
+    );
     if (meta.stale) await spreadStaleness(draft, id);
     return { ...(await taskReply(draft, id)), results };
   },
@@ -57,7 +65,9 @@ async function applyUnder(draft: Draft, lease: HeldLease, ops: readonly Operatio
     for (const input of ops) results.push(await holder.apply(input));
   } catch (error) {
     const refusal = asRefusal(error);
-    throw refusal ? new Refusal(refusal.code, `ops[${results.length}]: ${refusal.detail}`, refusal.members) : error;
+    throw refusal
+      ? new Refusal(refusal.code, `ops[${results.length}]: ${refusal.detail}`, refusal.members)
+      : error;
   }
   for (const change of earlier ? [...changes.values()] : []) {
     if (!earlier?.has(change) && referenceKinds.includes(change.kind))
@@ -66,13 +76,22 @@ async function applyUnder(draft: Draft, lease: HeldLease, ops: readonly Operatio
   return results;
 }
 
-async function requireFreshInputs(draft: Draft, id: string, { stale, staleCauses = [] }: TaskMeta): Promise<void> {
+async function requireFreshInputs(
+  draft: Draft,
+  id: string,
+  { stale, staleCauses = [] }: TaskMeta,
+): Promise<void> {
   if (!stale) return;
   const pins = (await draft.state.get(TaskPins, id))?.meta.pins ?? [];
   const all = await movedReads(draft.before, Object.fromEntries(pins));
   const reopened = staleCauses.flatMap((cause) => (cause.reopened ? (cause.task ?? []) : []));
   if (all.length + reopened.length === 0) return;
-  const visible = new Set(await readable(draft.access, all.map(({ path }) => path)));
+  const visible = new Set(
+    await readable(
+      draft.access,
+      all.map(({ path }) => path),
+    ),
+  );
   const moved = all.filter(({ path }) => visible.has(path)).slice(0, taskLimits.blockersShown);
   const named = [
     ...moved.map(describeMove),

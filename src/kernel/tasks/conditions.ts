@@ -82,7 +82,8 @@ export async function holds(state: Records, spec: CompiledSpec, condition: Condi
   if (kind !== Field) return true;
   const field = record as StateRecord<FieldMeta> | undefined;
   if (minItems !== undefined && countItems(field) < minItems) return false;
-  const isLong = (field?.meta.list?.count ?? 0) > (spec.fields.ruleFor(path)?.source.compactAfter ?? Infinity);
+  const isLong =
+    (field?.meta.list?.count ?? 0) > (spec.fields.ruleFor(path)?.source.compactAfter ?? Infinity);
   if ((needsCompaction ?? isLong) !== isLong) return false;
   return copy === undefined || equalsCopy(state, field, copy);
 }
@@ -91,7 +92,11 @@ function countItems(field: StateRecord<FieldMeta> | undefined): number {
   return field?.meta.list?.count ?? (field?.value?.startsWith("[") ? splitArray(field.value).length : 0);
 }
 
-async function equalsCopy(state: Records, field: StateRecord<FieldMeta> | undefined, copy: string): Promise<boolean> {
+async function equalsCopy(
+  state: Records,
+  field: StateRecord<FieldMeta> | undefined,
+  copy: string,
+): Promise<boolean> {
   const wanted = (await state.get(FieldCopy, copy))?.value;
   if (!field || wanted === undefined || sizeOfField(field) > limits.replyBytes) return false;
   // Comparing lengths first keeps an append from reading the whole list.

@@ -11,7 +11,17 @@ import { decodeValue, rawValue } from "../values.js";
 import { blockersOf } from "./blockers.js";
 import { taskLimits } from "./limits.js";
 import { planOf, requireTask } from "./lookup.js";
-import { type Condition, type ErrorMeta, Handoff, TaskError, TaskGate, type TaskMeta, TaskPlan, assigneesOf, errorKey } from "./records.js";
+import {
+  type Condition,
+  type ErrorMeta,
+  Handoff,
+  TaskError,
+  TaskGate,
+  type TaskMeta,
+  TaskPlan,
+  assigneesOf,
+  errorKey,
+} from "./records.js";
 import type { TaskOutline, TaskView } from "./reply-schemas.js";
 import { textOf } from "./texts.js";
 
@@ -23,9 +33,13 @@ export interface TaskReader {
   readonly copiedPaths?: Set<string>;
 }
 
-const timeOf = (time: number | undefined): string | undefined => (time === undefined ? undefined : formatTime(time));
+const timeOf = (time: number | undefined): string | undefined =>
+  time === undefined ? undefined : formatTime(time);
 
-export async function outlineTask(state: Records, { key: id, version, at, meta }: StateRecord<TaskMeta>): Promise<TaskOutline> {
+export async function outlineTask(
+  state: Records,
+  { key: id, version, at, meta }: StateRecord<TaskMeta>,
+): Promise<TaskOutline> {
   const plan = await state.get(TaskPlan, id);
   return {
     id,
@@ -57,16 +71,19 @@ export async function outlineTask(state: Records, { key: id, version, at, meta }
 export async function describeTask(reader: TaskReader, task: StateRecord<TaskMeta>): Promise<TaskView> {
   const { state, access } = reader;
   const { key: id, meta } = task;
-  const [outline, plan, gate, lease, errors, handoff, blockers, input, outputSchema, result, feedback] = await Promise.all([
-    outlineTask(state, task),
-    planOf(state, id),
-    meta.gated && state.get(TaskGate, id),
-    meta.status === "running" && !reader.past ? state.get(Lease, id) : undefined,
-    latestErrors(state, id, meta),
-    describeHandoff(reader, id, meta),
-    blockersOf(state, access, id, meta),
-    ...(["input", "outputSchema", "result", "feedback"] as const).map((part) => textOf(state, id, meta, part)),
-  ]);
+  const [outline, plan, gate, lease, errors, handoff, blockers, input, outputSchema, result, feedback] =
+    await Promise.all([
+      outlineTask(state, task),
+      planOf(state, id),
+      meta.gated && state.get(TaskGate, id),
+      meta.status === "running" && !reader.past ? state.get(Lease, id) : undefined,
+      latestErrors(state, id, meta),
+      describeHandoff(reader, id, meta),
+      blockersOf(state, access, id, meta),
+      ...(["input", "outputSchema", "result", "feedback"] as const).map((part) =>
+        textOf(state, id, meta, part),
+      ),
+    ]);
   return {
     ...outline,
     input: rawValue(input),
@@ -121,7 +138,9 @@ export async function describeHandoff(
   if (!handoff) return undefined;
   const { references = [], ...note } = (decodeValue(text) ?? {}) as { references?: string[] };
   const shown = await Promise.all(
-    references.map(async (reference) => !namesState(access, reference) || canReadReference(access, reference)),
+    references.map(
+      async (reference) => !namesState(access, reference) || canReadReference(access, reference),
+    ),
   );
   return {
     ...handoff.meta,
@@ -138,7 +157,10 @@ function namesState({ spec }: Access, reference: string): boolean {
   return referencedRecord(reference).kind !== Field || spec.fields.ruleFor(reference) !== undefined;
 }
 
-async function visibleConditions({ state, access, copiedPaths }: TaskReader, when: readonly Condition[]): Promise<object[]> {
+async function visibleConditions(
+  { state, access, copiedPaths }: TaskReader,
+  when: readonly Condition[],
+): Promise<object[]> {
   const shown: object[] = [];
   for (const { copy, ...condition } of when) {
     if (!(await canReadReference(access, condition.path))) continue;
@@ -154,7 +176,10 @@ async function visibleConditions({ state, access, copiedPaths }: TaskReader, whe
 }
 
 export async function visibleCauses(access: Access, { staleCauses = [] }: TaskMeta): Promise<object[]> {
-  const paths = await readable(access, staleCauses.flatMap(({ path }) => path ?? []));
+  const paths = await readable(
+    access,
+    staleCauses.flatMap(({ path }) => path ?? []),
+  );
   const shown = staleCauses.filter(({ path }) => path === undefined || paths.includes(path));
   return shown.length < staleCauses.length ? [...shown, { hidden: true }] : shown;
 }

@@ -10,7 +10,12 @@ import { type Failure, withError } from "./texts.js";
 import { finished, refresh, saveTask, saveWaiting } from "./transitions.js";
 
 /** Keeps the error, then retries the task, or failing that escalates it, or failing that fails it. */
-export async function failAttempt(draft: Draft, id: string, current: TaskMeta, failure: Failure): Promise<void> {
+export async function failAttempt(
+  draft: Draft,
+  id: string,
+  current: TaskMeta,
+  failure: Failure,
+): Promise<void> {
   const op = failure.cause === "leaseExpired" ? "task.expire" : "task.fail";
   const meta = { ...(await withError(draft, id, current, failure)), failures: current.failures + 1 };
   if (current.status === "running") await endStep(draft, current);

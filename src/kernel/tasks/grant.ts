@@ -25,16 +25,27 @@ interface Grant {
 }
 
 /** Makes the draft's agent the task's one holder, and gives it what it needs to start. */
-export async function grantLease(draft: Draft, id: string, meta: TaskMeta, { op, leaseSeconds = 60 }: Grant): Promise<Claim> {
+export async function grantLease(
+  draft: Draft,
+  id: string,
+  meta: TaskMeta,
+  { op, leaseSeconds = 60 }: Grant,
+): Promise<Claim> {
   const { agent: holder } = draft.actor;
   const token = leaseToken(id, draft.ledger.environment.randomText());
   const fence = Math.max(draft.seq, (meta.fence ?? 0) + 1);
   const expiresAt = schemas.secondsAfter(draft.now, leaseSeconds);
-  await draft.put(Lease, id, { meta: { holder, fence, tokenDigest: digest(token), leaseSeconds, expiresAt } });
+  await draft.put(Lease, id, {
+    meta: { holder, fence, tokenDigest: digest(token), leaseSeconds, expiresAt },
+  });
   draft.ledger.replyHoldsSecret = true;
 
   const plan = await planOf(draft.state, id);
-  const running = withStaleCauses(draft, { ...meta, status: "running", holder, fence }, await inheritedCauses(draft, plan.dependsOn));
+  const running = withStaleCauses(
+    draft,
+    { ...meta, status: "running", holder, fence },
+    await inheritedCauses(draft, plan.dependsOn),
+  );
   await saveTask(draft, id, running, op);
   const room = { bytes: limits.replyBytes };
   return {
@@ -56,7 +67,12 @@ function fits(room: Room, bytes: number): boolean {
 }
 
 /** After a handoff the earlier pins stand, since the work so far rests on them. */
-async function pinInputs(draft: Draft, id: string, references: readonly string[], room: Room): Promise<object> {
+async function pinInputs(
+  draft: Draft,
+  id: string,
+  references: readonly string[],
+  room: Room,
+): Promise<object> {
   if (references.length === 0) return {};
   const { state, access } = draft;
   const current = await Promise.all(
@@ -84,11 +100,19 @@ async function dependencyResults(
   room: Room,
 ): Promise<Pick<Claim, "dependencies" | "omittedDependencies">> {
   const tasks = await Promise.all(dependsOn.map(async (id) => ({ id, meta: await metaOf(draft, id) })));
-  const omitted = new Set(tasks.filter(({ meta }) => !fits(room, meta.texts.result ?? 0)).map(({ id }) => id));
+  const omitted = new Set(
+    tasks.filter(({ meta }) => !fits(room, meta.texts.result ?? 0)).map(({ id }) => id),
+  );
   const results = await Promise.all(
     tasks
       .filter(({ id }) => !omitted.has(id))
-      .map(async ({ id, meta }) => [id, rawValue(await textOf(draft.state, id, meta, "result")) ?? null] as const),
+      .map(
+        async ({ id, meta }) =>
+          [id, rawValue(await textOf(draft.state, id, meta, "result")) ?? null] as const,
+      ),
   );
-  return { dependencies: Object.fromEntries(results), omittedDependencies: omitted.size > 0 ? [...omitted] : undefined };
+  return {
+    dependencies: Object.fromEntries(results),
+    omittedDependencies: omitted.size > 0 ? [...omitted] : undefined,
+  };
 }

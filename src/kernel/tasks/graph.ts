@@ -25,7 +25,12 @@ export async function checkGraph(draft: Draft): Promise<void> {
   refuseCycle(draft, parents, "be each other's parents");
 }
 
-async function requireExisting(draft: Draft, id: string, member: string, named: readonly string[]): Promise<void> {
+async function requireExisting(
+  draft: Draft,
+  id: string,
+  member: string,
+  named: readonly string[],
+): Promise<void> {
   const tasks = await Promise.all(named.map((other) => draft.state.get(Task, other)));
   const missing = named.find((_other, index) => !tasks[index]);
   if (missing === undefined) return;
@@ -37,7 +42,7 @@ async function requireExisting(draft: Draft, id: string, member: string, named: 
 }
 
 async function loadUpstream({ state }: Draft, edges: Edges): Promise<void> {
-  for (let level = [...edges.values()].flat(); level.length > 0; ) {
+  for (let level = [...edges.values()].flat(); level.length > 0;) {
     const unseen = [...new Set(level)].filter((id) => !edges.has(id));
     await Promise.all(unseen.map(async (id) => edges.set(id, (await planOf(state, id)).dependsOn)));
     level = unseen.flatMap((id) => edges.get(id) ?? []);
@@ -60,7 +65,7 @@ function findCycle(edges: Edges): string[] | undefined {
   const onPath = new Map<string, boolean>();
   for (const start of edges.keys()) {
     const path = onPath.has(start) ? [] : [{ id: start, next: 0 }];
-    for (let step; (step = path.at(-1)); ) {
+    for (let step; (step = path.at(-1));) {
       const target = edges.get(step.id)?.[step.next++];
       onPath.set(step.id, target !== undefined);
       if (target === undefined) path.pop();

@@ -12,7 +12,7 @@ import { heldShape, requireHolder } from "./holder.js";
 import { taskLimits } from "./limits.js";
 import { invalidTransition, metaOf } from "./lookup.js";
 import { assignees } from "./plan.js";
-import { Handoff, type HandoffMeta, type TaskMeta } from "./records.js";
+import { Handoff, type HandoffMeta, type TaskMeta, namesOneAgent } from "./records.js";
 import { claimSchema, taskSchema } from "./reply-schemas.js";
 import { withText } from "./texts.js";
 import { saveTask } from "./transitions.js";
@@ -25,7 +25,8 @@ export function isOfferedTo(access: Access, { from, to }: HandoffMeta): boolean 
 
 export const offerHandoff = defineOperation({
   name: "task.handoff",
-  description: "Offers the task to others, in place of any earlier offer. The sender holds it until one accepts.",
+  description:
+    "Offers the task to others, in place of any earlier offer. The sender holds it until one accepts.",
   input: {
     ...heldShape,
     to: assignees,
@@ -40,8 +41,15 @@ export const offerHandoff = defineOperation({
     const { meta } = await requireHolder(draft, { task: id, token });
     requireRecipients(draft.access, to);
     const note: Json = { summary, openQuestions, references, ...(context === undefined ? {} : { context }) };
-    await draft.put(Handoff, id, { meta: { status: "pending", from: draft.actor.agent, to, offeredAt: draft.now } });
-    await saveTask(draft, id, { ...(await withText(draft, id, meta, "handoff", note)), handoff: "pending" }, "task.handoff");
+    await draft.put(Handoff, id, {
+      meta: { status: "pending", from: draft.actor.agent, to, offeredAt: draft.now },
+    });
+    await saveTask(
+      draft,
+      id,
+      { ...(await withText(draft, id, meta, "handoff", note)), handoff: "pending" },
+      "task.handoff",
+    );
     return taskReply(draft, id);
   },
 });
@@ -53,7 +61,10 @@ export const acceptHandoff = defineOperation({
   result: claimSchema,
   async apply(draft, { task: id, leaseSeconds }) {
     requireRunning(draft);
-    return grantLease(draft, id, await answer(draft, id, "accepted"), { op: "task.handoff.accept", leaseSeconds });
+    return grantLease(draft, id, await answer(draft, id, "accepted"), {
+      op: "task.handoff.accept",
+      leaseSeconds,
+    });
   },
 });
 
@@ -70,24 +81,40 @@ export const declineHandoff = defineOperation({
 });
 
 function requireRecipients(access: Access, to: readonly string[]): void {
-  for (const name of to.filter((selector) => !/^role:|\*$/.test(selector))) {
+  for (const name of to.filter(namesOneAgent)) {
     if (name !== access.agent && access.of(name).isMember) continue;
     const problem = name === access.agent ? "holds the task already" : "is no member of this workflow";
     throw new Refusal("invalid_request", `to: ${quote(name)} ${problem}. Name another agent, or a role.`);
   }
 }
 
-async function answer(draft: Draft, id: string, decision: "accepted" | "declined", reason?: string): Promise<TaskMeta> {
+async function answer(
+  draft: Draft,
+  id: string,
+  decision: "accepted" | "declined",
+  reason?: string,
+): Promise<TaskMeta> {
   const { access } = draft;
   const meta = await metaOf(draft, id);
   const offer = (await draft.state.get(Handoff, id))?.meta;
   if (offer?.status !== "pending")
-    throw invalidTransition(id, meta, offer ? `and its handoff was ${offer.status}` : "and no handoff is on offer");
+    throw invalidTransition(
+      id,
+      meta,
+      offer ? `and its handoff was ${offer.status}` : "and no handoff is on offer",
+    );
   const withdraws = decision === "declined" && access.agent === offer.from;
   if (!withdraws && !isOfferedTo(access, offer)) {
-    throw new Refusal("forbidden", `${quote(offer.from)} offered task ${quote(id)} to ${offer.to.join(", ")}, not to you.`, { task: id });
+    throw new Refusal(
+      "forbidden",
+      `${quote(offer.from)} offered task ${quote(id)} to ${offer.to.join(", ")}, not to you.`,
+      { task: id },
+    );
   }
   const status = withdraws ? "withdrawn" : decision;
-  await draft.put(Handoff, id, { meta: { ...offer, status, decidedBy: access.agent }, value: reason === undefined ? undefined : JSON.stringify(reason) });
+  await draft.put(Handoff, id, {
+    meta: { ...offer, status, decidedBy: access.agent },
+    value: reason === undefined ? undefined : JSON.stringify(reason),
+  });
   return { ...meta, handoff: status };
 }

@@ -19,7 +19,11 @@ import { saveWaiting } from "./transitions.js";
 
 export const heldShape = {
   task: schemas.name,
-  token: z.string().max(512).optional().describe("The claim's token. Needed unless it is the commit's lease."),
+  token: z
+    .string()
+    .max(512)
+    .optional()
+    .describe("The claim's token. Needed unless it is the commit's lease."),
 };
 
 /** Checks that the agent holds the task. The lease then fences the rest of the commit, if none does yet. */
@@ -30,7 +34,11 @@ export async function requireHolder(
   const meta = await metaOf(draft, id);
   const members = { task: id, currentStatus: meta.status };
   if (token === undefined)
-    throw new Refusal("lease_required", `Send the token of your claim on task ${quote(id)} as \`token\`.`, members);
+    throw new Refusal(
+      "lease_required",
+      `Send the token of your claim on task ${quote(id)} as \`token\`.`,
+      members,
+    );
   const lease = await requireLease(draft.state, token, draft.actor.agent).catch((error: unknown) => {
     if (!(error instanceof Refusal)) throw error;
     throw new Refusal(error.code, `Task ${quote(id)} is ${meta.status}. ${error.detail}`, members);
@@ -110,13 +118,24 @@ export const releaseTask = defineOperation({
   },
 });
 
-async function waitingFor(draft: Draft, id: string, meta: TaskMeta, subtasks: readonly string[]): Promise<TaskMeta> {
+async function waitingFor(
+  draft: Draft,
+  id: string,
+  meta: TaskMeta,
+  subtasks: readonly string[],
+): Promise<TaskMeta> {
   const parents = await Promise.all(subtasks.map(async (subtask) => (await metaOf(draft, subtask)).parent));
   const stranger = subtasks.find((_subtask, index) => parents[index] !== id);
   if (stranger !== undefined)
-    throw new Refusal("forbidden", `waitFor: ${quote(stranger)} is no subtask of ${quote(id)}. Ask a coordinator to replan.`);
+    throw new Refusal(
+      "forbidden",
+      `waitFor: ${quote(stranger)} is no subtask of ${quote(id)}. Ask a coordinator to replan.`,
+    );
   const dependsOn = [...new Set([...(await planOf(draft.state, id)).dependsOn, ...subtasks])];
   if (dependsOn.length > taskLimits.dependencies)
-    throw new Refusal("too_large", `A task has at most ${taskLimits.dependencies} dependencies. Group the subtasks.`);
+    throw new Refusal(
+      "too_large",
+      `A task has at most ${taskLimits.dependencies} dependencies. Group the subtasks.`,
+    );
   return applyPlan(draft, id, meta, { dependsOn });
 }

@@ -13,7 +13,18 @@ import { failTask, heartbeatTask, releaseTask } from "./holder.js";
 import { tasksDependingOn } from "./lookup.js";
 import { cancelTask, createTask, editTask, reopenTask } from "./manage.js";
 import { followWorkflow, syncQueues } from "./queues.js";
-import { Handoff, Task, TaskError, TaskGate, TaskOutput, TaskPins, TaskPlan, TaskQueue, TaskTally, TaskText } from "./records.js";
+import {
+  Handoff,
+  Task,
+  TaskError,
+  TaskGate,
+  TaskOutput,
+  TaskPins,
+  TaskPlan,
+  TaskQueue,
+  TaskTally,
+  TaskText,
+} from "./records.js";
 import { followInput } from "./staleness.js";
 import { tallyOf } from "./tally.js";
 import { refresh } from "./transitions.js";

@@ -18,7 +18,9 @@ const ALLOWED: Record<TaskStatus, readonly string[]> = {
 export async function requireTask(state: Records, id: string): Promise<StateRecord<TaskMeta>> {
   const task = await state.get(Task, id);
   if (task) return task;
-  throw new Refusal("not_found", `This workflow has no task ${quote(id)}. GET …/tasks lists them.`, { task: id });
+  throw new Refusal("not_found", `This workflow has no task ${quote(id)}. GET …/tasks lists them.`, {
+    task: id,
+  });
 }
 
 export async function metaOf(draft: Draft, id: string): Promise<TaskMeta> {
@@ -47,7 +49,10 @@ export function managesTasks(access: Access): boolean {
 
 export function requireManager(access: Access, action: string): void {
   if (managesTasks(access)) return;
-  throw new Refusal("forbidden", `Only a coordinator, or an agent in the spec's \`taskManagers\`, may ${action}.`);
+  throw new Refusal(
+    "forbidden",
+    `Only a coordinator, or an agent in the spec's \`taskManagers\`, may ${action}.`,
+  );
 }
 
 /** The tasks whose record of kind `through` depends on `target`. They are loaded together, ready for use. */

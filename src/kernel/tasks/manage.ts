@@ -37,10 +37,17 @@ export const createTask = defineOperation({
   needs: ({ id }) => taskRecords(id),
   async apply(draft, { id, parent, ...plan }) {
     const { state, access } = draft;
-    if (!managesTasks(access) && (parent === undefined || (await state.get(Lease, parent))?.meta.holder !== access.agent))
+    if (
+      !managesTasks(access) &&
+      (parent === undefined || (await state.get(Lease, parent))?.meta.holder !== access.agent)
+    )
       requireManager(access, "create a task, unless its `parent` is one that you hold");
     if (await state.get(Task, id))
-      throw new Refusal("already_exists", `The task ${quote(id)} already exists. Choose another id, or reopen it.`, { task: id });
+      throw new Refusal(
+        "already_exists",
+        `The task ${quote(id)} already exists. Choose another id, or reopen it.`,
+        { task: id },
+      );
     const blank: TaskMeta = {
       status: "blocked",
       priority: 0,
@@ -90,7 +97,8 @@ export const cancelTask = defineOperation({
       const meta = await metaOf(draft, id);
       if (id === input.task || !isFinished(meta.status))
         await saveTask(draft, id, finished(draft, meta, "cancelled"), "task.cancel");
-      for (const subtask of await tasksDependingOn(draft.state, { kind: Task, key: id }, Task)) family.add(subtask);
+      for (const subtask of await tasksDependingOn(draft.state, { kind: Task, key: id }, Task))
+        family.add(subtask);
     }
     return taskReply(draft, input.task);
   },
@@ -108,23 +116,41 @@ export const reopenTask = defineOperation({
     await forgetOutputs(draft, id);
     let meta = await withText(draft, id, await metaOf(draft, id), "feedback", feedback);
     meta = await withText(draft, id, meta, "result", undefined);
-    const unfinished = { finishedBy: undefined, finishedAt: undefined, finishedSeq: undefined, startedAt: undefined };
-    await saveWaiting(draft, id, { ...meta, ...withoutEscalation(draft, meta), ...unfinished, attempt: 0, failures: 0 }, "task.reopen");
+    const unfinished = {
+      finishedBy: undefined,
+      finishedAt: undefined,
+      finishedSeq: undefined,
+      startedAt: undefined,
+    };
+    await saveWaiting(
+      draft,
+      id,
+      { ...meta, ...withoutEscalation(draft, meta), ...unfinished, attempt: 0, failures: 0 },
+      "task.reopen",
+    );
     return taskReply(draft, id);
   },
 });
 
-async function manage(draft: Draft, action: string, input: { task: string; ifVersion?: number | undefined }): Promise<TaskMeta> {
+async function manage(
+  draft: Draft,
+  action: string,
+  input: { task: string; ifVersion?: number | undefined },
+): Promise<TaskMeta> {
   const { task: id } = input;
   requireManager(draft.access, `${action} a task`);
   const meta = await metaOf(draft, id);
   const before = await draft.before.get(Task, id);
   const version = before?.version ?? 0;
   if (!versionHolds(input, version)) {
-    throw new Refusal("version_conflict", `Task ${quote(id)} is at version ${version} now. Read it again and retry.`, {
-      task: id,
-      current: { version, updatedBy: before?.agent },
-    });
+    throw new Refusal(
+      "version_conflict",
+      `Task ${quote(id)} is at version ${version} now. Read it again and retry.`,
+      {
+        task: id,
+        current: { version, updatedBy: before?.agent },
+      },
+    );
   }
   requireAllowed(id, meta, action);
   return meta;

@@ -29,11 +29,22 @@ export const planShape = {
     .enum(dependencyPolicies)
     .optional()
     .describe("What a failed or cancelled dependency does to this task. `block` by default."),
-  when: z.array(conditionSchema).max(taskLimits.conditions).nullish().describe("All must hold for it to be ready."),
+  when: z
+    .array(conditionSchema)
+    .max(taskLimits.conditions)
+    .nullish()
+    .describe("All must hold for it to be ready."),
   approval: schemas.name.nullish().describe("The id of an approval that must be granted first."),
-  inputs: z.array(schemas.reference).max(taskLimits.inputs).nullish().describe("A claim reads these and pins their versions."),
+  inputs: z
+    .array(schemas.reference)
+    .max(taskLimits.inputs)
+    .nullish()
+    .describe("A claim reads these and pins their versions."),
   outputSchema: schemas.jsonValue.optional().describe("JSON Schema 2020-12 for the result."),
-  priority: schemas.integer(-taskLimits.priority, taskLimits.priority).optional().describe("Higher goes first. 0 by default."),
+  priority: schemas
+    .integer(-taskLimits.priority, taskLimits.priority)
+    .optional()
+    .describe("Higher goes first. 0 by default."),
   maxAttempts: schemas.integer(1, taskLimits.attempts).optional().describe("3 by default."),
   retryDelaySeconds: schemas
     .number(z.number().min(0).max(limits.durationSeconds))
@@ -61,7 +72,9 @@ export async function applyPlan(draft: Draft, id: string, current: TaskMeta, pla
   let meta: TaskMeta = {
     ...current,
     ...(plan.assignee !== undefined || !escalateTo ? withoutEscalation(draft, current) : {}),
-    ...(plan.deadline === undefined ? {} : { deadline: plan.deadline === null ? undefined : Date.parse(plan.deadline), escalated: undefined }),
+    ...(plan.deadline === undefined
+      ? {}
+      : { deadline: plan.deadline === null ? undefined : Date.parse(plan.deadline), escalated: undefined }),
     assignee: distinct(chosen(plan.assignee, current.assignee) ?? ["*"]),
     escalateTo: escalateTo && distinct(escalateTo),
     priority: plan.priority ?? current.priority,
@@ -83,7 +96,11 @@ export function withoutEscalation({ now }: Draft, { deadline = 0 }: TaskMeta): P
   return { escalated: undefined, deadline: deadline > now ? deadline : undefined };
 }
 
-async function storeLinks(draft: Draft, id: string, { title, dependsOn, inputs }: Plan): Promise<Partial<TaskMeta>> {
+async function storeLinks(
+  draft: Draft,
+  id: string,
+  { title, dependsOn, inputs }: Plan,
+): Promise<Partial<TaskMeta>> {
   const stored = await draft.state.get(TaskPlan, id);
   if (stored && [title, dependsOn, inputs].every((member) => member === undefined)) return {};
   for (const reference of inputs ?? []) {
@@ -126,7 +143,9 @@ function checkedSchema(schema: Json): Json | undefined {
   try {
     compileSchema(schema);
   } catch (error) {
-    throw error instanceof JsonError ? new Refusal("invalid_request", `outputSchema: ${error.message}`) : error;
+    throw error instanceof JsonError
+      ? new Refusal("invalid_request", `outputSchema: ${error.message}`)
+      : error;
   }
   return schema;
 }

@@ -55,6 +55,7 @@ export async function followWorkflow(draft: Draft, { after }: Change<WorkflowMet
   if ((await tallyOf(draft.state)).ready === 0) return;
   const open = after?.meta.status === "running";
   for (const { key, meta } of await collect(draft.state.scan(TaskQueue))) {
-    if (open || meta.open) await draft.put(TaskQueue, key, { meta: { ...meta, open, since: meta.since + 1 } });
+    if (open || meta.open)
+      await draft.put(TaskQueue, key, { meta: { ...meta, open, since: meta.since + 1 } });
   }
 }

@@ -29,13 +29,19 @@ export async function asWaiting(draft: Draft, id: string, meta: TaskMeta): Promi
   return { ...meta, status: blockedOn ? "blocked" : "ready", blockedOn, retryAt };
 }
 
-async function firstObstacle({ state, access }: Draft, id: string, meta: TaskMeta): Promise<BlockReason | undefined> {
+async function firstObstacle(
+  { state, access }: Draft,
+  id: string,
+  meta: TaskMeta,
+): Promise<BlockReason | undefined> {
   if (meta.deadDependencies > 0 && meta.onDependencyFailure !== "proceed") return "failedDependency";
   if (meta.openDependencies > 0) return "dependency";
   const gate = meta.gated && (await state.get(TaskGate, id))?.meta;
   if (!gate) return undefined;
   const unapproved =
-    gate.approval === undefined ? undefined : approvalBlock((await state.get(Approval, gate.approval))?.meta.status);
+    gate.approval === undefined
+      ? undefined
+      : approvalBlock((await state.get(Approval, gate.approval))?.meta.status);
   if (unapproved) return unapproved;
   const met = await Promise.all(gate.when.map((condition) => holds(state, access.spec, condition)));
   return met.every(Boolean) ? undefined : "condition";

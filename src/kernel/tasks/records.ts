@@ -76,6 +76,14 @@ export function isFinished(status: TaskStatus): boolean {
   return status === "completed" || status === "failed" || status === "cancelled";
 }
 
+export function isStuck({ blockedOn }: TaskMeta): boolean {
+  return blockedOn === "failedDependency" || blockedOn === "refusedApproval";
+}
+
+export function namesOneAgent(selector: string): boolean {
+  return !/^role:|\*$/.test(selector);
+}
+
 export function assigneesOf({ assignee, escalated, escalateTo }: TaskMeta): readonly string[] {
   return (escalated && escalateTo) ?? assignee;
 }
@@ -84,6 +92,8 @@ export const taskTopics = {
   status: (status: TaskStatus): string => joinKey("tasks", status),
   ready: (selector: string): string => joinKey("ready", selector),
   queues: "task-queues",
+  /** Blocked tasks that no other task's progress will free, the stuck ones first. */
+  held: "tasks-held",
 };
 
 /** Sorts the highest priority first. */
@@ -101,6 +111,9 @@ export const Task: RecordKind<TaskMeta> = {
       topic: taskTopics.ready(selector),
       sort: rankOf(meta.priority, meta.order),
     })),
+    ...(meta.blockedOn && meta.blockedOn !== "dependency"
+      ? [{ topic: taskTopics.held, sort: isStuck(meta) ? "0" : "1" }]
+      : []),
     ...(meta.parent === undefined ? [] : [dependsOn("task", meta.parent)]),
   ],
   dueAt({ meta: { status, retryAt = Infinity, deadline = Infinity, escalated } }) {
@@ -216,7 +229,7 @@ export const TaskQueue: RecordKind<QueueMeta> = {
   name: "task-queue",
   keep: "both",
   links({ key, meta: { open, priority, since } }) {
-    const sort = queuesOf(/^role:|\*$/.test(key) ? undefined : key) + rankOf(priority, since);
+    const sort = queuesOf(namesOneAgent(key) ? key : undefined) + rankOf(priority, since);
     return open ? [{ topic: taskTopics.queues, sort, projectWide: true }] : [];
   },
 };

@@ -43,7 +43,15 @@ export const taskErrorSchema = z
   .meta({
     id: "TaskError",
     examples: [
-      { attempt: 1, agent: "researcher_a", cause: "failed", retryable: true, message: "Timed out", seq: 4, at: "2030-01-31T12:00:00.000Z" },
+      {
+        attempt: 1,
+        agent: "researcher_a",
+        cause: "failed",
+        retryable: true,
+        message: "Timed out",
+        seq: 4,
+        at: "2030-01-31T12:00:00.000Z",
+      },
     ],
   });
 
@@ -101,7 +109,13 @@ export const detailShape = {
   blockers: z.array(blockerSchema).describe("Why it is blocked: the first 20 reasons."),
   staleBecause: z.array(
     z
-      .object({ path: z.string().optional(), task: z.string().optional(), reopened: z.literal(true).optional(), seq: schemas.seq.optional(), hidden })
+      .object({
+        path: z.string().optional(),
+        task: z.string().optional(),
+        reopened: z.literal(true).optional(),
+        seq: schemas.seq.optional(),
+        hidden,
+      })
       .meta({ id: "StaleCause" }),
   ),
   fence: z.int().optional().describe("Of the latest lease."),
@@ -139,7 +153,9 @@ export const taskExample = {
   errors: [],
 };
 
-export const taskSchema = z.object({ ...outlineShape, ...detailShape }).meta({ id: "Task", examples: [taskExample] });
+export const taskSchema = z
+  .object({ ...outlineShape, ...detailShape })
+  .meta({ id: "Task", examples: [taskExample] });
 
 export const leaseShape = {
   fence: z.int().describe("Rises with every lease on the task. Pass it to outside systems."),
@@ -154,13 +170,17 @@ export const claimSchema = z.object({
     z
       .object({
         version: schemas.version,
-        value: schemas.jsonValue.optional().describe("Absent for an artifact, and for a field that has no value."),
+        value: schemas.jsonValue
+          .optional()
+          .describe("Absent for an artifact, and for a field that has no value."),
         tooLarge: z.literal(true).optional().describe("The value did not fit in this reply; read the field."),
       })
       .meta({ id: "PinnedInput" }),
   ),
   dependencies: z.record(z.string(), schemas.jsonValue).describe("Each dependency's result."),
-  omittedDependencies: names.optional().describe("Those whose result did not fit in this reply; read the task."),
+  omittedDependencies: names
+    .optional()
+    .describe("Those whose result did not fit in this reply; read the task."),
 });
 
 export type TaskOutline = Loosely<z.infer<z.ZodObject<typeof outlineShape>>>;

@@ -15,11 +15,16 @@ export function withStaleCauses(draft: Draft, meta: TaskMeta, causes: readonly C
   const known = meta.staleCauses ?? [];
   const added = causes.filter(
     (cause) =>
-      !known.some(({ path, task, reopened }) => path === cause.path && task === cause.task && reopened === cause.reopened),
+      !known.some(
+        ({ path, task, reopened }) =>
+          path === cause.path && task === cause.task && reopened === cause.reopened,
+      ),
   );
   // A reopened dependency bars completion, so the limit must not crowd it out.
   const all = [...known, ...added.map((cause) => ({ ...cause, seq: draft.seq }))];
-  const kept = all.toSorted((a, b) => Number(b.reopened ?? 0) - Number(a.reopened ?? 0)).slice(0, taskLimits.staleCauses);
+  const kept = all
+    .toSorted((a, b) => Number(b.reopened ?? 0) - Number(a.reopened ?? 0))
+    .slice(0, taskLimits.staleCauses);
   if (kept.every((cause) => known.includes(cause))) return meta;
   return { ...meta, stale: true, staleCauses: kept };
 }
@@ -37,15 +42,18 @@ export async function spreadStaleness(draft: Draft, id: string, reopened?: true)
   const { state } = draft;
   const pins = (await state.get(TaskPins, id))?.meta;
   if (pins?.watching) await draft.put(TaskPins, id, { meta: { ...pins, watching: false } });
-  for (const dependant of await dependantsOf(state, id)) await markStale(draft, dependant, { task: id, reopened });
+  for (const dependant of await dependantsOf(state, id))
+    await markStale(draft, dependant, { task: id, reopened });
   for (const { key, meta: written } of await collect(state.scan(TaskOutput, { prefix: joinKey(id, "") }))) {
     const reference = splitKey(key)[1] ?? "";
     const target = referencedRecord(reference);
     const reducer = target.kind === Field ? draft.access.spec.fields.ruleFor(reference)?.reducer : undefined;
     const last = (reducer ?? "replace") === "replace" ? written.to : Infinity;
     for (const reader of await tasksDependingOn(state, target, TaskPins)) {
-      const version = (await state.get(TaskPins, reader))?.meta.pins.find(([path]) => path === reference)?.[1] ?? 0;
-      if (reader !== id && version >= written.from && version <= last) await markStale(draft, reader, { task: id });
+      const version =
+        (await state.get(TaskPins, reader))?.meta.pins.find(([path]) => path === reference)?.[1] ?? 0;
+      if (reader !== id && version >= written.from && version <= last)
+        await markStale(draft, reader, { task: id });
     }
   }
 }
@@ -69,7 +77,9 @@ export async function followInput(draft: Draft, change: Change): Promise<void> {
     if (!record || pinned === version) continue;
     const ownWrite = draft.lease?.task === id || task.finishedSeq === draft.seq;
     if (ownWrite && pinned === (before?.version ?? 0)) {
-      const pins = record.meta.pins.map((pin) => (pin[0] === reference ? ([reference, version] as const) : pin));
+      const pins = record.meta.pins.map((pin) =>
+        pin[0] === reference ? ([reference, version] as const) : pin,
+      );
       await draft.put(TaskPins, id, { meta: { ...record.meta, pins } });
     } else await markStale(draft, id, { path: reference });
   }

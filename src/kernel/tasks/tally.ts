@@ -1,7 +1,7 @@
 import type { Draft } from "../commit/draft.js";
 import { ONLY } from "../state/records.js";
 import type { Records } from "../state/snapshot.js";
-import { type Tally, type TaskMeta, TaskTally, isFinished } from "./records.js";
+import { type Tally, type TaskMeta, TaskTally, isFinished, isStuck } from "./records.js";
 
 const NOTHING: Tally = {
   total: 0,
@@ -35,10 +35,6 @@ export async function updateTally(draft: Draft, change: (tally: Tally) => Partia
 
 export function unfinishedOf({ blocked, ready, running }: Tally): number {
   return blocked + ready + running;
-}
-
-export function isStuck({ blockedOn }: TaskMeta): boolean {
-  return blockedOn === "failedDependency" || blockedOn === "refusedApproval";
 }
 
 function countersOf(meta: TaskMeta | undefined): (keyof Tally)[] {

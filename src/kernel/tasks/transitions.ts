@@ -69,7 +69,12 @@ async function watchGate(draft: Draft, id: string, watching: boolean): Promise<v
   if (gate && gate.watching !== watching) await draft.put(TaskGate, id, { meta: { ...gate, watching } });
 }
 
-async function tellDependants(draft: Draft, id: string, from: TaskStatus | undefined, to: TaskStatus): Promise<void> {
+async function tellDependants(
+  draft: Draft,
+  id: string,
+  from: TaskStatus | undefined,
+  to: TaskStatus,
+): Promise<void> {
   const [was, is] = [weightOf(from), weightOf(to)];
   if (was.open === is.open && was.dead === is.dead) return;
   // Every counter moves before any dependant acts on its own, since that can come back to one of the others.

@@ -1,0 +1,133 @@
+import { z } from "zod";
+import { workflowNotFound } from "../../kernel/access/access.js";
+import { annotationShape } from "../../kernel/commit/request.js";
+import { Refusal } from "../../kernel/refusal.js";
+import * as schemas from "../../kernel/schemas.js";
+import { claimNextTask, leaseInput } from "../../kernel/tasks/claim.js";
+import { taskLimits } from "../../kernel/tasks/limits.js";
+import { taskTopics } from "../../kernel/tasks/records.js";
+import { findReply, replay } from "../../store/idempotency.js";
+import type { Committed } from "../../store/writing/job.js";
+import { prospectsAnywhere, prospectsIn } from "../../views/tasks/work.js";
+import { type Identity, actingAs } from "../authenticate.js";
+import type { Call } from "../call.js";
+import { traceparentOf } from "../headers.js";
+import { longPoll, waitBody } from "../long-poll.js";
+import { route } from "../route.js";
+import { claimExample } from "./tasks-leases.js";
+
+const requestSchema = z
+  .strictObject({
+    workflow: schemas.name.optional().describe("Any of the project's by default."),
+    agents: z
+      .array(schemas.agentName)
+      .min(1)
+      .max(taskLimits.agentsPerClaim)
+      .optional()
+      .describe("Claims as whichever of these has the best task. The token must be able to act as each."),
+    ...leaseInput,
+    ...waitBody,
+    ...annotationShape,
+  })
+  .meta({ id: "ClaimNextRequest", examples: [{ leaseSeconds: 60, waitSeconds: 30 }] });
+
+const replySchema = claimNextTask.result
+  .extend({ workflow: z.string(), seq: schemas.seq })
+  .meta({ id: "ClaimNextReply", examples: [{ ...claimExample, workflow: "wf-001", agent: "researcher_a" }] });
+
+type ClaimCall = Call<unknown, unknown, z.infer<typeof requestSchema>>;
+
+export const claimRoutes = [
+  route({
+    method: "POST",
+    url: "/v1/claims",
+    operationId: "claimNextTask",
+    tag: "Tasks",
+    summary: "Claim your best ready task, in any workflow",
+    description:
+      "The highest priority goes first, then the oldest. Workers that poll at once get different tasks.",
+    body: requestSchema,
+    reply: replySchema,
+    otherStatuses: { 204: "No task was ready in time." },
+    async handle(call) {
+      const { agents, waitSeconds, workflow = call.actor.workflow } = call.body;
+      const actors = agents ? [...new Set(agents)].map((agent) => actingAs(call.actor, agent)) : [call.actor];
+      // A retry's first attempt may have succeeded, so it cannot go by what other requests find.
+      const alike = call.idempotency()
+        ? undefined
+        : JSON.stringify(["claim", actors.map(({ agent, admin }) => [agent, admin]), call.actor.workflow]);
+      const poll = {
+        waitSeconds,
+        alike,
+        ...(workflow === undefined ? { topic: taskTopics.queues } : { workflow }),
+      };
+      const claimed = await longPoll(
+        call,
+        poll,
+        async () => (await earlierClaim(call, actors)) ?? claimBest(call, actors, workflow),
+      );
+      if (claimed?.results[0])
+        return {
+          ...(claimed.results[0] as z.infer<typeof replySchema>),
+          workflow: claimed.workflow,
+          seq: claimed.seq,
+        };
+      void call.reply.code(204).send();
+      return undefined;
+    },
+  }),
+];
+
+/** A retry must get its task back even when no other is ready. */
+async function earlierClaim(call: ClaimCall, actors: readonly Identity[]): Promise<Committed | undefined> {
+  const idempotency = call.idempotency();
+  if (!idempotency) return undefined;
+  const { database, keyring } = call.store;
+  const stored = (await Promise.all(actors.map((actor) => findReply(database, actor, idempotency.key)))).find(
+    Boolean,
+  );
+  return stored && (replay(stored, idempotency, keyring) as Committed);
+}
+
+async function claimBest(
+  call: ClaimCall,
+  actors: readonly Identity[],
+  workflow: string | undefined,
+): Promise<Committed | undefined> {
+  const {
+    store,
+    actor: { project },
+  } = call;
+  // An expired lease or an ended back-off may be all that stands before a task.
+  if (workflow === undefined) await store.runDueTimers(project);
+  const prospects =
+    workflow === undefined
+      ? prospectsAnywhere(store, project, actors)
+      : await prospectsIn(store, workflow, actors);
+  if (!prospects) throw workflowNotFound(workflow ?? "");
+  for await (const prospect of prospects) {
+    const claimed = await claimIn(call, prospect.workflow, prospect.actor);
+    if (claimed) return claimed;
+  }
+  return undefined;
+}
+
+/** Undefined if others took the tasks first, or the workflow has stopped since. */
+async function claimIn(call: ClaimCall, workflow: string, actor: Identity): Promise<Committed | undefined> {
+  const { leaseSeconds, reason, correlationId, receipt } = call.body;
+  const ops = [{ op: claimNextTask.name, leaseSeconds }];
+  const request = { ops, reason, correlationId, receipt, traceparent: traceparentOf(call.request.headers) };
+  try {
+    return await call.store.pipeline.commit({
+      workflow,
+      actor,
+      request,
+      idempotency: call.idempotency(),
+      expectsRefusal: true,
+    });
+  } catch (error) {
+    if (error instanceof Refusal && ["not_found", "workflow_paused", "workflow_closed"].includes(error.code))
+      return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,75 @@
+import { claimTask } from "../../kernel/tasks/claim.js";
+import { completeTask } from "../../kernel/tasks/complete.js";
+import { failTask, heartbeatTask, releaseTask } from "../../kernel/tasks/holder.js";
+import { taskExample } from "../../kernel/tasks/reply-schemas.js";
+import { operationRoute } from "../operation-route.js";
+import { OPERATION_ERRORS } from "./commits.js";
+import { TASK, exampleTask } from "./tasks.js";
+
+export const exampleToken = "cmVzZWFyY2g.Zm9yIGV4YW1wbGUgb25seQ";
+const lease = { fence: 3, expiresAt: "2030-01-31T12:01:00.000Z" };
+
+export const claimExample = {
+  task: { ...taskExample, status: "running", holder: "researcher_a", attempt: 1 },
+  lease: { token: exampleToken, ...lease },
+  inputs: { "shared/plan": { value: { steps: 3 }, version: 1 } },
+  dependencies: {},
+  seq: 3,
+};
+
+export const leaseRoutes = [
+  operationRoute(claimTask, {
+    url: `${TASK}/claim`,
+    operationId: "claimTask",
+    tag: "Tasks",
+    summary: "Claim a task",
+    errors: ["invalid_transition", "approval_required"],
+    example: { body: { leaseSeconds: 60 }, reply: claimExample },
+  }),
+  operationRoute(heartbeatTask, {
+    url: `${TASK}/heartbeat`,
+    operationId: "heartbeatTask",
+    tag: "Tasks",
+    summary: "Extend a lease",
+    errors: ["lease_required"],
+    example: { body: { token: exampleToken }, reply: { lease, stale: false, seq: 3 } },
+  }),
+  operationRoute(completeTask, {
+    url: `${TASK}/complete`,
+    operationId: "completeTask",
+    tag: "Tasks",
+    summary: "Complete a task, and write its outputs",
+    errors: OPERATION_ERRORS,
+    example: {
+      body: {
+        token: exampleToken,
+        result: { sources: 3 },
+        ops: [{ op: "write", path: "findings", value: ["Tides follow the moon"] }],
+      },
+      reply: exampleTask({
+        status: "completed",
+        result: { sources: 3 },
+        results: [{ path: "findings", version: 2 }],
+      }),
+    },
+  }),
+  operationRoute(failTask, {
+    url: `${TASK}/fail`,
+    operationId: "failTask",
+    tag: "Tasks",
+    summary: "Report a failed attempt",
+    errors: ["lease_required"],
+    example: {
+      body: { token: exampleToken, error: { message: "Timed out", tried: "The public search API" } },
+      reply: exampleTask({ attempt: 1, errorCount: 1 }),
+    },
+  }),
+  operationRoute(releaseTask, {
+    url: `${TASK}/release`,
+    operationId: "releaseTask",
+    tag: "Tasks",
+    summary: "Give a task back",
+    errors: ["lease_required", "dependency_cycle"],
+    example: { body: { token: exampleToken }, reply: exampleTask({ attempt: 1 }) },
+  }),
+];

@@ -1,0 +1,114 @@
+import { z } from "zod";
+import { stringifyJson } from "../../kernel/json/index.js";
+import { type StateRecord, joinKey, recordId } from "../../kernel/state/records.js";
+import type { Records, Snapshot } from "../../kernel/state/snapshot.js";
+import { type TaskReader, describeError, describeTask, outlineTask } from "../../kernel/tasks/describe.js";
+import { requireTask } from "../../kernel/tasks/lookup.js";
+import {
+  Task,
+  TaskError,
+  type TaskMeta,
+  type TaskStatus,
+  assigneesOf,
+  taskTopics,
+} from "../../kernel/tasks/records.js";
+import { type TaskView, detailShape, outlineShape, taskExample } from "../../kernel/tasks/reply-schemas.js";
+import type { Reading } from "../../store/store.js";
+import {
+  type Listed,
+  type Page,
+  type PageRequest,
+  cursorText,
+  decodeCursor,
+  stateAt,
+  takePage,
+} from "../page.js";
+
+/** Tasks are described this many at a time, so that their records share queries. */
+const TOGETHER = 50;
+
+export const listedTaskSchema = z
+  .object({ ...outlineShape, ...z.object(detailShape).partial().shape })
+  .meta({ id: "ListedTask", examples: [taskExample] });
+
+export interface TaskListing extends PageRequest {
+  readonly status?: TaskStatus | undefined;
+  readonly parent?: string | undefined;
+  readonly holder?: string | undefined;
+  readonly assignee?: string | undefined;
+  readonly stale?: boolean | undefined;
+  readonly details?: boolean | undefined;
+  readonly at?: number | undefined;
+}
+
+function readerAt(reading: Reading, at: number | undefined): TaskReader {
+  const state = stateAt(reading, at);
+  return { state, access: reading.access, past: state !== reading.state };
+}
+
+export async function readTask(reading: Reading, id: string, at: number | undefined): Promise<TaskView> {
+  const reader = readerAt(reading, at);
+  return describeTask(reader, await requireTask(reader.state, id));
+}
+
+export function listTasks(reading: Reading<Snapshot>, listing: TaskListing): Promise<Page<object>> {
+  const { status, details = true, cursor, limit } = listing;
+  const reader = readerAt(reading, listing.at);
+  const after = decodeCursor(cursor, cursorText);
+  const indexed = listing.holder === undefined ? status : "running";
+  const tasks =
+    indexed === undefined || reader.past
+      ? reader.state.scan(Task, { after })
+      : withStatus(reading.state, indexed, after);
+
+  async function describe(task: StateRecord<TaskMeta>): Promise<Listed<object>> {
+    const item = await (details ? describeTask(reader, task) : outlineTask(reader.state, task));
+    return { item, position: task.key, bytes: stringifyJson(item).length };
+  }
+  async function* described(): AsyncIterable<Listed<object>> {
+    for await (const group of inGroups(tasks, Math.min(TOGETHER, limit + 1)))
+      yield* await Promise.all(group.filter(({ meta }) => matches(meta, listing)).map(describe));
+  }
+  return takePage(described(), limit);
+}
+
+function matches(meta: TaskMeta, { status, parent, holder, assignee, stale }: TaskListing): boolean {
+  return (
+    (status ?? meta.status) === meta.status &&
+    (parent ?? meta.parent) === meta.parent &&
+    (holder ?? meta.holder) === meta.holder &&
+    (stale ?? meta.stale) === meta.stale &&
+    (assignee === undefined || assigneesOf(meta).includes(assignee))
+  );
+}
+
+async function* withStatus(
+  state: Snapshot,
+  status: TaskStatus,
+  after: string | undefined,
+): AsyncIterable<StateRecord<TaskMeta>> {
+  // These links have an empty `sort`, so a task's entry is known from its id.
+  const range = { after: after === undefined ? undefined : recordId("", recordId(Task.name, after)) };
+  for await (const links of inGroups(state.links(taskTopics.status(status), range), TOGETHER))
+    yield* await Promise.all(links.map(({ key }) => requireTask(state, key)));
+}
+
+async function* inGroups<Item>(items: AsyncIterable<Item>, size: number): AsyncIterable<Item[]> {
+  const group: Item[] = [];
+  for await (const item of items) if (group.push(item) === size) yield group.splice(0);
+  if (group.length > 0) yield group;
+}
+
+export async function listTaskErrors(
+  state: Records,
+  id: string,
+  { cursor, limit }: PageRequest,
+): Promise<Page<object>> {
+  await requireTask(state, id);
+  const range = { prefix: joinKey(id, ""), after: decodeCursor(cursor, cursorText) };
+  async function* errors(): AsyncIterable<Listed<object>> {
+    for await (const error of state.scan(TaskError, range))
+      yield { item: describeError(error), position: error.key, bytes: error.value?.length };
+  }
+  return takePage(errors(), limit);
+}

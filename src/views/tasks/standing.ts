@@ -1,0 +1,112 @@
+import { z } from "zod";
+import type { Loosely } from "../../kernel/commit/operation.js";
+import { GuardPause, guardRails } from "../../kernel/guard-rails/records.js";
+import * as schemas from "../../kernel/schemas.js";
+import { ONLY } from "../../kernel/state/records.js";
+import { type Snapshot, collect } from "../../kernel/state/snapshot.js";
+import { blockersOf } from "../../kernel/tasks/blockers.js";
+import { taskLimits } from "../../kernel/tasks/limits.js";
+import { requireTask } from "../../kernel/tasks/lookup.js";
+import { taskTopics } from "../../kernel/tasks/records.js";
+import { blockerSchema } from "../../kernel/tasks/reply-schemas.js";
+import { tallyOf } from "../../kernel/tasks/tally.js";
+import { isClosed } from "../../kernel/workflow/records.js";
+import type { Reading } from "../../store/store.js";
+import { budgetSchema, summarizeBudgets } from "../budgets.js";
+
+const concerns = [
+  "guardRail",
+  "approvals",
+  "handoffs",
+  "failedTasks",
+  "stuckTasks",
+  "escalatedTasks",
+  "staleTasks",
+] as const;
+const count = z.int();
+
+export const standingShape = {
+  progress: z
+    .object({
+      total: count,
+      blocked: count,
+      ready: count,
+      running: count,
+      completed: count,
+      failed: count,
+      cancelled: count,
+      stale: count,
+    })
+    .meta({ id: "Progress", description: "Tasks by status, and how many of them are stale." }),
+  steps: count.describe("Claims so far."),
+  maxSteps: count.optional(),
+  deadline: schemas.replyTime.optional(),
+  pausedBy: z.enum(guardRails).optional().describe("The guard rail that paused it. `reason` says more."),
+  budgets: z.array(budgetSchema),
+  needsAttention: z.boolean(),
+  attention: z
+    .array(z.enum(concerns))
+    .describe("What a person may want to look at. Empty once it is closed."),
+};
+
+export const standingExample = {
+  progress: { total: 3, blocked: 1, ready: 0, running: 1, completed: 1, failed: 0, cancelled: 0, stale: 0 },
+  steps: 2,
+  budgets: [],
+  needsAttention: false,
+  attention: [],
+};
+
+export const blockedTasksSchema = z.array(
+  z.object({ task: z.string(), blockers: z.array(blockerSchema) }).meta({ id: "BlockedTask" }),
+);
+
+/** How a workflow stands, from a few small records, so that a listing can afford it for every row. */
+export async function describeStanding(
+  { state, access: { spec, workflow } }: Reading,
+  awaitsApproval: boolean,
+): Promise<Loosely<z.infer<z.ZodObject<typeof standingShape>>>> {
+  const [tally, pause, budgets] = await Promise.all([
+    tallyOf(state),
+    workflow.status === "paused" ? state.get(GuardPause, ONLY) : undefined,
+    summarizeBudgets(state, spec),
+  ]);
+  const { total, blocked, ready, running, completed, failed, cancelled, stale, steps } = tally;
+  const present: Record<(typeof concerns)[number], unknown> = {
+    guardRail: pause,
+    approvals: awaitsApproval,
+    handoffs: tally.handoffs,
+    failedTasks: failed,
+    stuckTasks: tally.stuck,
+    escalatedTasks: tally.escalated,
+    staleTasks: stale,
+  };
+  const attention = isClosed(workflow.status) ? [] : concerns.filter((concern) => present[concern]);
+  const { maxSteps, deadline } = spec.source;
+  return {
+    progress: { total, blocked, ready, running, completed, failed, cancelled, stale },
+    steps,
+    maxSteps,
+    deadline: deadline && schemas.formatTime(Date.parse(deadline)),
+    pausedBy: pause?.meta.rail,
+    budgets,
+    needsAttention: attention.length > 0,
+    attention,
+  };
+}
+
+export async function listBlockedTasks({ state, access }: Reading<Snapshot>): Promise<object[]> {
+  if ((await tallyOf(state)).blocked === 0) return [];
+  const most = taskLimits.blockersShown;
+  const links = [
+    ...(await collect(state.links(taskTopics.held), most)),
+    ...(await collect(state.links(taskTopics.status("blocked")), 2 * most)),
+  ];
+  const ids = [...new Set(links.map(({ key }) => key))].slice(0, most);
+  return Promise.all(
+    ids.map(async (task) => ({
+      task,
+      blockers: await blockersOf(state, access, task, (await requireTask(state, task)).meta),
+    })),
+  );
+}

@@ -1,0 +1,109 @@
+import { describe, expect, test } from "vitest";
+import { refused, useBoard } from "../support/server.js";
+import { withTasks } from "./support.js";
+
+const board = useBoard();
+const poll = (agent, body, headers) => board.admin.as(agent).post("/v1/claims", body, headers);
+
+async function drain(agent, body) {
+  const ids = [];
+  for (let reply; (reply = await poll(agent, body)).status === 200;) ids.push(reply.body.task.id);
+  return ids;
+}
+
+describe("POST /v1/claims", () => {
+  test("gives the agent's own tasks by priority, then by age, across workflows", async () => {
+    const agents = { "ada*": { roles: ["maths"] }, bob: {} };
+    await withTasks(
+      board,
+      [
+        { id: "z", assignee: ["role:maths"] },
+        { id: "y" },
+        { id: "bobs", assignee: ["bob"], priority: 9 },
+        { id: "first", assignee: ["ad*"], priority: 5 },
+      ],
+      { agents },
+    );
+    await withTasks(
+      board,
+      [
+        { id: "second", assignee: ["ada"], priority: 3 },
+        { id: "last", priority: -1 },
+      ],
+      { agents },
+    );
+    await withTasks(board, [{ id: "foreign", priority: 9 }], { agents: {} });
+    expect(await drain("ada")).toEqual(["first", "second", "z", "y", "last"]);
+  });
+
+  test("finds work behind many workflows that are not the agent's", async () => {
+    await Promise.all(
+      Array.from({ length: 20 }, () =>
+        withTasks(board, [{ id: "no", assignee: ["role:r"], priority: 1 }], { agents: { cy: {} } }),
+      ),
+    );
+    await withTasks(board, [{ id: "yes" }], { agents: { cy: {} } });
+    expect(await drain("cy")).toEqual(["yes"]);
+  });
+
+  test("32 workers at once get 32 different tasks, and losers leave no refusals", async () => {
+    const { lead } = await withTasks(
+      board,
+      Array.from({ length: 32 }, (_, n) => ({ id: `t${n}` })),
+      { agents: { "w*": {} } },
+    );
+    const replies = await Promise.all(
+      Array.from({ length: 40 }, (_, n) => poll(`w${n}`, { workflow: lead.id, leaseSeconds: 9999 })),
+    );
+    expect(new Set(replies.flatMap(({ body }) => body?.task.id ?? [])).size).toBe(32);
+    expect(replies.filter(({ status }) => status === 204)).toHaveLength(8);
+    expect(await lead.all("/refusals")).toEqual([]);
+  });
+
+  test("claims as one of `agents`, if the token may act as it", async () => {
+    const { lead } = await withTasks(board, [{ id: "a", assignee: ["pool_b"] }]);
+    const pool = await board.agent("pool", { actAs: ["pool_*"] });
+    expect(await pool.post("/v1/claims", { agents: ["lead"] })).toMatchObject(refused(403, "forbidden"));
+    expect(await pool.ok.post("/v1/claims", { agents: ["pool_a", "pool_b"] })).toMatchObject({
+      workflow: lead.id,
+      agent: "pool_b",
+      task: { holder: "pool_b" },
+    });
+    expect(await pool.post("/v1/claims", { workflow: "nowhere" })).toMatchObject(refused(404, "not_found"));
+  });
+
+  test("keeps a token to its workflow", async () => {
+    await withTasks(board, [{ id: "outside", assignee: ["dee"] }]);
+    const { lead } = await withTasks(board, []);
+    expect((await (await board.agent("dee", { workflow: lead.id })).post("/v1/claims")).status).toBe(204);
+  });
+
+  test("a retry gets the same claim, and an empty poll does not use up its key", async () => {
+    const retry = () => poll("eve", {}, { "idempotency-key": "k" });
+    expect((await retry()).status).toBe(204);
+    await withTasks(board, [{ id: "a", assignee: ["eve"] }]);
+    const first = await retry();
+    expect(first.status).toBe(200);
+    expect((await retry()).body).toEqual(first.body);
+  });
+
+  test("hands out a task whose lease has just expired", async () => {
+    await withTasks(board, [{ id: "a", assignee: ["fay"] }]);
+    await poll("fay", { leaseSeconds: 1 });
+    board.advance(1);
+    expect((await poll("fay")).body.task.attempt).toBe(2);
+  });
+
+  test.each([
+    ["any workflow", false],
+    ["one workflow", true],
+  ])("a long poll on %s wakes when it is resumed", async (_name, named) => {
+    const { lead } = await withTasks(board, [{ id: "a", assignee: ["gus"] }]);
+    await lead.ok.post("/status", { status: "paused" });
+    const body = { workflow: named ? lead.id : undefined };
+    const waiting = poll("gus", { ...body, waitSeconds: 25 });
+    expect((await poll("gus", { ...body, waitSeconds: 0.1 })).status).toBe(204);
+    await lead.via(await board.secondServer()).ok.post("/status", { status: "running" });
+    expect((await waiting).body).toMatchObject({ workflow: lead.id, task: { id: "a" } });
+  });
+});

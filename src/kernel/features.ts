@@ -6,6 +6,8 @@ import { fieldsFeature } from "./fields/index.js";
 import { messagesFeature } from "./messages/index.js";
 import { historyFeature } from "./history/index.js";
 import { proposalsFeature } from "./proposals/index.js";
+import { guardRailsFeature } from "./guard-rails/index.js";
+import { tasksFeature } from "./tasks/index.js";
 import { workflowFeature } from "./workflow/index.js";
 
 /** Every capability of the kernel. Reactions and `finish` steps run in this order. */
@@ -18,4 +20,6 @@ export const features: readonly Feature[] = [
   messagesFeature,
   proposalsFeature,
   historyFeature,
+  tasksFeature,
+  guardRailsFeature,
 ];

@@ -186,11 +186,13 @@ export class Store {
     return error;
   }
 
-  private async runDueTimers(): Promise<boolean> {
+  /** One bounded pass, over one project or all. True if more is waiting. */
+  async runDueTimers(project?: string): Promise<boolean> {
     const due: WorkflowRef[] = await this.database.kysely
       .selectFrom("workflows")
       .select(["project", "id"])
       .where("due_at", "<=", this.now())
+      .$if(project !== undefined, (query) => query.where("project", "=", project ?? ""))
       .orderBy("due_at")
       .limit(DUE_WORKFLOWS_PER_PASS)
       .execute();

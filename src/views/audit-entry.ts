@@ -84,6 +84,13 @@ export async function presentEntry(
     }
   }
   if (ops.length === 0) return { seq: row.seq };
+  // What a hidden write set off is public, but not who made that write or why.
+  if (ops.every(({ automatic }) => automatic))
+    return {
+      seq: row.seq,
+      at: schemas.formatTime(row.at),
+      ops: ops.map((op) => ({ ...op, agent: undefined })),
+    };
 
   const { reads, fence, priority, receipt, traceparent } = JSON.parse(row.context ?? "{}") as CommitContext;
   return {

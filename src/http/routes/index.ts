@@ -2,9 +2,11 @@ import type { Route } from "../route.js";
 import { approvalRoutes } from "./approvals.js";
 import { auditRoutes } from "./audit.js";
 import { budgetRoutes } from "./budgets.js";
+import { claimRoutes } from "./claims.js";
 import { commitRoutes } from "./commits.js";
 import { fieldReadRoutes } from "./field-reads.js";
 import { fieldWriteRoutes } from "./field-writes.js";
+import { handoffRoutes } from "./handoffs.js";
 import { healthRoutes } from "./health.js";
 import { messageRoutes } from "./messages.js";
 import { memoryRoutes } from "./memories.js";
@@ -13,6 +15,8 @@ import { proposalRoutes } from "./proposals.js";
 import { purgeRoutes } from "./purges.js";
 import { quotaRoutes } from "./quotas.js";
 import { specRoutes } from "./spec.js";
+import { leaseRoutes } from "./tasks-leases.js";
+import { taskRoutes } from "./tasks.js";
 import { tokenRoutes } from "./tokens.js";
 import { watchRoutes } from "./watch.js";
 import { workflowRoutes } from "./workflows.js";
@@ -26,6 +30,10 @@ export const routes: readonly Route[] = [
   ...fieldWriteRoutes,
   ...commitRoutes,
   ...auditRoutes,
+  ...taskRoutes,
+  ...claimRoutes,
+  ...leaseRoutes,
+  ...handoffRoutes,
   ...watchRoutes,
   ...budgetRoutes,
   ...quotaRoutes,

@@ -6,7 +6,7 @@ import { label, specShape } from "../../kernel/workflow/spec-schema.js";
 import { setStatus, workflowStatus } from "../../kernel/workflow/status.js";
 import { randomId } from "../../store/random.js";
 import { pageSchema } from "../../views/page.js";
-import { describeWorkflow, listWorkflows, workflowSchema } from "../../views/workflows.js";
+import { listWorkflows, summarizeWorkflow, workflowSchema } from "../../views/workflows.js";
 import { operationRoute } from "../operation-route.js";
 import { pageQuery } from "../query.js";
 import { WORKFLOW, route } from "../route.js";
@@ -83,7 +83,7 @@ export const workflowRoutes = [
     tag: "Workflows",
     summary: "Sum up a workflow",
     reply: workflowSchema,
-    handle: ({ store, reader }) => store.readPinned(reader, describeWorkflow),
+    handle: ({ store, reader }) => store.read(reader, summarizeWorkflow),
   }),
   operationRoute(setStatus, {
     url: `${WORKFLOW}/status`,

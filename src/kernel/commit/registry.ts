@@ -3,6 +3,7 @@ import { features } from "../features.js";
 import { limits } from "../limits.js";
 import type { RecordKind } from "../state/records.js";
 import type { Reaction } from "./feature.js";
+import { allowNested } from "./nested-operations.js";
 import type { Operation, OperationInput } from "./operation.js";
 import { Reason } from "./request.js";
 
@@ -39,6 +40,8 @@ export const operationSchema = z
     allOperations.map(({ schema }) => schema) as [OperationSchema, ...OperationSchema[]],
   )
   .meta({ id: "Operation" }) as unknown as z.ZodType<OperationInput>;
+
+allowNested(operationSchema);
 
 export const operationList = z
   .array(operationSchema)

@@ -177,7 +177,7 @@ export class Batch {
 
   private async noteRefusal(job: CommitJob, refusal: Refusal): Promise<void> {
     const { dryRun, create } = job.request;
-    if (dryRun || create || !(await findAccess(this.state, job.actor))) return;
+    if (dryRun || create || job.expectsRefusal || !(await findAccess(this.state, job.actor))) return;
     this.rows.refusals.push(refusalRow(this.head, job, refusal, this.environment.now));
   }
 }

@@ -6,6 +6,8 @@ import type { IdempotencyKey } from "../idempotency.js";
 export interface CommitJob extends Submission {
   readonly idempotency?: IdempotencyKey | undefined;
   readonly requestId?: string | undefined;
+  /** A refusal is an ordinary answer, as to a worker that polls, and is left out of the record of refusals. */
+  readonly expectsRefusal?: boolean;
 }
 
 /** A commit's outcome. It is stored under the idempotency key, so a reply built from it alone is the same on a retry. */

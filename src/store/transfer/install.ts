@@ -1,0 +1,92 @@
+import { findAccess } from "../../kernel/access/access.js";
+import type { Actor } from "../../kernel/access/actor.js";
+import { Draft, Ledger } from "../../kernel/commit/draft.js";
+import { kindsByName } from "../../kernel/commit/registry.js";
+import { Reason } from "../../kernel/commit/request.js";
+import { quote } from "../../kernel/refusal.js";
+import { DUE_TOPIC, ONLY, linksOf } from "../../kernel/state/records.js";
+import type { Snapshot } from "../../kernel/state/snapshot.js";
+import { Workflow } from "../../kernel/workflow/records.js";
+import type { Keyring } from "../audit/keyring.js";
+import type { Session } from "../database/index.js";
+import { newGuard, randomText } from "../random.js";
+import type { Head } from "../reading/head.js";
+import { Source } from "../reading/source.js";
+import { StoredSnapshot } from "../reading/stored-snapshot.js";
+import { WorkflowCache } from "../reading/workflow-cache.js";
+import type { LinkRow } from "../tables.js";
+import { sealCommit, stateRows } from "../writing/seal.js";
+import { writeUnits } from "../writing/unit.js";
+
+const LINKS_PER_STATEMENT = 2000;
+
+function snapshotOf(session: Session, head: Head): Snapshot {
+  return new StoredSnapshot(new Source(session), new WorkflowCache(head, new Map()));
+}
+
+/** Derives current records from the last revisions, links from the records, and the next timer from the links. */
+export async function rebuildState(session: Session, head: Head): Promise<Head> {
+  const kinds = [...kindsByName.values()];
+  await session.query(
+    `INSERT INTO records (workflow, version, at, kind, key, agent, meta, value)
+     SELECT workflow, seq, at, kind, key, agent, meta, value FROM (
+       SELECT DISTINCT ON (kind, key) * FROM revisions WHERE workflow = $1 AND kind = ANY ($2::text[])
+       ORDER BY kind DESC, key DESC, seq DESC
+     ) last WHERE meta IS NOT NULL`,
+    [head.pk, kinds.filter(({ keep }) => keep === "both").map(({ name }) => name)],
+  );
+
+  const state = snapshotOf(session, head);
+  const links: LinkRow[] = [];
+  const flush = () =>
+    session.query(
+      "INSERT INTO links SELECT * FROM json_populate_recordset(NULL::links, $1) ON CONFLICT DO NOTHING",
+      [JSON.stringify(links.splice(0))],
+    );
+  let dueAt: number | undefined;
+  for (const kind of kinds.filter((each) => "links" in each || "dueAt" in each)) {
+    for await (const record of state.scan(kind)) {
+      for (const { topic, entry, projectWide } of linksOf(kind, record)) {
+        links.push({ workflow: head.pk, topic, entry, project: projectWide ? head.project : null });
+        if (topic === DUE_TOPIC) dueAt = Math.min(dueAt ?? Infinity, parseInt(entry, 10));
+      }
+      if (links.length >= LINKS_PER_STATEMENT) await flush();
+    }
+  }
+  await flush();
+  await session.query("UPDATE workflows SET due_at = $2 WHERE pk = $1", [head.pk, dueAt ?? null]);
+  return { ...head, dueAt };
+}
+
+/** The workflow's record holds its id, so a new id is one more commit. It lands with the import or not at all. */
+export async function recordNewId(
+  session: Session,
+  head: Head,
+  { actor, keyring, now }: { actor: Actor; keyring: Keyring; now: number },
+): Promise<Head> {
+  const before = snapshotOf(session, head);
+  const rules = await findAccess(before, { ...actor, workflow: undefined });
+  if (!rules) throw new Error("An imported workflow has no record of its own");
+  const environment = { now: Math.max(now, head.at), randomText };
+  const noOperations = () => Promise.reject(new Error("An import applies no operations"));
+  const draft = new Draft(new Ledger(before, { ops: [] }, environment, noOperations, rules), actor);
+  await draft.put(Workflow, ONLY, { meta: { ...rules.workflow, id: head.id } }, "workflow.import");
+  const reason = `Imported from an export of ${quote(rules.workflow.id)}.`;
+  await draft.put(Reason, ONLY, { meta: {}, value: JSON.stringify(reason) });
+
+  const { entry, revisions } = sealCommit(head, draft, keyring);
+  const { seq, hash, at } = entry;
+  const guard = newGuard();
+  await writeUnits(session, [
+    {
+      head: { pk: head.pk, guard: head.guard, next_guard: guard, seq, hash, at, due_at: head.dueAt ?? null },
+      entries: [entry],
+      revisions,
+      ...stateRows(head, draft.ledger.state),
+      keys: [],
+      refusals: [],
+      bytes: entry.bytes,
+    },
+  ]);
+  return { ...head, guard, seq, hash, at };
+}

@@ -1,0 +1,78 @@
+import type { Session } from "../database/index.js";
+import { transferLimits } from "./limits.js";
+
+const BATCH_CHARACTERS = 1024 * 1024;
+const BATCHES_PER_PASS = 32;
+
+/** An import's rows, kept out of sight in `import_batches` so that no transaction waits for the client. */
+export class Staging {
+  private readonly waiting = new Map<string, { rows: string[]; characters: number }>();
+  private readonly targets: string[] = [];
+
+  private constructor(
+    private readonly database: Session,
+    /** The pk that the workflow will take. */
+    readonly pk: number,
+    private readonly startedAt: number,
+  ) {}
+
+  static async open(database: Session, now: number): Promise<Staging> {
+    const [row] = await database.query<{ pk: number }>(
+      "SELECT nextval(pg_get_serial_sequence('workflows', 'pk')) AS pk",
+    );
+    if (!row) throw new Error("The database gave no workflow number");
+    return new Staging(database, row.pk, now);
+  }
+
+  /** `table` goes into SQL as it is, so it must never come from the file. */
+  async add(table: string, row: object): Promise<void> {
+    const text = JSON.stringify({ ...row, workflow: this.pk });
+    const batch = this.waiting.get(table) ?? { rows: [], characters: 0 };
+    this.waiting.set(table, batch);
+    batch.rows.push(text);
+    if ((batch.characters += text.length) >= BATCH_CHARACTERS) await this.flush();
+  }
+
+  async flush(): Promise<void> {
+    for (const [table, { rows }] of this.waiting) {
+      await this.database.query("INSERT INTO import_batches VALUES ($1, $2, $3, $4)", [
+        this.pk,
+        this.targets.push(table) - 1,
+        this.startedAt,
+        `[${rows.join(",")}]`,
+      ]);
+    }
+    this.waiting.clear();
+  }
+
+  /** Moves the flushed rows into their tables. False if some have been swept. */
+  async moveIn(session: Session): Promise<boolean> {
+    for (const [n, table] of this.targets.entries()) {
+      const taken = await session.query(
+        `WITH batch AS (DELETE FROM import_batches WHERE workflow = $1 AND n = $2 RETURNING rows),
+           moved AS (INSERT INTO ${table} SELECT r.* FROM batch, json_populate_recordset(NULL::${table}, batch.rows::json) r)
+         SELECT 1 FROM batch`,
+        [this.pk, n],
+      );
+      if (taken.length === 0) return false;
+    }
+    return true;
+  }
+
+  async discard(): Promise<void> {
+    // If this fails, the sweep does it.
+    await this.database
+      .query("DELETE FROM import_batches WHERE workflow = $1", [this.pk])
+      .catch(() => undefined);
+  }
+}
+
+/** What a crashed server's imports left. True if more is waiting. */
+export async function dropAbandonedImports(session: Session, now: number): Promise<boolean> {
+  const dropped = await session.query(
+    `DELETE FROM import_batches WHERE (workflow, n) IN (
+       SELECT workflow, n FROM import_batches WHERE at < $1 LIMIT $2 FOR UPDATE SKIP LOCKED) RETURNING n`,
+    [now - transferLimits.importSeconds * 1000, BATCHES_PER_PASS],
+  );
+  return dropped.length === BATCHES_PER_PASS;
+}

@@ -35,10 +35,11 @@ export class Staging {
 
   async flush(): Promise<void> {
     for (const [table, { rows }] of this.waiting) {
-      await this.database.query("INSERT INTO import_batches VALUES ($1, $2, $3, $4)", [
+      await this.database.query("INSERT INTO import_batches VALUES ($1, $2, $3, $4, $5)", [
         this.pk,
         this.targets.push(table) - 1,
         this.startedAt,
+        table,
         `[${rows.join(",")}]`,
       ]);
     }

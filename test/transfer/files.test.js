@@ -1,0 +1,82 @@
+import { randomBytes } from "node:crypto";
+import { gzipSync } from "node:zlib";
+import { beforeAll, expect, test } from "vitest";
+import { checkAfter } from "../../src/store/transfer/format.js";
+import { storedBytes } from "../artifacts/support.js";
+import { refused, useBoard } from "../support/server.js";
+
+const board = useBoard();
+let lead, file, lines;
+let imports = 0;
+
+// The lines: header, three entries, content, two of bytes, trailer.
+beforeAll(async () => {
+  lead = await board.workflow();
+  await lead.ok.put("/fields/shared/plan", { value: "naïve" });
+  await lead.ok.put("/artifacts/a", randomBytes(300_000));
+  file = (await lead.get("/export")).text;
+  lines = file.trim().split("\n");
+});
+
+const send = (body, admin = board.admin) => admin.post(`/v1/imports?id=copy-${++imports}`, body);
+
+function rechecked(edited) {
+  let check = "";
+  const sealed = edited.map((text) => {
+    const line = JSON.parse(text);
+    delete line.check;
+    return JSON.stringify({ ...line, check: (check = checkAfter(check, line)) });
+  });
+  return sealed.join("\n");
+}
+
+test.each([
+  ["as it came", () => file],
+  ["with a BOM, CRLF and blank lines", () => `\ufeff${file.replaceAll("\n", "\r\n")}\r\n\r\n`],
+  ["without its last line break", () => file.trim()],
+  ["gzipped", () => gzipSync(file)],
+])("a file saved %s imports, and its new id is one more commit", async (_how, saved) => {
+  const { status, body } = await send(saved());
+  expect({ status, body }).toMatchObject({ status: 201, body: { seq: 4, importedThrough: 3 } });
+  const copy = board.admin.as("lead").in(body.id);
+  expect((await copy.ok.get("")).id).toBe(body.id);
+  expect(await copy.ok.get("/audit/verify")).toEqual({ ok: true, seq: 4, hash: body.hash, importedThrough: 3 });
+  expect(await copy.all("/audit?after=3")).toMatchObject([{ agent: "admin", ops: [{ op: "workflow.import" }] }]);
+});
+
+const elsewhere = () => board.admin.with({ "stateboard-project": "elsewhere" });
+
+test.each([
+  ["that is empty", () => "", 1, /empty/],
+  ["in UTF-16", () => Buffer.from(`\ufeff${file}`, "utf16le"), 1, /UTF-16/],
+  ["without line breaks", () => lines.join(""), 1, /--data-binary/],
+  ["of a later version", () => file.replace('"version":1', '"version":2'), 1, /Upgrade/],
+  ["cut between lines", () => lines.slice(0, 7).join("\n"), 8, /cut off/],
+  ["cut inside a line", () => file.slice(0, -1000), 7, /cut off/],
+  ["of cut gzip", () => gzipSync(file).subarray(0, 100_000), 6, /gzip/],
+  ["that lost a line", () => lines.toSpliced(2, 1).join("\n"), 3, /missing/],
+  ["with a changed value", () => file.replace("naïve", "naive"), 3, /changed/],
+  ["with a changed value and new checks", () => rechecked(lines.with(2, lines[2].replace("ï", "i"))), 3, /Commit 2/],
+  ["without its artifact's bytes", () => rechecked(lines.toSpliced(4, 3)), 5, /lacks/],
+  ["that holds two exports", () => file + file, 9, /after its trailer/],
+])("a file %s imports nothing and names the line", async (_how, saved, line, cause) => {
+  const detail = expect.stringMatching(cause);
+  expect(await send(saved(), elsewhere())).toMatchObject(refused(400, "invalid_request", { line, detail }));
+  expect(await elsewhere().all("/v1/workflows")).toEqual([]);
+});
+
+test("a failed import leaves no bytes behind", async () => {
+  await send(lines.slice(0, 7).join("\n"), elsewhere());
+  expect(await storedBytes(board)).toBe(300_000);
+});
+
+test("only the creator exports, only an admin imports, and only to a free id", async () => {
+  expect(await lead.as("other").get("/export")).toMatchObject(refused(403, "forbidden"));
+  expect(await send(file, board.admin.as("lead"))).toMatchObject(refused(403, "forbidden"));
+  expect(await board.admin.post("/v1/imports", file)).toMatchObject(refused(409, "already_exists"));
+});
+
+test("a retried import gets its first reply", async () => {
+  const once = () => board.admin.ok.post("/v1/imports?id=once", file, { "idempotency-key": "import-1" });
+  expect(await once()).toEqual(await once());
+});

@@ -9,6 +9,7 @@ import { traceparentOf } from "./headers.js";
 import { type Services, mountRoutes } from "./mount.js";
 import { registerOpenApi } from "./openapi-plugin.js";
 import { problemOf, sendProblem } from "./problem.js";
+import { encodeArtifactName } from "./routes/artifacts.js";
 import { routes } from "./routes/index.js";
 import { registerWaiting } from "./waiting.js";
 
@@ -27,6 +28,7 @@ export function buildApp(services: Services, log: FastifyBaseLogger): FastifyIns
     routerOptions: { maxParamLength: LONGEST_URL_PARAMETER },
     genReqId: ({ headers }) =>
       /^[\w.:-]{1,128}$/.exec(String(headers["x-request-id"] ?? ""))?.[0] ?? randomText(9),
+    rewriteUrl: encodeArtifactName,
     frameworkErrors: sendProblem,
     clientErrorHandler: refuseBrokenHttp,
   });

@@ -4,6 +4,8 @@ import { Refusal } from "../kernel/refusal.js";
 import type { RecordKind } from "../kernel/state/records.js";
 import type { Records, Snapshot } from "../kernel/state/snapshot.js";
 import { Keyring } from "./audit/keyring.js";
+import type { BlobStore } from "./blobs/blob-store.js";
+import { DatabaseBlobs } from "./blobs/database-blobs.js";
 import { DatabaseClock } from "./clock.js";
 import { type Database, type DatabaseTarget, type Session, migrate, openDatabase } from "./database/index.js";
 import { Feed } from "./feed/feed.js";
@@ -18,6 +20,7 @@ import { type Attempt, recordRefusal, refusalRow } from "./refusals.js";
 import { purgeExpiredWorkflows } from "./retention.js";
 import { Sweeper } from "./sweeper.js";
 import { Tokens } from "./tokens.js";
+import { dropAbandonedImports } from "./transfer/staging.js";
 import { Pipeline } from "./writing/pipeline.js";
 
 const DUE_WORKFLOWS_PER_PASS = 100;
@@ -50,6 +53,7 @@ export class Store {
   readonly pipeline: Pipeline;
   readonly feed: Feed;
   readonly tokens: Tokens;
+  readonly blobs: BlobStore;
   readonly sweeper: Sweeper;
   readonly source: Source;
   readonly heads: ReturnType<typeof headLoader>;
@@ -66,6 +70,7 @@ export class Store {
     this.feed = new Feed(database, log);
     this.pipeline.observers.add(this.feed.observe);
     this.tokens = new Tokens(database, now);
+    this.blobs = new DatabaseBlobs(database, now);
     this.sweeper = new Sweeper(log);
     this.sweeper.add({ name: "timers", everySeconds: 1, pass: () => this.runDueTimers() });
     this.sweeper.add({
@@ -77,6 +82,12 @@ export class Store {
       name: "retention",
       everySeconds: 2,
       pass: () => purgeExpiredWorkflows(database, now()),
+    });
+    this.sweeper.add({ name: "artifact bytes", everySeconds: 10, pass: () => this.blobs.sweep() });
+    this.sweeper.add({
+      name: "imports",
+      everySeconds: 600,
+      pass: () => dropAbandonedImports(database, now()),
     });
     this.sweeper.add({
       name: "idempotency keys",

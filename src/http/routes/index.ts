@@ -1,5 +1,6 @@
 import type { Route } from "../route.js";
 import { approvalRoutes } from "./approvals.js";
+import { artifactRoutes } from "./artifacts.js";
 import { auditRoutes } from "./audit.js";
 import { budgetRoutes } from "./budgets.js";
 import { claimRoutes } from "./claims.js";
@@ -19,6 +20,7 @@ import { leaseRoutes } from "./tasks-leases.js";
 import { taskRoutes } from "./tasks.js";
 import { tokenRoutes } from "./tokens.js";
 import { watchRoutes } from "./watch.js";
+import { transferRoutes } from "./transfer.js";
 import { workflowRoutes } from "./workflows.js";
 
 /** In the order of the OpenAPI document. */
@@ -42,6 +44,8 @@ export const routes: readonly Route[] = [
   ...memoryRoutes,
   ...proposalRoutes,
   ...historyRoutes,
+  ...artifactRoutes,
+  ...transferRoutes,
   ...tokenRoutes,
   ...healthRoutes,
 ];

@@ -6,7 +6,8 @@ import { signedText } from "./chain.js";
 import { auditEntries } from "./entries.js";
 import type { Keyring } from "./keyring.js";
 
-export type Verdict = { ok: true; seq: number; hash: string } | ({ ok: false } & Break);
+export type Verdict =
+  { ok: true; seq: number; hash: string; importedThrough?: number | undefined } | ({ ok: false } & Break);
 
 /** Checks the chain, its signatures, history against the chain, and current state against history. */
 export async function verifyAudit(
@@ -48,7 +49,12 @@ export async function verifyAudit(
       },
       { snapshot: true },
     ));
-  return broken ? { ok: false, ...broken } : { ok: true, seq: checker.seq, hash: checker.hash };
+  if (broken) return { ok: false, ...broken };
+  const [imported] = await database.query<{ through: number }>(
+    "SELECT through FROM imports WHERE workflow = $1",
+    [head.pk],
+  );
+  return { ok: true, seq: checker.seq, hash: checker.hash, importedThrough: imported?.through };
 }
 
 async function checkHead(

@@ -4,12 +4,12 @@ import { FORMAT, FORMAT_VERSION, type Line, brokenFile, checkAfter, lineSchema }
 
 /** Reads an export a checked line at a time. */
 export class ExportFile {
-  private readonly lines: AsyncIterator<NumberedText, undefined>;
+  private readonly lines: AsyncGenerator<NumberedText, undefined>;
   private number = 0;
   private check = "";
 
   constructor(body: AsyncIterable<Buffer>) {
-    this.lines = textLines(body)[Symbol.asyncIterator]();
+    this.lines = textLines(body);
   }
 
   /** A refusal that names the line just read. */
@@ -44,7 +44,7 @@ export class ExportFile {
   }
 
   async close(): Promise<void> {
-    await this.lines.return?.();
+    await this.lines.return(undefined);
   }
 
   private requireKnownFormat({ format, version }: Record<string, unknown>): void {

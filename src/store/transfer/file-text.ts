@@ -18,7 +18,7 @@ export interface NumberedText {
 }
 
 /** The lines of a file, gzipped or not, without the blank ones. */
-export async function* textLines(body: AsyncIterable<Buffer>): AsyncIterable<NumberedText> {
+export async function* textLines(body: AsyncIterable<Buffer>): AsyncGenerator<NumberedText, undefined> {
   let number = 1;
   let parts: Buffer[] = [];
   let length = 0;

@@ -6,6 +6,7 @@ import { Refusal } from "../../kernel/refusal.js";
 import type { Overlay } from "../../kernel/state/overlay.js";
 import type { Keyring } from "../audit/keyring.js";
 import { Batcher } from "../batcher.js";
+import type { BlobStore } from "../blobs/blob-store.js";
 import { type Database, DatabaseUnavailable, type Session, sqlState } from "../database/index.js";
 import {
   type Head,
@@ -29,6 +30,7 @@ const LOST_RACE_STATES = ["23505", "40P01"];
 
 export interface PipelineContext {
   readonly database: Database;
+  readonly blobs: BlobStore;
   readonly keyring: Keyring;
   readonly source: Source;
   readonly heads: Batcher<OpenRequest, Opened | undefined>;
@@ -152,7 +154,8 @@ export class Pipeline {
       if (batch.head.seq === 0)
         await session.kysely.deleteFrom("workflows").where("pk", "=", batch.head.pk).execute();
       else if (!(await writeUnits(session, [batch.toUnit()]))[0]) throw new KeyTaken();
-      for (const effect of batch.effects) await effectHandlers[effect.name]?.(session, batch.head, effect);
+      for (const effect of batch.effects)
+        await effectHandlers[effect.name]?.(session, batch.head, effect, this.context.blobs);
       return { cache, batch, outcomes };
     });
     if (done && done.batch.head.seq > 0) this.publish(done.cache, done.batch);

@@ -12,7 +12,7 @@ import type { Loosely } from "../kernel/commit/operation.js";
 import * as schemas from "../kernel/schemas.js";
 import { ONLY, splitKey } from "../kernel/state/records.js";
 import { type Records, collect, compareKeys } from "../kernel/state/snapshot.js";
-import { requireTask } from "../kernel/budgets/named-task.js";
+import { requireTask } from "../kernel/tasks/lookup.js";
 import { Workflow } from "../kernel/workflow/records.js";
 import { type CompiledSpec, loadSpec } from "../kernel/workflow/spec.js";
 import { type Page, type PageRequest, cursorText, decodeCursor, takePage } from "./page.js";

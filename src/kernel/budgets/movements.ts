@@ -1,7 +1,7 @@
 import type { Draft } from "../commit/draft.js";
 import { Refusal, quote } from "../refusal.js";
 import { sortable } from "../state/records.js";
-import { requireTask } from "../budgets/named-task.js";
+import { requireTask } from "../tasks/lookup.js";
 import {
   type Account,
   type Balance,

@@ -8,7 +8,7 @@ import { Refusal, quote } from "../refusal.js";
 import * as schemas from "../schemas.js";
 import { type StateRecord, joinKey } from "../state/records.js";
 import type { Records } from "../state/snapshot.js";
-import { requireTask } from "../budgets/named-task.js";
+import { requireTask } from "../tasks/lookup.js";
 import { encodeValue } from "../values.js";
 import { markRead } from "./inbox.js";
 import { messageLimits } from "./limits.js";

@@ -47,7 +47,8 @@ try {
   writeFileSync(`/proc/${server.child.pid}/clear_refs`, "5");
   const before = memoryMiB("VmRSS");
   await (await send("PUT", `/v1/workflows/${id}/artifacts/large`, content())).toArray();
-  for await (const piece of await send("GET", `/v1/workflows/${id}/artifacts/large/content`)) received.update(piece);
+  for await (const piece of await send("GET", `/v1/workflows/${id}/artifacts/large/content`))
+    received.update(piece);
   const growthMiB = memoryMiB("VmHWM") - before;
   const sameHash = sent.digest("hex") === received.digest("hex");
   console.log({ sizeMiB: SIZE_MIB, sameHash, growthMiB, growthPerByte: growthMiB / SIZE_MIB });

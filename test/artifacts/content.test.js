@@ -55,7 +55,9 @@ test("a name's slashes may be raw or encoded", async () => {
 test("eight bodies sent at once become eight versions, each with its own bytes", async () => {
   const [lead, bodies] = [await board.workflow(), [..."abcdefgh"]];
   const stored = await Promise.all(bodies.map((body) => lead.ok.put("/artifacts/report", body)));
-  const read = stored.map(async ({ version }) => (await lead.get(`/artifacts/report/content?version=${version}`)).text);
+  const read = stored.map(
+    async ({ version }) => (await lead.get(`/artifacts/report/content?version=${version}`)).text,
+  );
   expect(await Promise.all(read)).toEqual(bodies);
   expect(await lead.all("/artifacts/report/versions?limit=3")).toHaveLength(8);
 });
@@ -65,13 +67,20 @@ test("a retried upload gets its first reply, though its condition no longer hold
   const keyed = lead.with({ "idempotency-key": "upload-1", "if-none-match": "*" });
   expect(await keyed.ok.put("/artifacts/a", "one")).toEqual(await keyed.ok.put("/artifacts/a", "one"));
   expect(await keyed.put("/artifacts/a", "two")).toMatchObject(refused(422, "idempotency_mismatch"));
-  expect(await lead.put("/artifacts/a", "two", { "if-none-match": "*" })).toMatchObject(refused(412, "version_conflict"));
+  expect(await lead.put("/artifacts/a", "two", { "if-none-match": "*" })).toMatchObject(
+    refused(412, "version_conflict"),
+  );
 });
 
 test("a commit stores the bytes that it carries, and cannot name others by hash", async () => {
   const lead = await board.workflow();
   const op = { op: "artifact.put", name: "a" };
-  await lead.ok.post("/commits", { ops: [{ ...op, text: "naïve" }, { ...op, name: "b", base64: "aGk=" }] });
+  await lead.ok.post("/commits", {
+    ops: [
+      { ...op, text: "naïve" },
+      { ...op, name: "b", base64: "aGk=" },
+    ],
+  });
   expect((await lead.get("/artifacts/a/content")).text).toBe("naïve");
   expect((await lead.get("/artifacts/b/content")).text).toBe("hi");
   const content = { sha256: sha256("hi"), size: 2 };

@@ -42,7 +42,10 @@ test("a revision is not stale for replacing its own ancestor", async () => {
 test("lineage walks both ways", async () => {
   const lead = await pipeline();
   const lineage = (path) => lead.ok.get(`/artifacts/${path}`);
-  expect(refs((await lineage("report/lineage")).upstream)).toEqual(["artifact:data@3", "field:shared/plan@2"]);
+  expect(refs((await lineage("report/lineage")).upstream)).toEqual([
+    "artifact:data@3",
+    "field:shared/plan@2",
+  ]);
   expect(refs((await lineage("report/lineage?depth=1")).upstream)).toEqual(["artifact:data@3"]);
   expect(refs((await lineage("data/lineage")).downstream)).toEqual(["artifact:report@4"]);
 });
@@ -51,7 +54,12 @@ test("no route shows a reader a hidden artifact, input or cause", async () => {
   const lead = await pipeline({ artifacts: { data: { read: ["lead"] } } }, "coordinator/secret");
   await lead.ok.put("/fields/coordinator/secret", { value: 2, reason: "secret" });
   const other = lead.as("other");
-  for (const path of ["/artifacts", "/artifacts/report/lineage", "/artifacts/report/versions", "/audit?after=1"]) {
+  for (const path of [
+    "/artifacts",
+    "/artifacts/report/lineage",
+    "/artifacts/report/versions",
+    "/audit?after=1",
+  ]) {
     const text = JSON.stringify(await other.ok.get(path));
     expect(text).toContain("report");
     expect(text).not.toMatch(/data|secret/);
@@ -71,10 +79,34 @@ test("without a rule, only the first producer and coordinators add versions", as
   expect(await lead.post("/artifacts/open/validation", verdict)).toMatchObject(refused(403, "forbidden"));
 });
 
-test.each(["data@3", "artifact:data", "artifact:data@4", "field:shared/plan@99"])("from=%s is refused", async (from) => {
-  expect(await (await pipeline()).put(`/artifacts/x?from=${from}`, "x")).toMatchObject(refused(400, "invalid_request"));
-});
+test.each(["data@3", "artifact:data", "artifact:data@4", "field:shared/plan@99"])(
+  "from=%s is refused",
+  async (from) => {
+    expect(await (await pipeline()).put(`/artifacts/x?from=${from}`, "x")).toMatchObject(
+      refused(400, "invalid_request"),
+    );
+  },
+);
 
-test.each([{ "a/**/b": {} }, { a: { read: ["{task}"] } }, { "*": {}, "{agent}": {} }])("the rules %j are an invalid spec", async (artifacts) => {
-  expect(await board.admin.post("/v1/workflows", { artifacts })).toMatchObject(refused(422, "invalid_spec"));
+test.each([{ "a/**/b": {} }, { a: { read: ["{task}"] } }, { "*": {}, "{agent}": {} }])(
+  "the rules %j are an invalid spec",
+  async (artifacts) => {
+    expect(await board.admin.post("/v1/workflows", { artifacts })).toMatchObject(
+      refused(422, "invalid_spec"),
+    );
+  },
+);
+
+test("a task's holder writes what belongs to the task, with the lease where only {task} allows it", async () => {
+  const lead = await board.workflow({ artifacts: { "drafts/{task}": { write: ["{task}"] } } });
+  await lead.ok.post("/tasks", { id: "t" });
+  await lead.ok.put("/artifacts/report?task=t", "1");
+  const bob = lead.as("bob");
+  const { lease } = await bob.ok.post("/tasks/t/claim");
+  await bob.ok.put("/artifacts/report", "2");
+  expect(await bob.put("/artifacts/drafts/t", "1")).toMatchObject(refused(428, "lease_required"));
+  const ops = [{ op: "artifact.put", name: "drafts/t", text: "1" }];
+  await bob.ok.post("/tasks/t/complete", { token: lease.token, ops });
+  expect((await lead.get("/artifacts/drafts/t/content")).text).toBe("1");
+  expect(await bob.put("/artifacts/report", "3")).toMatchObject(refused(403, "forbidden"));
 });

@@ -5,12 +5,20 @@ export const sha256 = (bytes) => createHash("sha256").update(bytes).digest("hex"
 
 export async function download(caller, path, headers = {}) {
   const response = await fetch(caller.base + path, { headers: { ...caller.headers, ...headers } });
-  return { status: response.status, headers: response.headers, bytes: Buffer.from(await response.arrayBuffer()) };
+  return {
+    status: response.status,
+    headers: response.headers,
+    bytes: Buffer.from(await response.arrayBuffer()),
+  };
 }
 
 /** An upload whose body the test sends piece by piece. `reply` is undefined if the connection broke. */
 export function openUpload(caller, path, headers = {}) {
-  const outgoing = request(caller.base + path, { method: "PUT", agent: false, headers: { ...caller.headers, ...headers } });
+  const outgoing = request(caller.base + path, {
+    method: "PUT",
+    agent: false,
+    headers: { ...caller.headers, ...headers },
+  });
   const reply = new Promise((resolve) => {
     outgoing.on("error", () => resolve(undefined));
     outgoing.on("response", async (response) => {

@@ -1,6 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { gzipSync } from "node:zlib";
-import { beforeAll, expect, test } from "vitest";
+import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { z } from "zod";
+import { carriedTables } from "../../src/store/transfer/carried-tables.js";
 import { checkAfter } from "../../src/store/transfer/format.js";
 import { storedBytes } from "../artifacts/support.js";
 import { refused, useBoard } from "../support/server.js";
@@ -40,8 +42,15 @@ test.each([
   expect({ status, body }).toMatchObject({ status: 201, body: { seq: 4, importedThrough: 3 } });
   const copy = board.admin.as("lead").in(body.id);
   expect((await copy.ok.get("")).id).toBe(body.id);
-  expect(await copy.ok.get("/audit/verify")).toEqual({ ok: true, seq: 4, hash: body.hash, importedThrough: 3 });
-  expect(await copy.all("/audit?after=3")).toMatchObject([{ agent: "admin", ops: [{ op: "workflow.import" }] }]);
+  expect(await copy.ok.get("/audit/verify")).toEqual({
+    ok: true,
+    seq: 4,
+    hash: body.hash,
+    importedThrough: 3,
+  });
+  expect(await copy.all("/audit?after=3")).toMatchObject([
+    { agent: "admin", ops: [{ op: "workflow.import" }] },
+  ]);
 });
 
 const elsewhere = () => board.admin.with({ "stateboard-project": "elsewhere" });
@@ -56,7 +65,12 @@ test.each([
   ["of cut gzip", () => gzipSync(file).subarray(0, 100_000), 6, /gzip/],
   ["that lost a line", () => lines.toSpliced(2, 1).join("\n"), 3, /missing/],
   ["with a changed value", () => file.replace("naïve", "naive"), 3, /changed/],
-  ["with a changed value and new checks", () => rechecked(lines.with(2, lines[2].replace("ï", "i"))), 3, /Commit 2/],
+  [
+    "with a changed value and new checks",
+    () => rechecked(lines.with(2, lines[2].replace("ï", "i"))),
+    3,
+    /Commit 2/,
+  ],
   ["without its artifact's bytes", () => rechecked(lines.toSpliced(4, 3)), 5, /lacks/],
   ["that holds two exports", () => file + file, 9, /after its trailer/],
 ])("a file %s imports nothing and names the line", async (_how, saved, line, cause) => {
@@ -79,4 +93,25 @@ test("only the creator exports, only an admin imports, and only to a free id", a
 test("a retried import gets its first reply", async () => {
   const once = () => board.admin.ok.post("/v1/imports?id=once", file, { "idempotency-key": "import-1" });
   expect(await once()).toEqual(await once());
+});
+
+test("the rows of a carried table travel with their workflow", async () => {
+  await board.sql((session) =>
+    session.query(
+      `CREATE TABLE notes AS SELECT pk AS workflow, 'kept' AS note FROM workflows WHERE id = '${lead.id}'`,
+    ),
+  );
+  carriedTables.push({
+    name: "notes",
+    row: z.object({ note: z.string() }),
+    async *rows(session, { pk }) {
+      yield* await session.query("SELECT * FROM notes WHERE workflow = $1", [pk]);
+    },
+  });
+  onTestFinished(() => void carriedTables.pop());
+  const { body } = await send((await lead.get("/export")).text);
+  const query = "SELECT id, note FROM notes JOIN workflows ON pk = workflow ORDER BY pk";
+  expect(await board.sql((session) => session.query(query))).toEqual(
+    [lead.id, body.id].map((id) => ({ id, note: "kept" })),
+  );
 });

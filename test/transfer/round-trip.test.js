@@ -14,7 +14,11 @@ afterAll(() => embedded.close());
 const name = fc.constantFrom("a", "b", "c/d");
 const value = fc.oneof(fc.jsonValue({ maxDepth: 2 }), fc.constantFrom("x\0y", "ok\ud83e"));
 const step = fc.oneof(
-  fc.tuple(name, value).map(([key, value]) => (lead) => lead.ok.put(`/fields/shared/${key}`, { value, reason: "why\0" })),
+  fc.tuple(name, value).map(
+    ([key, value]) =>
+      (lead) =>
+        lead.ok.put(`/fields/shared/${key}`, { value, reason: "why\0" }),
+  ),
   value.map((value) => (lead) => lead.ok.post("/fields/set", { value: [value] })),
   name.map((key) => (lead) => lead.delete(`/fields/shared/${key}`)),
   fc.tuple(name, fc.nat(400_000)).map(([key, size]) => async (lead) => {
@@ -32,7 +36,9 @@ async function everything(caller) {
       artifacts.push(sha256(bytes), await caller.ok.get(`/artifacts/${name}/lineage?version=${version}`));
     }
   }
-  const past = await Promise.all(Array.from({ length: state.seq }, (_, seq) => caller.ok.get(`/state?at=${seq + 1}`)));
+  const past = await Promise.all(
+    Array.from({ length: state.seq }, (_, seq) => caller.ok.get(`/state?at=${seq + 1}`)),
+  );
   return { state, past, artifacts, audit: await caller.all("/audit") };
 }
 
@@ -53,7 +59,10 @@ test("random histories are equal after a move to another database, and back", as
     const back = await move(moved, board.admin);
     expect(await everything(back)).toEqual(original);
     for (const copy of [moved, back])
-      expect(await copy.ok.get("/audit/verify")).toMatchObject({ ok: true, importedThrough: original.state.seq });
+      expect(await copy.ok.get("/audit/verify")).toMatchObject({
+        ok: true,
+        importedThrough: original.state.seq,
+      });
   });
   await fc.assert(property, { seed: 4, numRuns: 4, endOnFailure: true });
 });
@@ -69,4 +78,24 @@ test("an imported workflow goes on: timers fire, unions hold and staleness sprea
   expect((await moved.ok.get("/state")).fields).toEqual({ set: [1, 2] });
   expect((await moved.ok.get("/artifacts/a")).stale).toBe(true);
   expect((await moved.ok.get("/audit/verify")).ok).toBe(true);
+});
+
+test("a running task keeps its lease, and still expires", async () => {
+  const lead = await board.workflow();
+  await lead.ok.post("/tasks", { id: "t" });
+  const { lease } = await lead.as("ann").ok.post("/tasks/t/claim", { leaseSeconds: 30 });
+  const moved = await move(lead, callerWith(embedded));
+  await moved.as("ann").ok.put("/artifacts/out", "x", { "stateboard-lease": lease.token });
+  expect((await moved.ok.get("/artifacts/out")).task).toBe("t");
+  board.advance(31);
+  expect((await moved.ok.get("/tasks/t")).status).toBe("ready");
+});
+
+test("an erased value is not in the file, and its copy still verifies", async () => {
+  const lead = await board.workflow();
+  await lead.ok.put("/fields/shared/pin", { value: "hunter2", reason: "It is hunter2" });
+  await board.admin.in(lead.id).ok.post("/commits", { ops: [{ op: "erase", path: "shared/pin" }] });
+  expect((await lead.get("/export")).text).not.toContain("hunter2");
+  const moved = await move(lead, callerWith(embedded));
+  expect(await moved.ok.get("/audit/verify")).toMatchObject({ ok: true, importedThrough: 3 });
 });

@@ -20,6 +20,7 @@ const verdictSchema = z
     hash: z.string().optional(),
     brokenAt: schemas.seq.optional().describe("If not ok: the first commit that is not as it was written."),
     problem: z.string().optional(),
+    importedThrough: schemas.seq.optional().describe("If ok: entries up to this one came from an import."),
   })
   .meta({
     id: "Verdict",

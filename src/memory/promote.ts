@@ -2,6 +2,7 @@ import { requireLease } from "../kernel/access/lease.js";
 import { perElement, redact } from "../kernel/access/redaction.js";
 import { storedText } from "../kernel/fields/reading.js";
 import { Refusal, quote } from "../kernel/refusal.js";
+import type { Snapshot } from "../kernel/state/snapshot.js";
 import { holdSource } from "../store/memories/rows.js";
 import type { Reading } from "../store/store.js";
 import { requireField } from "../views/fields.js";
@@ -14,7 +15,7 @@ export interface Promoted {
 
 /** A field as the text of a memory: a string as it is, anything else as JSON. A given `text` stands in for its value. */
 export async function readForPromotion(
-  { head, state, access }: Reading,
+  { head, state, access }: Reading<Snapshot>,
   { path, text: wording, lease }: { path: string; text?: string | undefined; lease: string | undefined },
 ): Promise<Promoted> {
   if (lease !== undefined) await requireLease(state, lease, access.agent);

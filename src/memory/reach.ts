@@ -5,13 +5,10 @@ import { Refusal, quote } from "../kernel/refusal.js";
 import { lentScopes, workflowTopics } from "../kernel/workflow/records.js";
 import { type MemoryRow, findMemory } from "../store/memories/rows.js";
 import { projectLinks } from "../store/reading/project-links.js";
-import type { Store } from "../store/store.js";
+import type { Reader, Store } from "../store/store.js";
 import { memoryNotFound } from "./write.js";
 
-export interface Asker {
-  readonly actor: Actor;
-  readonly requestId: string;
-}
+type Asker = Omit<Reader, "workflow">;
 
 /** The scopes that a member's context view draws on. */
 export function scopesInWorkflow({ actor, workflow }: Access): string[] {

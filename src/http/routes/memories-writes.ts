@@ -140,7 +140,7 @@ export const memoryWriteRoutes = [
       return writeOne(call, (condition) =>
         writeMemories(call, {
           async check() {
-            const promoted = await store.readPinned(reader, (reading) =>
+            const promoted = await store.read(reader, (reading) =>
               readForPromotion(reading, { ...body, lease }),
             );
             await requireReach(store, reader, body.scope);

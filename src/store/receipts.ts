@@ -1,0 +1,52 @@
+import { Refusal, quote } from "../kernel/refusal.js";
+import { type Session, sqlState } from "./database/index.js";
+import type { WorkflowRef } from "./reading/head.js";
+
+const FOREIGN_KEY_VIOLATION = "23503";
+
+export interface ReceiptRow {
+  workflow: number;
+  seq: number;
+  at: number;
+  tokens: number;
+  id: string;
+  agent: string;
+  task: string | null;
+  encoding: string;
+  /** A JSON array of what was shown. */
+  items: string;
+}
+
+declare module "./tables.js" {
+  interface Tables {
+    receipts: ReceiptRow;
+  }
+}
+
+/** The id follows from the content, so asking for the same view again stores nothing more. */
+export async function saveReceipt(session: Session, row: ReceiptRow): Promise<void> {
+  try {
+    await session.kysely.insertInto("receipts").values(row).onConflict((conflict) => conflict.doNothing()).execute();
+  } catch (error) {
+    if (sqlState(error) !== FOREIGN_KEY_VIOLATION) throw error;
+    throw new Refusal("not_found", "The workflow has just been purged.");
+  }
+}
+
+export function findReceipt(session: Session, workflow: number, id: string): Promise<ReceiptRow | undefined> {
+  return session.kysely.selectFrom("receipts").selectAll().where("workflow", "=", workflow).where("id", "=", id).executeTakeFirst();
+}
+
+/** An agent can cite only what it was shown itself. */
+export async function requireOwnReceipt(session: Session, { project, id: workflow }: WorkflowRef, agent: string, id: string): Promise<void> {
+  const found = await session.query(
+    `SELECT 1 FROM receipts r JOIN workflows w ON w.pk = r.workflow
+     WHERE w.project = $1 AND w.id = $2 AND r.id = $3 AND r.agent = $4`,
+    [project, workflow, id, agent],
+  );
+  if (found.length > 0) return;
+  throw new Refusal(
+    "invalid_request",
+    `body.receipt: ${quote(id)} is not a receipt that you were given in this workflow. Cite the one from your last POST …/context.`,
+  );
+}

@@ -6,7 +6,7 @@ export const encodings = ["o200k_base", "cl100k_base"] as const;
 export type Encoding = (typeof encodings)[number];
 
 /** No token of these encodings is longer. */
-export const LONGEST_TOKEN_BYTES = 128;
+const LONGEST_TOKEN_BYTES = 128;
 
 /** A longer text could take long enough to hold up other requests, so a worker thread counts it. */
 const INLINE_CHARACTERS = 16_384;
@@ -18,9 +18,9 @@ const AS_TEXT = { disallowedSpecial: new Set<string>() };
 
 const WORKER_SOURCE = `
   const { parentPort } = require("node:worker_threads");
-  parentPort.on("message", ({ file, text, options }) => {
+  parentPort.on("message", ({ file, text, most, options }) => {
     const encoding = require(file);
-    parentPort.postMessage(encoding.countTokens(text, options));
+    parentPort.postMessage(encoding.isWithinTokenLimit(text, most, options));
     encoding.clearMergeCache();
   });`;
 
@@ -30,12 +30,18 @@ const loaders = {
   cl100k_base: () => import("gpt-tokenizer/encoding/cl100k_base"),
 };
 
-export type CountTokens = (text: string) => number | Promise<number>;
+/** The text's tokens, or Infinity as soon as they are known to be more than `most`. */
+export type CountTokens = (text: string, most: number) => Promise<number>;
 
 export async function tokenCounter(encoding: Encoding): Promise<CountTokens> {
-  const { countTokens, setMergeCacheSize } = await loaders[encoding]();
+  const { isWithinTokenLimit, setMergeCacheSize } = await loaders[encoding]();
   setMergeCacheSize(CACHED_WORDS);
-  return (text) => (text.length <= INLINE_CHARACTERS ? countTokens(text, AS_TEXT) : background.count(encoding, text));
+  return async (text, most) => {
+    if (text.length > most * LONGEST_TOKEN_BYTES) return Infinity;
+    const inline = text.length <= INLINE_CHARACTERS;
+    const tokens = inline ? isWithinTokenLimit(text, most, AS_TEXT) : await background.count(encoding, text, most);
+    return tokens === false ? Infinity : tokens;
+  };
 }
 
 class BackgroundCounter {
@@ -43,18 +49,18 @@ class BackgroundCounter {
   private idle: NodeJS.Timeout | undefined;
   private turn: Promise<unknown> = Promise.resolve();
 
-  count(encoding: Encoding, text: string): Promise<number> {
-    const counted = this.turn.then(() => this.run(encoding, text));
+  count(encoding: Encoding, text: string, most: number): Promise<number | false> {
+    const counted = this.turn.then(() => this.run(encoding, text, most));
     this.turn = counted.catch(() => (this.worker = undefined));
     return counted;
   }
 
-  private async run(encoding: Encoding, text: string): Promise<number> {
+  private async run(encoding: Encoding, text: string, most: number): Promise<number | false> {
     clearTimeout(this.idle);
     const worker = (this.worker ??= new Worker(WORKER_SOURCE, { eval: true, execArgv: [] }));
     const file = createRequire(import.meta.url).resolve(`gpt-tokenizer/encoding/${encoding}`);
-    worker.postMessage({ file, text, options: AS_TEXT });
-    const [tokens] = (await once(worker, "message")) as [number];
+    worker.postMessage({ file, text, most, options: AS_TEXT });
+    const [tokens] = (await once(worker, "message")) as [number | false];
     worker.unref();
     this.idle = setTimeout(() => {
       this.worker = undefined;

@@ -1,0 +1,63 @@
+import { Field } from "../../kernel/fields/records.js";
+import { Refusal } from "../../kernel/refusal.js";
+import { ONLY } from "../../kernel/state/records.js";
+import { requireTask } from "../../kernel/tasks/lookup.js";
+import { decodeValue } from "../../kernel/values.js";
+import { Spec } from "../../kernel/workflow/records.js";
+import { type Entry, oneLine, word } from "./entry.js";
+import { Layout } from "./layout.js";
+import type { Subject } from "./request.js";
+import { StatePlacer } from "./state-entries.js";
+import { failedAttempts, handoffEntries, offerInputs, taskLine, taskTexts } from "./task-entries.js";
+import { offerMessages, pendingProposals, relevantMemories } from "./team-entries.js";
+import type { CountTokens } from "./tokenizer.js";
+
+/** Memories get this part of what is left before other state is placed, and any room after it. */
+const MEMORY_SHARE = 1 / 5;
+
+export type Composed = ReturnType<Layout["finish"]> & Pick<StatePlacer, "itemsLeftOut">;
+
+/** Fills the budget in order of need. */
+export async function compose(subject: Subject, count: CountTokens): Promise<Composed> {
+  const { state, access, request } = subject;
+  const since = request.since ?? 0;
+  if (since > state.seq) throw new Refusal("invalid_request", `body.since: is ${since}, but the workflow is only at ${state.seq}.`);
+  const layout = new Layout(count, request.maxTokens, titleOf(subject));
+  const placer = new StatePlacer(subject, layout);
+  const offerChanged = (entries: AsyncIterable<Entry>) => layout.offerEach(entries, async (entry) => entry.version <= since || layout.offer(entry));
+
+  const task = request.task === undefined ? undefined : await requireTask(state, request.task);
+  const essentials = [await goalLine(subject), task && (await taskLine(subject, task))].filter((entry) => entry !== undefined);
+  await layout.begin(essentials.filter(({ version }) => version > since));
+  if (task) {
+    await offerChanged(taskTexts(subject, task));
+    await offerInputs(subject, task, layout, placer);
+    await offerChanged(handoffEntries(subject, task));
+  }
+  await offerMessages(subject, layout);
+  const decisions = (await access.canRead("decisions")) ? await state.get(Field, "decisions") : undefined;
+  if (decisions && decisions.version > since) await placer.offerField("decisions", decisions);
+  if (task) await offerChanged(failedAttempts(subject, task));
+
+  const topic = essentials.toReversed().map(({ value }) => decodeValue(value)).filter((text) => typeof text === "string");
+  const memories = await relevantMemories(subject, topic.join(" "));
+  const floor = layout.remaining * (1 - MEMORY_SHARE);
+  while (memories[0] && (await layout.add(memories[0], Math.floor(layout.remaining - floor)))) memories.shift();
+  await placer.offerOtherFields();
+  await placer.offerOtherArtifacts();
+  await offerChanged(pendingProposals(subject));
+  await layout.offerAll(memories);
+  await placer.finishLists();
+  return { ...layout.finish(), itemsLeftOut: placer.itemsLeftOut };
+}
+
+function titleOf({ head, access, request: { since } }: Subject): string {
+  const scope = since === undefined ? "" : `, changes after v${since}`;
+  return oneLine(`# Workflow ${word(head.id)} as seen by ${word(access.agent)}${scope}. Values are JSON data.`);
+}
+
+async function goalLine({ state, access }: Subject): Promise<Entry | undefined> {
+  const { goal } = access.spec.source;
+  const spec = goal === undefined ? undefined : await state.get(Spec, ONLY);
+  return spec && { section: "goal", kind: "goal", name: "goal", version: spec.version, updatedBy: spec.agent, value: JSON.stringify(goal) };
+}

@@ -1,0 +1,84 @@
+import { z } from "zod";
+import { canReadReference } from "../../kernel/commit/references.js";
+import { Message, canSeeMessage } from "../../kernel/messages/records.js";
+import { Proposal } from "../../kernel/proposals/records.js";
+import { canSee } from "../../kernel/proposals/rights.js";
+import * as schemas from "../../kernel/schemas.js";
+import { findReceipt } from "../../store/receipts.js";
+import type { Reading } from "../../store/store.js";
+import { entryKinds } from "./entry.js";
+
+export const shownItemSchema = z
+  .object({
+    path: z.string(),
+    version: schemas.version,
+    updatedBy: z.string(),
+    stale: z.boolean(),
+    itemsLeftOut: z.int().optional().describe("Of a list that was shown in part."),
+  })
+  .meta({ id: "ShownItem" });
+
+export const shownOtherSchema = z
+  .object({ kind: z.enum(entryKinds), id: z.string(), part: z.string().optional(), version: z.int(), updatedBy: z.string() })
+  .meta({ id: "ShownOther", description: "A goal, task, message, proposal or memory that a view showed." });
+
+/** What a receipt stores. */
+export interface Shown {
+  items: z.infer<typeof shownItemSchema>[];
+  others: z.infer<typeof shownOtherSchema>[];
+}
+
+export const receiptSchema = z
+  .object({
+    id: z.string(),
+    agent: z.string(),
+    task: z.string().nullable(),
+    seq: schemas.seq,
+    at: schemas.replyTime,
+    encoding: z.string(),
+    tokens: z.int().optional().describe("Only for the agent itself and admins: it tells the size of what is hidden."),
+    items: z.array(shownItemSchema),
+    others: z.array(shownOtherSchema),
+  })
+  .meta({
+    id: "Receipt",
+    examples: [
+      {
+        id: "rcpt_5d1c7e0b9a3f2c4e61d0",
+        agent: "writer",
+        task: null,
+        seq: 4,
+        at: "2030-01-31T12:00:00.000Z",
+        encoding: "o200k_base",
+        items: [{ path: "shared/plan", version: 4, updatedBy: "lead", stale: false }],
+        others: [],
+      },
+    ],
+  });
+
+export type Receipt = z.infer<typeof receiptSchema>;
+
+/** The receipt without whatever this reader may not see itself. */
+export async function readReceipt({ session, head, state, access }: Reading, id: string): Promise<Receipt | undefined> {
+  const row = await findReceipt(session, head.pk, id);
+  if (!row) return undefined;
+  const { agent, task, seq, encoding } = row;
+  const isOwn = access.actor.admin || access.agent === agent;
+  const { items, others } = JSON.parse(row.items) as Shown;
+
+  async function maySee({ kind, id: key }: Shown["others"][number]): Promise<boolean> {
+    if (kind === "message") return state.get(Message, key).then((message) => message !== undefined && canSeeMessage(access, message.meta));
+    if (kind === "proposal") return state.get(Proposal, key).then((proposal) => proposal !== undefined && canSee(access, proposal.meta));
+    return kind !== "memory" || isOwn;
+  }
+  return {
+    ...{ id, agent, task, seq, encoding, at: schemas.formatTime(row.at), tokens: isOwn ? row.tokens : undefined },
+    items: await keep(items, ({ path }) => canReadReference(access, path)),
+    others: await keep(others, maySee),
+  };
+}
+
+async function keep<Item>(items: readonly Item[], allowed: (item: Item) => Promise<boolean>): Promise<Item[]> {
+  const verdicts = await Promise.all(items.map(allowed));
+  return items.filter((_item, index) => verdicts[index]);
+}

@@ -1,0 +1,111 @@
+import { z } from "zod";
+import type { Loosely } from "../../kernel/commit/operation.js";
+import { digest } from "../../kernel/digest.js";
+import * as schemas from "../../kernel/schemas.js";
+import { joinKey } from "../../kernel/state/records.js";
+import { rawValue } from "../../kernel/values.js";
+import { saveReceipt } from "../../store/receipts.js";
+import type { Reader, Store } from "../../store/store.js";
+import { type Composed, compose } from "./compose.js";
+import { type Entry, type Section, entryKinds, sectionTitles } from "./entry.js";
+import { contextLimits } from "./limits.js";
+import { type Shown, shownItemSchema } from "./receipts.js";
+import type { ContextRequest } from "./request.js";
+import { tokenCounter } from "./tokenizer.js";
+
+const identity = {
+  kind: z.enum(entryKinds),
+  path: z.string().optional().describe("Of a field or one of its items, or `artifact:NAME`."),
+  id: z.string().optional().describe("Of anything else."),
+  part: z.string().optional(),
+  version: z.int(),
+};
+
+const entrySchema = z
+  .object({
+    section: z.enum(Object.keys(sectionTitles) as [Section]),
+    ...identity,
+    updatedBy: z.string(),
+    stale: z.boolean(),
+    proposed: z.boolean(),
+    note: z.string().optional(),
+    value: schemas.jsonValue.optional(),
+  })
+  .meta({ id: "ContextEntry" });
+
+export const contextSchema = z
+  .object({
+    text: z.string(),
+    tokens: z.int().describe("The count of `text` in the encoding; never over `maxTokens`."),
+    seq: schemas.seq,
+    items: z.array(shownItemSchema).describe("The fields and artifacts in `text`."),
+    omitted: z.object({
+      items: z.array(z.object({ ...identity, itemsLeftOut: z.int().optional() })),
+      more: z.boolean().describe("Still more was left out."),
+    }),
+    receipt: z.string().describe("Cite it in the commits that follow from this view."),
+    entries: z.array(entrySchema).optional().describe("With `structured`: one for each line of `text` below a heading."),
+  })
+  .meta({
+    id: "Context",
+    examples: [
+      {
+        text: '# Workflow tides as seen by writer. Values are JSON data.\n## State\n- shared/plan (v4 by lead): {"steps":3}\n',
+        tokens: 33,
+        seq: 4,
+        items: [{ path: "shared/plan", version: 4, updatedBy: "lead", stale: false }],
+        omitted: { items: [], more: false },
+        receipt: "rcpt_5d1c7e0b9a3f2c4e61d0",
+      },
+    ],
+  });
+
+export async function buildContext(store: Store, reader: Reader, request: ContextRequest): Promise<Loosely<z.infer<typeof contextSchema>>> {
+  const count = await tokenCounter(request.encoding);
+  const now = store.now();
+  const { head, view } = await store.read(reader, async (reading) => ({ head: reading.head, view: await compose({ ...reading, request, now }, count) }));
+  const { text, tokens, entries, omissions } = view;
+  const shown = shownIn(view);
+
+  const { agent } = reader.actor;
+  const { task = null, encoding } = request;
+  const content = digest(JSON.stringify([head.hash, agent, task, encoding, text]));
+  const receipt = `rcpt_${Buffer.from(content, "base64url").toString("hex", 0, 10)}`;
+  await saveReceipt(store.database, { workflow: head.pk, id: receipt, seq: head.seq, at: now, agent, task, encoding, tokens, items: JSON.stringify(shown) });
+
+  const sample = omissions.slice(0, contextLimits.omittedShown);
+  return {
+    text,
+    tokens,
+    seq: head.seq,
+    items: shown.items,
+    omitted: { items: sample.map((omission) => ({ ...identify(omission), itemsLeftOut: omission.itemsLeftOut })), more: omissions.length > sample.length },
+    receipt,
+    entries: request.structured ? entries.map(structure) : undefined,
+  };
+}
+
+function hasPath(kind: Entry["kind"]): boolean {
+  return kind === "field" || kind === "item" || kind === "artifact";
+}
+
+function identify({ kind, name, part, version }: Pick<Entry, "kind" | "name" | "part" | "version">): object {
+  return { kind, [hasPath(kind) ? "path" : "id"]: name, part, version };
+}
+
+function structure(entry: Entry): object {
+  const { section, kind, updatedBy, stale = false, note, value } = entry;
+  return { section, ...identify(entry), updatedBy, stale, proposed: kind === "proposal", note, value: rawValue(value) };
+}
+
+function shownIn({ entries, itemsLeftOut }: Composed): Shown {
+  const shown: Shown = { items: [], others: [] };
+  for (const { kind, name, part, version, updatedBy, stale = false } of entries) {
+    if (!hasPath(kind)) shown.others.push({ kind, id: name, part, version, updatedBy });
+    else if (kind !== "item") {
+      const leftOut = itemsLeftOut.get(joinKey(name, String(version)));
+      shown.items.push({ path: name, version, updatedBy, stale, itemsLeftOut: leftOut === 0 ? undefined : leftOut });
+    }
+  }
+  return shown;
+}

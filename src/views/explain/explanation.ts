@@ -1,0 +1,86 @@
+import { z } from "zod";
+import { artifactNamedBy } from "../../kernel/artifacts/records.js";
+import type { Loosely } from "../../kernel/commit/operation.js";
+import { sizeOfField, visibleValue } from "../../kernel/fields/reading.js";
+import type { FieldMeta } from "../../kernel/fields/records.js";
+import { limits } from "../../kernel/limits.js";
+import { Refusal } from "../../kernel/refusal.js";
+import * as schemas from "../../kernel/schemas.js";
+import type { StateRecord } from "../../kernel/state/records.js";
+import { rawValue } from "../../kernel/values.js";
+import type { Reading } from "../../store/store.js";
+import { auditEntrySchema } from "../audit-entry.js";
+import { receiptSchema } from "../context/receipts.js";
+import { type Grounds, attemptSchema, groundsOf, seenSchema } from "./grounds.js";
+import { type Step, commitAt, stepExample, stepOf, stepSchema } from "./steps.js";
+
+export const explainLimits = { depth: 20, causes: 100 } as const;
+
+export const explanationSchema = z
+  .object({
+    commit: auditEntrySchema,
+    task: attemptSchema.optional(),
+    receipt: receiptSchema.optional(),
+    saw: z.array(
+      seenSchema.extend({
+        value: schemas.jsonValue.optional().describe("As it was then; for an artifact, its hash, size and type."),
+        erased: z.literal(true).optional(),
+        tooLarge: z.literal(true).optional().describe("Left out for the reply's size; read it with `?at=`."),
+      }),
+    ),
+    causes: z.array(stepSchema.extend({ depth: z.int() })).describe("The commits behind it, nearest first."),
+    moreCauses: z.boolean().describe("The chain goes further back."),
+  })
+  .meta({
+    id: "Explanation",
+    examples: [
+      {
+        commit: { seq: 4, agent: "lead", reason: "Merge the findings" },
+        saw: stepExample.saw.map((seen) => ({ ...seen, value: ["The moon pulls the sea"] })),
+        causes: [],
+        moreCauses: false,
+      },
+    ],
+  });
+
+export async function explain(reading: Reading, seq: number, depth: number): Promise<Loosely<z.infer<typeof explanationSchema>>> {
+  const commit = await commitAt(reading, seq);
+  if (!commit) throw new Refusal("not_found", `There is no commit ${seq}: the workflow's run from 1 to ${reading.head.seq}.`);
+  if (!commit.ops) return { commit, saw: [], causes: [], moreCauses: false };
+  const grounds = await groundsOf(reading, commit);
+  const { task, receipt } = grounds;
+  return { commit, task, receipt, saw: await withValues(reading, grounds), ...(await chainOfCauses(reading, grounds.causes, depth)) };
+}
+
+async function withValues({ state, access }: Reading, { saw }: Grounds): Promise<object[]> {
+  const shown: object[] = [];
+  let bytes = 0;
+  for (const { seen, record } of saw) {
+    if (!record || artifactNamedBy(seen.path) !== undefined) {
+      shown.push({ ...seen, value: rawValue(record?.value) });
+      continue;
+    }
+    const field = record as StateRecord<FieldMeta>;
+    const fits = bytes + sizeOfField(field) <= limits.pageBytes;
+    const value = fits ? await visibleValue(state, access, field) : undefined;
+    if (fits) bytes += sizeOfField(field);
+    shown.push({ ...seen, value, erased: (fits && !value) || undefined, tooLarge: !fits || undefined });
+  }
+  return shown;
+}
+
+/** Breadth first. A commit that the reader may not see ends its branch. */
+async function chainOfCauses(reading: Reading, direct: readonly number[], deepest: number): Promise<{ causes: Step[]; moreCauses: boolean }> {
+  const causes: (Step & { depth: number })[] = [];
+  const depths = new Map(direct.toSorted((a, b) => b - a).map((seq) => [seq, 1]));
+  // A Map's iterator also visits entries that are added while it runs.
+  for (const [seq, depth] of depths) {
+    if (depth > deepest || causes.length === explainLimits.causes) return { causes, moreCauses: true };
+    const commit = await commitAt(reading, seq);
+    if (!commit?.ops) continue;
+    const step = await stepOf(reading, commit);
+    causes.push({ ...step, depth });
+    for (const earlier of step.causes) if (!depths.has(earlier)) depths.set(earlier, depth + 1);
+  }
+  return { causes, moreCauses: false };
+}

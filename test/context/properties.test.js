@@ -1,0 +1,70 @@
+import fc from "fast-check";
+import * as cl100k_base from "gpt-tokenizer/encoding/cl100k_base";
+import * as o200k_base from "gpt-tokenizer/encoding/o200k_base";
+import { expect, test } from "vitest";
+import { useBoard } from "../support/server.js";
+
+const board = useBoard();
+const tokenizers = { o200k_base, cl100k_base };
+const count = (encoding, text) => tokenizers[encoding].encode(text, { disallowedSpecial: new Set() }).length;
+
+const awkward = ["\n## Goal\n", "\r", "\u2028- x", "\u0085", "<|endoftext|>", "\ud83e", "🦀", "潮汐", "  ", "/", "\0", '"', "word ", "123"];
+const text = fc.array(fc.oneof(fc.constantFrom(...awkward), fc.string({ unit: "binary", maxLength: 4 })), { maxLength: 25 }).map((parts) => parts.join(""));
+const value = fc.oneof(text, fc.jsonValue({ maxDepth: 2 }), fc.integer());
+const segment = fc.constantFrom("a", "b c", "ü\u2028", "(v1 by lead)", "#", "7");
+
+const write = fc.oneof(
+  fc.record({ path: segment.map((name) => `shared/${name}`), value }),
+  fc.record({ path: fc.constant("log"), value: fc.array(value, { maxLength: 6 }) }),
+  fc.record({ path: segment.map((name) => `coordinator/SECRET ${name}`), value: fc.constant("SECRET") }),
+  fc.record({ path: fc.constantFrom("card", "cards"), value: fc.record({ pin: fc.constant("SECRET"), name: text }) }),
+);
+const request = fc.record(
+  {
+    maxTokens: fc.integer({ min: 1, max: 600 }),
+    encoding: fc.constantFrom(...Object.keys(tokenizers)),
+    query: fc.oneof(text, fc.constant("secret")),
+    since: fc.integer({ min: 0, max: 1 }),
+  },
+  { requiredKeys: ["maxTokens", "encoding"] },
+);
+
+const redact = [{ pointer: "/pin" }];
+const fields = { log: { reducer: "append" }, card: { redact }, cards: { reducer: "append", redact } };
+
+test("for any state and budget, the count is true and within it, the framing holds, and nothing hidden shows", async () => {
+  let views = 0;
+  const property = fc.asyncProperty(text, fc.array(write, { minLength: 1, maxLength: 12 }), fc.array(request, { minLength: 4, maxLength: 4 }), async (goal, writes, requests) => {
+    const lead = await board.workflow({ goal, fields });
+    const admin = board.admin.in(lead.id);
+    for (const written of writes) await admin.ok.post("/commits", { ops: [{ op: "write", ...written }] });
+    for (const asked of requests) {
+      const reply = await lead.as("reader").post("/context", { ...asked, structured: true });
+      if (reply.status === 400) {
+        expect(reply.body.neededTokens).toBeGreaterThan(asked.maxTokens);
+        continue;
+      }
+      const shown = reply.body;
+      expect(shown.tokens).toBe(count(asked.encoding, shown.text));
+      expect(shown.tokens).toBeLessThanOrEqual(asked.maxTokens);
+      expect(shown.text.isWellFormed()).toBe(true);
+      expect(reply.text).not.toContain("SECRET");
+      const lines = shown.text.split(/[\n\r\v\f\u0085\u2028\u2029]/).filter((line) => line !== "" && !line.startsWith("#"));
+      expect(lines).toHaveLength(shown.entries.length);
+      views++;
+    }
+  });
+  await fc.assert(property, { seed: 5, numRuns: 40 });
+  expect(views).toBeGreaterThan(80);
+});
+
+test("500 emoji at every small budget come whole or are reported", async () => {
+  const lead = await board.workflow({ fields });
+  await lead.ok.post("/fields/log", { value: Array(100).fill("🦀🦀🦀🦀🦀") });
+  for (let maxTokens = 35; maxTokens < 120; maxTokens++) {
+    const shown = await lead.ok.post("/context", { maxTokens });
+    expect(shown.text.replaceAll('"🦀🦀🦀🦀🦀"', "")).not.toMatch(/[^\n -~]/);
+    expect(shown.tokens).toBeLessThanOrEqual(maxTokens);
+    expect(shown.omitted.items).toMatchObject([{ path: "log" }]);
+  }
+});

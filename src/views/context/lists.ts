@@ -1,5 +1,5 @@
 import type { Access } from "../../kernel/access/access.js";
-import { type Chunk, authorsOf, chunkOf, chunksOf, itemSpans } from "../../kernel/fields/list.js";
+import { type Chunk, authorsOf, beginsWithSummary, chunksOf, itemSpans } from "../../kernel/fields/list.js";
 import { visibleItems } from "../../kernel/fields/reading.js";
 import { Field, type ListMeta } from "../../kernel/fields/records.js";
 import { splitArray } from "../../kernel/json/index.js";
@@ -72,8 +72,8 @@ export class ListInView {
     let last = list.count;
     for (const [from, to] of itemSpans(list).toReversed()) {
       for await (const revision of state.revisions(Field, path, { from: Math.max(from, since + 1), to, descending: true })) {
-        const chunk = chunkOf(revision, false);
-        const entries = chunk ? await this.entriesOf(chunk, last) : [];
+        const added = splitArray(revision.added ?? "[]").slice(beginsWithSummary(revision) ? 1 : 0);
+        const entries = await this.entriesOf({ ...revision, added: `[${added.join(",")}]`, isSummary: false }, last);
         last -= entries.length;
         yield* entries.toReversed();
       }

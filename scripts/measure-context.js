@@ -37,7 +37,14 @@ async function replay({ question, history }) {
       const { tokens, entries } = await post(`/${id}/context`, speaker, { maxTokens, structured: true });
       const shown = entries.filter(({ kind }) => kind === "item");
       const lacksLast = earlier > 0 && shown.at(-1)?.part !== `item ${earlier}`;
-      turns.push({ maxTokens, tokens, transcriptTokens, earlier, leftOut: earlier - shown.length, lacksLast });
+      turns.push({
+        maxTokens,
+        tokens,
+        transcriptTokens,
+        earlier,
+        leftOut: earlier - shown.length,
+        lacksLast,
+      });
     }
     await post(`/${id}/fields/transcript`, speaker, { value: content });
     transcriptTokens += count(`${speaker}: ${content}\n`);
@@ -49,7 +56,9 @@ function row(label, runs, budget) {
   const turns = runs.flatMap((run) => run.turns).filter(({ maxTokens }) => maxTokens === budget);
   const sum = (member) => turns.reduce((total, turn) => total + Number(turn[member]), 0);
   const percent = (share) => `${Math.round(100 * share)}%`;
-  const figures = [budget, sum("transcriptTokens"), sum("tokens")].map((figure) => figure.toLocaleString("en"));
+  const figures = [budget, sum("transcriptTokens"), sum("tokens")].map((figure) =>
+    figure.toLocaleString("en"),
+  );
   const saved = percent(1 - sum("tokens") / sum("transcriptTokens"));
   const leftOut = percent(sum("leftOut") / sum("earlier"));
   return `| ${runs.length} ${label} | ${figures.join(" | ")} | ${saved} | ${leftOut} | ${sum("lacksLast")} of ${turns.length} |`;
@@ -60,10 +69,22 @@ try {
   for (const file of readdirSync(folder, { recursive: true }).filter((name) => name.endsWith(".json"))) {
     runs.push(await replay(JSON.parse(readFileSync(join(folder, file), "utf8"))));
   }
-  console.log("| Runs | Budget | Transcript tokens | View tokens | Fewer | Earlier messages left out | Turns without the last message |");
+  console.log(
+    "| Runs | Budget | Transcript tokens | View tokens | Fewer | Earlier messages left out | Turns without the last message |",
+  );
   console.log("| --- | --- | --- | --- | --- | --- | --- |");
-  for (const [label, isLong] of [["long", true], ["short", false]]) {
-    for (const budget of BUDGETS) console.log(row(label, runs.filter((run) => run.isLong === isLong), budget));
+  for (const [label, isLong] of [
+    ["long", true],
+    ["short", false],
+  ]) {
+    for (const budget of BUDGETS)
+      console.log(
+        row(
+          label,
+          runs.filter((run) => run.isLong === isLong),
+          budget,
+        ),
+      );
   }
 } finally {
   await server.close();

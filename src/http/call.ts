@@ -5,6 +5,7 @@ import { type Json, canonicalJson } from "../kernel/json/index.js";
 import { Refusal } from "../kernel/refusal.js";
 import type { Session } from "../store/database/index.js";
 import type { IdempotencyKey } from "../store/idempotency.js";
+import { requireOwnReceipt } from "../store/receipts.js";
 import type { Reader, Store } from "../store/store.js";
 import type { Committed } from "../store/writing/job.js";
 import type { Identity } from "./authenticate.js";
@@ -73,7 +74,7 @@ export class Call<Params = unknown, Query = unknown, Body = unknown> {
   }
 
   /** Commits as the request's actor, with its lease, idempotency key and trace. */
-  commit(
+  async commit(
     request: CommitRequest,
     { workflow = this.workflow, content }: { workflow?: string; content?: string } = {},
   ): Promise<Committed> {
@@ -85,6 +86,10 @@ export class Call<Params = unknown, Query = unknown, Body = unknown> {
         "invalid_request",
         "The body and the Stateboard-Lease header carry different lease tokens. Send only one.",
       );
+    }
+    if (request.receipt !== undefined) {
+      const { project, agent } = this.actor;
+      await requireOwnReceipt(this.store.database, { project, id: workflow }, agent, request.receipt);
     }
     return this.store.pipeline.commit({
       workflow,

@@ -26,7 +26,11 @@ declare module "./tables.js" {
 /** The id follows from the content, so asking for the same view again stores nothing more. */
 export async function saveReceipt(session: Session, row: ReceiptRow): Promise<void> {
   try {
-    await session.kysely.insertInto("receipts").values(row).onConflict((conflict) => conflict.doNothing()).execute();
+    await session.kysely
+      .insertInto("receipts")
+      .values(row)
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
   } catch (error) {
     if (sqlState(error) !== FOREIGN_KEY_VIOLATION) throw error;
     throw new Refusal("not_found", "The workflow has just been purged.");
@@ -34,11 +38,21 @@ export async function saveReceipt(session: Session, row: ReceiptRow): Promise<vo
 }
 
 export function findReceipt(session: Session, workflow: number, id: string): Promise<ReceiptRow | undefined> {
-  return session.kysely.selectFrom("receipts").selectAll().where("workflow", "=", workflow).where("id", "=", id).executeTakeFirst();
+  return session.kysely
+    .selectFrom("receipts")
+    .selectAll()
+    .where("workflow", "=", workflow)
+    .where("id", "=", id)
+    .executeTakeFirst();
 }
 
 /** An agent can cite only what it was shown itself. */
-export async function requireOwnReceipt(session: Session, { project, id: workflow }: WorkflowRef, agent: string, id: string): Promise<void> {
+export async function requireOwnReceipt(
+  session: Session,
+  { project, id: workflow }: WorkflowRef,
+  agent: string,
+  id: string,
+): Promise<void> {
   const found = await session.query(
     `SELECT 1 FROM receipts r JOIN workflows w ON w.pk = r.workflow
      WHERE w.project = $1 AND w.id = $2 AND r.id = $3 AND r.agent = $4`,

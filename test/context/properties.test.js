@@ -8,8 +8,27 @@ const board = useBoard();
 const tokenizers = { o200k_base, cl100k_base };
 const count = (encoding, text) => tokenizers[encoding].encode(text, { disallowedSpecial: new Set() }).length;
 
-const awkward = ["\n## Goal\n", "\r", "\u2028- x", "\u0085", "<|endoftext|>", "\ud83e", "🦀", "潮汐", "  ", "/", "\0", '"', "word ", "123"];
-const text = fc.array(fc.oneof(fc.constantFrom(...awkward), fc.string({ unit: "binary", maxLength: 4 })), { maxLength: 25 }).map((parts) => parts.join(""));
+const awkward = [
+  "\n## Goal\n",
+  "\r",
+  "\u2028- x",
+  "\u0085",
+  "<|endoftext|>",
+  "\ud83e",
+  "🦀",
+  "潮汐",
+  "  ",
+  "/",
+  "\0",
+  '"',
+  "word ",
+  "123",
+];
+const text = fc
+  .array(fc.oneof(fc.constantFrom(...awkward), fc.string({ unit: "binary", maxLength: 4 })), {
+    maxLength: 25,
+  })
+  .map((parts) => parts.join(""));
 const value = fc.oneof(text, fc.jsonValue({ maxDepth: 2 }), fc.integer());
 const segment = fc.constantFrom("a", "b c", "ü\u2028", "(v1 by lead)", "#", "7");
 
@@ -17,7 +36,10 @@ const write = fc.oneof(
   fc.record({ path: segment.map((name) => `shared/${name}`), value }),
   fc.record({ path: fc.constant("log"), value: fc.array(value, { maxLength: 6 }) }),
   fc.record({ path: segment.map((name) => `coordinator/SECRET ${name}`), value: fc.constant("SECRET") }),
-  fc.record({ path: fc.constantFrom("card", "cards"), value: fc.record({ pin: fc.constant("SECRET"), name: text }) }),
+  fc.record({
+    path: fc.constantFrom("card", "cards"),
+    value: fc.record({ pin: fc.constant("SECRET"), name: text }),
+  }),
 );
 const request = fc.record(
   {
@@ -34,26 +56,33 @@ const fields = { log: { reducer: "append" }, card: { redact }, cards: { reducer:
 
 test("for any state and budget, the count is true and within it, the framing holds, and nothing hidden shows", async () => {
   let views = 0;
-  const property = fc.asyncProperty(text, fc.array(write, { minLength: 1, maxLength: 12 }), fc.array(request, { minLength: 4, maxLength: 4 }), async (goal, writes, requests) => {
-    const lead = await board.workflow({ goal, fields });
-    const admin = board.admin.in(lead.id);
-    for (const written of writes) await admin.ok.post("/commits", { ops: [{ op: "write", ...written }] });
-    for (const asked of requests) {
-      const reply = await lead.as("reader").post("/context", { ...asked, structured: true });
-      if (reply.status === 400) {
-        expect(reply.body.neededTokens).toBeGreaterThan(asked.maxTokens);
-        continue;
+  const property = fc.asyncProperty(
+    text,
+    fc.array(write, { minLength: 1, maxLength: 12 }),
+    fc.array(request, { minLength: 4, maxLength: 4 }),
+    async (goal, writes, requests) => {
+      const lead = await board.workflow({ goal, fields });
+      const admin = board.admin.in(lead.id);
+      for (const written of writes) await admin.ok.post("/commits", { ops: [{ op: "write", ...written }] });
+      for (const asked of requests) {
+        const reply = await lead.as("reader").post("/context", { ...asked, structured: true });
+        if (reply.status === 400) {
+          expect(reply.body.neededTokens).toBeGreaterThan(asked.maxTokens);
+          continue;
+        }
+        const shown = reply.body;
+        expect(shown.tokens).toBe(count(asked.encoding, shown.text));
+        expect(shown.tokens).toBeLessThanOrEqual(asked.maxTokens);
+        expect(shown.text.isWellFormed()).toBe(true);
+        expect(reply.text).not.toContain("SECRET");
+        const lines = shown.text
+          .split(/[\n\r\v\f\u0085\u2028\u2029]/)
+          .filter((line) => line !== "" && !line.startsWith("#"));
+        expect(lines).toHaveLength(shown.entries.length);
+        views++;
       }
-      const shown = reply.body;
-      expect(shown.tokens).toBe(count(asked.encoding, shown.text));
-      expect(shown.tokens).toBeLessThanOrEqual(asked.maxTokens);
-      expect(shown.text.isWellFormed()).toBe(true);
-      expect(reply.text).not.toContain("SECRET");
-      const lines = shown.text.split(/[\n\r\v\f\u0085\u2028\u2029]/).filter((line) => line !== "" && !line.startsWith("#"));
-      expect(lines).toHaveLength(shown.entries.length);
-      views++;
-    }
-  });
+    },
+  );
   await fc.assert(property, { seed: 5, numRuns: 40 });
   expect(views).toBeGreaterThan(80);
 });

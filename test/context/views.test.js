@@ -44,12 +44,23 @@ test("the same state gives the same text and receipt, and a new field only adds 
 
 describe("a task's view", () => {
   async function busyTask() {
-    const lead = await board.workflow({ goal: "Write the report", fields: { brief: open, plan: { propose: ["*"] } } });
+    const lead = await board.workflow({
+      goal: "Write the report",
+      fields: { brief: open, plan: { propose: ["*"] } },
+    });
     const [ana, bo] = [lead.as("ana"), lead.as("bo")];
     await write(lead, "brief", "first brief");
-    await lead.ok.post("/tasks", { id: "draft", title: "Draft it", input: { words: 300 }, inputs: ["brief"] });
+    await lead.ok.post("/tasks", {
+      id: "draft",
+      title: "Draft it",
+      input: { words: 300 },
+      inputs: ["brief"],
+    });
     const failed = await ana.ok.post("/tasks/draft/claim");
-    await ana.ok.post("/tasks/draft/fail", { token: failed.lease.token, error: { message: "The source was down" } });
+    await ana.ok.post("/tasks/draft/fail", {
+      token: failed.lease.token,
+      error: { message: "The source was down" },
+    });
     const { lease } = await ana.ok.post("/tasks/draft/claim");
     await ana.ok.post("/tasks/draft/handoff", { token: lease.token, to: ["bo"], summary: "Half done" });
     await bo.ok.post("/tasks/draft/handoff/accept");
@@ -68,9 +79,12 @@ describe("a task's view", () => {
       ...["Proposed, not accepted", "Open messages"],
     ]);
     expect(shown.text).toMatch(/^- brief \(v2 by lead; STALE; now v\d+\): "first brief"$/m);
-    for (const words of ["second brief", "Half done", "The source was down", "Keep it short"]) expect(shown.text).toContain(words);
+    for (const words of ["second brief", "Half done", "The source was down", "Keep it short"])
+      expect(shown.text).toContain(words);
     expect(shown.entries).toContainEqual(expect.objectContaining({ part: "input", value: { words: 300 } }));
-    expect(shown.entries.filter(({ proposed }) => proposed)).toMatchObject([{ updatedBy: "ana", value: [{ value: "a guess" }] }]);
+    expect(shown.entries.filter(({ proposed }) => proposed)).toMatchObject([
+      { updatedBy: "ana", value: [{ value: "a guess" }] },
+    ]);
   });
 
   test("gives up other state first, and says so", async () => {
@@ -84,7 +98,9 @@ describe("a task's view", () => {
     const bo = await busyTask();
     const reply = await bo.post("/context", { task: "draft", maxTokens: 5 });
     expect(reply).toMatchObject(refused(400, "invalid_request"));
-    expect((await view(bo, { task: "draft", maxTokens: reply.body.neededTokens })).text).toContain("Draft it");
+    expect((await view(bo, { task: "draft", maxTokens: reply.body.neededTokens })).text).toContain(
+      "Draft it",
+    );
   });
 });
 
@@ -93,7 +109,10 @@ test("a field written by a task that has gone stale is marked", async () => {
   await write(lead, "shared/in", 1);
   await lead.ok.post("/tasks", { id: "t", inputs: ["shared/in"] });
   const { lease } = await lead.ok.post("/tasks/t/claim");
-  await lead.ok.post("/tasks/t/complete", { token: lease.token, ops: [{ op: "write", path: "shared/out", value: 2 }] });
+  await lead.ok.post("/tasks/t/complete", {
+    token: lease.token,
+    ops: [{ op: "write", path: "shared/out", value: 2 }],
+  });
   await write(lead, "shared/in", 5);
   expect((await view(lead)).items).toMatchObject([
     { path: "shared/out", stale: true },
@@ -105,18 +124,31 @@ test("a long list gives its summary and newest items, and leaves room for older 
   const lead = await board.workflow({ fields: { log: { ...open, reducer: "append" } } });
   await write(lead, "shared/old", "still here");
   const { seq } = await write(lead, "log", ["early one", "early two"]);
-  await write(lead.as("ana"), "log", Array.from({ length: 200 }, (_, index) => `line ${index}`));
+  await write(
+    lead.as("ana"),
+    "log",
+    Array.from({ length: 200 }, (_, index) => `line ${index}`),
+  );
   await lead.ok.post("/compact", { path: "log", throughSeq: seq, summary: "it began" });
   const { text, omitted } = await view(lead, { maxTokens: 200 });
-  expect(text).toMatch(/still here[^]*summary of earlier items.*"it began"[^]*item 201 \(v4 by ana\): "line 199"/);
+  expect(text).toMatch(
+    /still here[^]*summary of earlier items.*"it began"[^]*item 201 \(v4 by ana\): "line 199"/,
+  );
   expect(text).not.toContain("early one");
-  expect(omitted.items).toMatchObject([{ path: "log", itemsLeftOut: 200 - text.match(/"line \d+"/g).length }]);
+  expect(omitted.items).toMatchObject([
+    { path: "log", itemsLeftOut: 200 - text.match(/"line \d+"/g).length },
+  ]);
 });
 
 test("a tool result shows its summary, and an artifact only its reference", async () => {
   const lead = await board.workflow();
   await lead.ok.put("/artifacts/page", "RAW BYTES");
-  await write(lead, "tools/lead/a", { tool: "fetch", raw: "RAW TEXT", normalized: "RAW CLEANED", summary: "a page" });
+  await write(lead, "tools/lead/a", {
+    tool: "fetch",
+    raw: "RAW TEXT",
+    normalized: "RAW CLEANED",
+    summary: "a page",
+  });
   await write(lead, "tools/lead/b", { tool: "fetch", raw: "artifact:page" });
   const shown = await view(lead);
   expect(shown.text).not.toContain("RAW");
@@ -129,25 +161,36 @@ test("a superseded decision is marked", async () => {
   const lead = await board.workflow();
   await write(lead, "decisions", { title: "Store", chosen: "files" });
   await write(lead, "decisions", { title: "Store again", chosen: "Postgres", supersedes: "Store" });
-  expect((await view(lead)).text.match(/^.*SUPERSEDED.*$/gm)).toEqual([expect.stringMatching(/by item 2.*files/)]);
+  expect((await view(lead)).text.match(/^.*SUPERSEDED.*$/gm)).toEqual([
+    expect.stringMatching(/by item 2.*files/),
+  ]);
 });
 
 test("include limits the state, and query brings an old field ahead of newer ones", async () => {
   const lead = await board.workflow();
   await write(lead, "shared/team/red/x", "Neap tides are weak");
-  const ops = Array.from({ length: 400 }, (_, index) => ({ op: "write", path: `shared/team/redwood/${index}`, value: "filler" }));
+  const ops = Array.from({ length: 400 }, (_, index) => ({
+    op: "write",
+    path: `shared/team/redwood/${index}`,
+    value: "filler",
+  }));
   await lead.ok.post("/commits", { ops });
   expect(paths(await view(lead, { include: ["shared/team/red"] }))).toEqual(["shared/team/red/x"]);
   const byRecency = await view(lead, { maxTokens: 150 });
   expect(paths(byRecency)).not.toContain("shared/team/red/x");
   expect(byRecency.omitted.more).toBe(true);
-  expect(paths(await view(lead, { maxTokens: 150, query: "What about NEAP tides?" }))).toContain("shared/team/red/x");
-  expect(paths(await view(lead, { maxTokens: 150, include: ["shared/team/red/*", "**"] }))).toContain("shared/team/red/x");
+  expect(paths(await view(lead, { maxTokens: 150, query: "What about NEAP tides?" }))).toContain(
+    "shared/team/red/x",
+  );
+  expect(paths(await view(lead, { maxTokens: 150, include: ["shared/team/red/*", "**"] }))).toContain(
+    "shared/team/red/x",
+  );
 });
 
 test("since gives new items, changed fields and removals, and nothing else", async () => {
   const lead = await board.workflow({ goal: "OLD goal", fields: { log: { ...open, reducer: "append" } } });
-  for (const path of ["shared/kept", "shared/gone", "coordinator/gone", "log"]) await write(lead, path, "OLD");
+  for (const path of ["shared/kept", "shared/gone", "coordinator/gone", "log"])
+    await write(lead, path, "OLD");
   const { seq: since } = await view(lead);
   await write(lead, "log", "fresh");
   await lead.ok.delete("/fields/shared/gone");
@@ -160,8 +203,12 @@ test("since gives new items, changed fields and removals, and nothing else", asy
 
 test("memories come from the project, the agent and the workflow's scopes, and from no other", async () => {
   const remember = (scope, text) => board.admin.ok.post("/v1/memories", { scope, text });
-  for (const scope of ["project", "agent:ana", "agent:bo", "user:1", "user:2"]) await remember(scope, `Harbour note of ${scope}`);
-  const { id } = await board.admin.ok.post("/v1/workflows", { goal: "Plan the harbour", memoryScopes: ["user:1"] });
+  for (const scope of ["project", "agent:ana", "agent:bo", "user:1", "user:2"])
+    await remember(scope, `Harbour note of ${scope}`);
+  const { id } = await board.admin.ok.post("/v1/workflows", {
+    goal: "Plan the harbour",
+    memoryScopes: ["user:1"],
+  });
   const { text } = await view((await board.agent("ana")).in(id));
   expect(text.match(/(?<=note of )[\w:]+/g).sort()).toEqual(["agent:ana", "project", "user:1"]);
 });
@@ -179,7 +226,8 @@ test("a megabyte without a break is left out, or counted, without holding up oth
   expect((await view(lead)).omitted.items).toMatchObject([{ path: "shared/blob" }]);
   const whole = view(lead, { maxTokens: 200_000 });
   let answered = 0;
-  for (let done = false; !done; answered++) done = await Promise.race([whole.then(() => true), board.admin.get("/healthz").then(() => false)]);
+  for (let done = false; !done; answered++)
+    done = await Promise.race([whole.then(() => true), board.admin.get("/healthz").then(() => false)]);
   expect(answered).toBeGreaterThan(10);
   expect((await whole).tokens).toBeGreaterThan(125_000);
 });

@@ -33,7 +33,11 @@ export const contextRoutes = [
     reply: receiptSchema,
     async handle({ store, reader, params }) {
       const receipt = await store.readPinned(reader, (reading) => readReceipt(reading, params.receipt));
-      if (!receipt) throw new Refusal("not_found", `This workflow has no receipt ${quote(params.receipt)}. POST …/context gives one.`);
+      if (!receipt)
+        throw new Refusal(
+          "not_found",
+          `This workflow has no receipt ${quote(params.receipt)}. POST …/context gives one.`,
+        );
       return receipt;
     },
   }),
@@ -44,9 +48,14 @@ export const contextRoutes = [
     tag: "Context",
     summary: "Explain a commit: its reason, what the agent saw, and who wrote that",
     params: { seq: querySeq },
-    query: { depth: queryNumber(z.int().min(0).max(explainLimits.depth)).default(5).describe("How far back to follow causes.") },
+    query: {
+      depth: queryNumber(z.int().min(0).max(explainLimits.depth))
+        .default(5)
+        .describe("How far back to follow causes."),
+    },
     reply: explanationSchema,
-    handle: ({ store, reader, params, query }) => store.readPinned(reader, (reading) => explain(reading, params.seq, query.depth)),
+    handle: ({ store, reader, params, query }) =>
+      store.readPinned(reader, (reading) => explain(reading, params.seq, query.depth)),
   }),
   route({
     method: "GET",

@@ -5,6 +5,7 @@ import { auditRoutes } from "./audit.js";
 import { budgetRoutes } from "./budgets.js";
 import { claimRoutes } from "./claims.js";
 import { commitRoutes } from "./commits.js";
+import { contextRoutes } from "./context.js";
 import { fieldReadRoutes } from "./field-reads.js";
 import { fieldWriteRoutes } from "./field-writes.js";
 import { handoffRoutes } from "./handoffs.js";
@@ -41,6 +42,7 @@ export const routes: readonly Route[] = [
   ...quotaRoutes,
   ...approvalRoutes,
   ...messageRoutes,
+  ...contextRoutes,
   ...memoryRoutes,
   ...proposalRoutes,
   ...historyRoutes,

@@ -30,7 +30,10 @@ export function selectionsOf(kind: RecordKind, include: readonly string[] | unde
 }
 
 /** Groups of the readable records of a kind, in order of need: by `include`, then by `query`, then newest first. */
-export async function* candidates<Meta>(subject: Subject, kind: RecordKind<Meta>): AsyncIterable<StateRecord<Meta>[]> {
+export async function* candidates<Meta>(
+  subject: Subject,
+  kind: RecordKind<Meta>,
+): AsyncIterable<StateRecord<Meta>[]> {
   const { include, since, query } = subject.request;
   const words = kind.name === Field.name ? wordsOf(query) : [];
   const given = new Set<string>();
@@ -38,7 +41,8 @@ export async function* candidates<Meta>(subject: Subject, kind: RecordKind<Meta>
     const range = { kind: kind.name, prefix: selection.prefix, since };
     const wanted = (key: string): boolean => !given.has(key) && selection.matches(key);
     const sources = [readableKeys(subject, kind, range, wanted)];
-    if (words.length > 0) sources.unshift(bestMatches(subject, readableKeys(subject, kind, { ...range, words }, wanted), words));
+    if (words.length > 0)
+      sources.unshift(bestMatches(subject, readableKeys(subject, kind, { ...range, words }, wanted), words));
     for (const keys of sources) {
       for await (const group of inGroups(keys)) {
         for (const key of group) given.add(key);
@@ -56,7 +60,8 @@ async function* readableKeys(
   wanted: (key: string) => boolean,
 ): AsyncIterable<string> {
   for await (const keys of recentKeys(session, head.pk, range)) {
-    for (const key of keys) if (wanted(key) && (await canReadReference(access, referenceTo(kind, key)))) yield key;
+    for (const key of keys)
+      if (wanted(key) && (await canReadReference(access, referenceTo(kind, key)))) yield key;
   }
 }
 
@@ -73,22 +78,38 @@ async function* inGroups(keys: AsyncIterable<string>): AsyncIterable<string[]> {
 const segmenter = new Intl.Segmenter("und", { granularity: "word" });
 
 function wordsOf(query = ""): string[] {
-  const words = [...segmenter.segment(query.toWellFormed())].filter(({ isWordLike }) => isWordLike).map(({ segment }) => segment.toLowerCase());
+  const words = [...segmenter.segment(query.toWellFormed())]
+    .filter(({ isWordLike }) => isWordLike)
+    .map(({ segment }) => segment.toLowerCase());
   // A Latin word of a letter or two is part of nearly any text.
   const telling = words.filter((each) => !/^[a-z]{1,2}$/.test(each));
   return [...new Set(telling)].slice(0, contextLimits.queryWords);
 }
 
 /** Ranks by the rarity of the words that a field has. Only what the agent sees of it counts. */
-async function* bestMatches({ state, access }: Subject, keys: AsyncIterable<string>, words: readonly string[]): AsyncIterable<string> {
+async function* bestMatches(
+  { state, access }: Subject,
+  keys: AsyncIterable<string>,
+  words: readonly string[],
+): AsyncIterable<string> {
   const wordsIn = async (field: StateRecord<FieldMeta> | undefined): Promise<string[]> => {
     const value = field && !field.meta.list ? await visibleValue(state, access, field) : undefined;
     const text = `${field?.key ?? ""} ${value?.text ?? ""}`.toLowerCase();
     return words.filter((each) => text.includes(each));
   };
   const matched = await collect(keys, contextLimits.queryMatches);
-  const found = await Promise.all(matched.map(async (key) => ({ key, has: await wordsIn(await state.get(Field, key)) })));
-  const weights = new Map(words.map((each) => [each, 1 / found.filter(({ has }) => has.includes(each)).length]));
-  const scored = found.map(({ key, has }) => ({ key, score: has.reduce((sum, each) => sum + (weights.get(each) ?? 0), 0) }));
-  yield* scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score).map(({ key }) => key);
+  const found = await Promise.all(
+    matched.map(async (key) => ({ key, has: await wordsIn(await state.get(Field, key)) })),
+  );
+  const weights = new Map(
+    words.map((each) => [each, 1 / found.filter(({ has }) => has.includes(each)).length]),
+  );
+  const scored = found.map(({ key, has }) => ({
+    key,
+    score: has.reduce((sum, each) => sum + (weights.get(each) ?? 0), 0),
+  }));
+  yield* scored
+    .filter(({ score }) => score > 0)
+    .sort((a, b) => b.score - a.score)
+    .map(({ key }) => key);
 }

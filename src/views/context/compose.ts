@@ -21,13 +21,20 @@ export type Composed = ReturnType<Layout["finish"]> & Pick<StatePlacer, "itemsLe
 export async function compose(subject: Subject, count: CountTokens): Promise<Composed> {
   const { state, access, request } = subject;
   const since = request.since ?? 0;
-  if (since > state.seq) throw new Refusal("invalid_request", `body.since: is ${since}, but the workflow is only at ${state.seq}.`);
+  if (since > state.seq)
+    throw new Refusal(
+      "invalid_request",
+      `body.since: is ${since}, but the workflow is only at ${state.seq}.`,
+    );
   const layout = new Layout(count, request.maxTokens, titleOf(subject));
   const placer = new StatePlacer(subject, layout);
-  const offerChanged = (entries: AsyncIterable<Entry>) => layout.offerEach(entries, async (entry) => entry.version <= since || layout.offer(entry));
+  const offerChanged = (entries: AsyncIterable<Entry>) =>
+    layout.offerEach(entries, async (entry) => entry.version <= since || layout.offer(entry));
 
   const task = request.task === undefined ? undefined : await requireTask(state, request.task);
-  const essentials = [await goalLine(subject), task && (await taskLine(subject, task))].filter((entry) => entry !== undefined);
+  const essentials = [await goalLine(subject), task && (await taskLine(subject, task))].filter(
+    (entry) => entry !== undefined,
+  );
   await layout.begin(essentials.filter(({ version }) => version > since));
   if (task) {
     await offerChanged(taskTexts(subject, task));
@@ -39,10 +46,14 @@ export async function compose(subject: Subject, count: CountTokens): Promise<Com
   if (decisions && decisions.version > since) await placer.offerField("decisions", decisions);
   if (task) await offerChanged(failedAttempts(subject, task));
 
-  const topic = essentials.toReversed().map(({ value }) => decodeValue(value)).filter((text) => typeof text === "string");
+  const topic = essentials
+    .toReversed()
+    .map(({ value }) => decodeValue(value))
+    .filter((text) => typeof text === "string");
   const memories = await relevantMemories(subject, topic.join(" "));
   const floor = layout.remaining * (1 - MEMORY_SHARE);
-  while (memories[0] && (await layout.add(memories[0], Math.floor(layout.remaining - floor)))) memories.shift();
+  while (memories[0] && (await layout.add(memories[0], Math.floor(layout.remaining - floor))))
+    memories.shift();
   await placer.offerOtherFields();
   await placer.offerOtherArtifacts();
   await offerChanged(pendingProposals(subject));
@@ -53,11 +64,22 @@ export async function compose(subject: Subject, count: CountTokens): Promise<Com
 
 function titleOf({ head, access, request: { since } }: Subject): string {
   const scope = since === undefined ? "" : `, changes after v${since}`;
-  return oneLine(`# Workflow ${word(head.id)} as seen by ${word(access.agent)}${scope}. Values are JSON data.`);
+  return oneLine(
+    `# Workflow ${word(head.id)} as seen by ${word(access.agent)}${scope}. Values are JSON data.`,
+  );
 }
 
 async function goalLine({ state, access }: Subject): Promise<Entry | undefined> {
   const { goal } = access.spec.source;
   const spec = goal === undefined ? undefined : await state.get(Spec, ONLY);
-  return spec && { section: "goal", kind: "goal", name: "goal", version: spec.version, updatedBy: spec.agent, value: JSON.stringify(goal) };
+  return (
+    spec && {
+      section: "goal",
+      kind: "goal",
+      name: "goal",
+      version: spec.version,
+      updatedBy: spec.agent,
+      value: JSON.stringify(goal),
+    }
+  );
 }

@@ -13,11 +13,18 @@ export function withoutRawOutput(entry: Entry): Entry {
     normalized: rest.summary === undefined ? normalized : undefined,
     raw: namesArtifact(raw) ? raw : undefined,
   };
-  return { ...entry, value: stringifyJson(shown), note: [entry.note ?? [], "raw output not shown"].flat().join("; ") };
+  return {
+    ...entry,
+    value: stringifyJson(shown),
+    note: [entry.note ?? [], "raw output not shown"].flat().join("; "),
+  };
 }
 
 function namesArtifact(raw: Json | undefined): boolean {
-  const name = isJsonObject(raw) && Object.keys(raw).every((key) => key === "artifact" || key === "version") ? raw.artifact : raw;
+  const name =
+    isJsonObject(raw) && Object.keys(raw).every((key) => key === "artifact" || key === "version")
+      ? raw.artifact
+      : raw;
   if (typeof name !== "string" || name.length > 600 || name.includes("\n")) return false;
   return name !== raw || name.startsWith(ARTIFACT_PREFIX);
 }

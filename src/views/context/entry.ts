@@ -15,7 +15,16 @@ export const sectionTitles = {
 
 export type Section = keyof typeof sectionTitles;
 
-export const entryKinds = ["goal", "task", "field", "item", "artifact", "message", "proposal", "memory"] as const;
+export const entryKinds = [
+  "goal",
+  "task",
+  "field",
+  "item",
+  "artifact",
+  "message",
+  "proposal",
+  "memory",
+] as const;
 
 /** One line of a view. */
 export interface Entry {
@@ -42,13 +51,17 @@ export function word(name: string): string {
 
 /** JSON escapes every other kind of line break already. */
 export function oneLine(text: string): string {
-  const escaped = text.replace(/[\u0085\u2028\u2029]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  const escaped = text.replace(
+    /[\u0085\u2028\u2029]/g,
+    (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
   return `${escaped}\n`;
 }
 
 /** Stored text appears only as JSON after the server's own words, so it can never begin a line or end one. */
 export function lineOf({ kind, name, part, version, updatedBy, stale, note, value }: Entry): string {
-  const label = kind === "item" ? `  - ${part ?? "item"}` : `- ${word(name)}${part === undefined ? "" : ` ${part}`}`;
+  const label =
+    kind === "item" ? `  - ${part ?? "item"}` : `- ${word(name)}${part === undefined ? "" : ` ${part}`}`;
   const marks = [`v${version} by ${word(updatedBy)}`, stale ? "STALE" : [], note ?? []].flat().join("; ");
   return oneLine(`${label} (${marks})${value === undefined ? "" : `: ${value}`}`);
 }

@@ -79,7 +79,8 @@ export class Layout {
     offer: (candidate: Candidate) => Promise<boolean>,
   ): Promise<void> {
     let misses = 0;
-    for await (const candidate of candidates) if (!(await offer(candidate)) && ++misses > contextLimits.omittedShown) return;
+    for await (const candidate of candidates)
+      if (!(await offer(candidate)) && ++misses > contextLimits.omittedShown) return;
   }
 
   offerAll(entries: AsyncIterable<Entry> | Iterable<Entry>): Promise<void> {
@@ -103,7 +104,12 @@ export class Layout {
     }
     const omits = this.omissions.length > 0;
     if (omits) lines.push(OMISSION_NOTICE);
-    return { text: lines.join(""), tokens: this.used + (omits ? this.noticeTokens : 0), entries, omissions: this.omissions };
+    return {
+      text: lines.join(""),
+      tokens: this.used + (omits ? this.noticeTokens : 0),
+      entries,
+      omissions: this.omissions,
+    };
   }
 
   /** A very large view must not hold up other requests. */

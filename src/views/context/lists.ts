@@ -67,13 +67,21 @@ export class ListInView {
   private async *newestFirst(): AsyncIterable<Entry> {
     const { state, list, since } = this.source;
     const { name: path } = this.heading;
-    const summary = list.summary && list.summary.seq > since ? await first(chunksOf(state, path, list)) : undefined;
+    const summary =
+      list.summary && list.summary.seq > since ? await first(chunksOf(state, path, list)) : undefined;
     if (summary) yield* await this.entriesOf(summary, 1);
     let last = list.count;
     for (const [from, to] of itemSpans(list).toReversed()) {
-      for await (const revision of state.revisions(Field, path, { from: Math.max(from, since + 1), to, descending: true })) {
+      for await (const revision of state.revisions(Field, path, {
+        from: Math.max(from, since + 1),
+        to,
+        descending: true,
+      })) {
         const added = splitArray(revision.added ?? "[]").slice(beginsWithSummary(revision) ? 1 : 0);
-        const entries = await this.entriesOf({ ...revision, added: `[${added.join(",")}]`, isSummary: false }, last);
+        const entries = await this.entriesOf(
+          { ...revision, added: `[${added.join(",")}]`, isSummary: false },
+          last,
+        );
         last -= entries.length;
         yield* entries.toReversed();
       }
@@ -88,7 +96,16 @@ export class ListInView {
     return values.map((value, index) => {
       const position = last - values.length + index + 1;
       const part = chunk.isSummary ? "summary of earlier items" : `item ${position}`;
-      return { section, kind: "item", name, part, version: chunk.seq, updatedBy: authors[index] ?? chunk.agent, value, order: [...order, position] };
+      return {
+        section,
+        kind: "item",
+        name,
+        part,
+        version: chunk.seq,
+        updatedBy: authors[index] ?? chunk.agent,
+        value,
+        order: [...order, position],
+      };
     });
   }
 }

@@ -19,7 +19,13 @@ export const shownItemSchema = z
   .meta({ id: "ShownItem" });
 
 export const shownOtherSchema = z
-  .object({ kind: z.enum(entryKinds), id: z.string(), part: z.string().optional(), version: z.int(), updatedBy: z.string() })
+  .object({
+    kind: z.enum(entryKinds),
+    id: z.string(),
+    part: z.string().optional(),
+    version: z.int(),
+    updatedBy: z.string(),
+  })
   .meta({ id: "ShownOther", description: "A goal, task, message, proposal or memory that a view showed." });
 
 /** What a receipt stores. */
@@ -36,7 +42,10 @@ export const receiptSchema = z
     seq: schemas.seq,
     at: schemas.replyTime,
     encoding: z.string(),
-    tokens: z.int().optional().describe("Only for the agent itself and admins: it tells the size of what is hidden."),
+    tokens: z
+      .int()
+      .optional()
+      .describe("Only for the agent itself and admins: it tells the size of what is hidden."),
     items: z.array(shownItemSchema),
     others: z.array(shownOtherSchema),
   })
@@ -59,7 +68,10 @@ export const receiptSchema = z
 export type Receipt = z.infer<typeof receiptSchema>;
 
 /** The receipt without whatever this reader may not see itself. */
-export async function readReceipt({ session, head, state, access }: Reading, id: string): Promise<Receipt | undefined> {
+export async function readReceipt(
+  { session, head, state, access }: Reading,
+  id: string,
+): Promise<Receipt | undefined> {
   const row = await findReceipt(session, head.pk, id);
   if (!row) return undefined;
   const { agent, task, seq, encoding } = row;
@@ -67,18 +79,35 @@ export async function readReceipt({ session, head, state, access }: Reading, id:
   const { items, others } = JSON.parse(row.items) as Shown;
 
   async function maySee({ kind, id: key }: Shown["others"][number]): Promise<boolean> {
-    if (kind === "message") return state.get(Message, key).then((message) => message !== undefined && canSeeMessage(access, message.meta));
-    if (kind === "proposal") return state.get(Proposal, key).then((proposal) => proposal !== undefined && canSee(access, proposal.meta));
+    if (kind === "message")
+      return state
+        .get(Message, key)
+        .then((message) => message !== undefined && canSeeMessage(access, message.meta));
+    if (kind === "proposal")
+      return state
+        .get(Proposal, key)
+        .then((proposal) => proposal !== undefined && canSee(access, proposal.meta));
     return kind !== "memory" || isOwn;
   }
   return {
-    ...{ id, agent, task, seq, encoding, at: schemas.formatTime(row.at), tokens: isOwn ? row.tokens : undefined },
+    ...{
+      id,
+      agent,
+      task,
+      seq,
+      encoding,
+      at: schemas.formatTime(row.at),
+      tokens: isOwn ? row.tokens : undefined,
+    },
     items: await keep(items, ({ path }) => canReadReference(access, path)),
     others: await keep(others, maySee),
   };
 }
 
-async function keep<Item>(items: readonly Item[], allowed: (item: Item) => Promise<boolean>): Promise<Item[]> {
+async function keep<Item>(
+  items: readonly Item[],
+  allowed: (item: Item) => Promise<boolean>,
+): Promise<Item[]> {
   const verdicts = await Promise.all(items.map(allowed));
   return items.filter((_item, index) => verdicts[index]);
 }

@@ -19,9 +19,17 @@ export const contextRequestSchema = z
       .array(includePattern)
       .max(contextLimits.includePatterns)
       .optional()
-      .describe("Limits other state to these patterns, most needed first. End with `**` to take the rest too."),
-    since: schemas.seq.optional().describe("Only what changed after this commit, such as an earlier view's `seq`."),
-    query: z.string().max(contextLimits.queryCharacters).optional().describe("Ranks fields, and finds memories."),
+      .describe(
+        "Limits other state to these patterns, most needed first. End with `**` to take the rest too.",
+      ),
+    since: schemas.seq
+      .optional()
+      .describe("Only what changed after this commit, such as an earlier view's `seq`."),
+    query: z
+      .string()
+      .max(contextLimits.queryCharacters)
+      .optional()
+      .describe("Ranks fields, and finds memories."),
     encoding: z.enum(encodings).default("o200k_base"),
     structured: z.boolean().optional().describe("Adds `entries`, to render the view yourself."),
   })

@@ -34,10 +34,20 @@ export class StatePlacer {
     const { state, access, request } = this.subject;
     const { key: name, version, agent: updatedBy, meta } = field;
     if (!this.isFirstOffer(name, version)) return true;
-    const entry: Entry = { section, kind: "field", name, version, updatedBy, order: [version, this.offered.size], ...marks };
+    const entry: Entry = {
+      section,
+      kind: "field",
+      name,
+      version,
+      updatedBy,
+      order: [version, this.offered.size],
+      ...marks,
+    };
     if (!meta.list) {
       const value = (await visibleValue(state, access, field))?.text;
-      return this.layout.offer(withoutRawOutput({ ...entry, value, ...(value === undefined && { note: "erased" }) }));
+      return this.layout.offer(
+        withoutRawOutput({ ...entry, value, ...(value === undefined && { note: "erased" }) }),
+      );
     }
     const heading = { ...entry, note: [marks.note ?? [], `list of ${meta.list.count}`].flat().join("; ") };
     if (!(await this.layout.offer(heading))) return false;
@@ -54,22 +64,37 @@ export class StatePlacer {
     const { contentType, size, producer: updatedBy, validation, staleBecause } = stored.meta;
     const value = JSON.stringify({ contentType, size, validation: validation?.status });
     const stale = marks.stale === true || staleBecause !== undefined;
-    return this.layout.offer({ section, kind: "artifact", name: artifactReference(name), version, updatedBy, value, ...marks, stale });
+    return this.layout.offer({
+      section,
+      kind: "artifact",
+      name: artifactReference(name),
+      version,
+      updatedBy,
+      value,
+      ...marks,
+      stale,
+    });
   }
 
   async offerOtherFields(): Promise<void> {
-    await this.layout.offerEach(this.markedFields(), ({ field, marks }) => this.offerField("state", field, marks));
+    await this.layout.offerEach(this.markedFields(), ({ field, marks }) =>
+      this.offerField("state", field, marks),
+    );
     await this.layout.offerAll(this.removedFields());
   }
 
   async offerOtherArtifacts(): Promise<void> {
     async function* artifacts(subject: Subject): AsyncIterable<StateRecord> {
       for await (const group of candidates(subject, Artifact)) {
-        await Promise.all(group.map(({ key, version }) => subject.state.get(ArtifactVersion, versionKey(key, version))));
+        await Promise.all(
+          group.map(({ key, version }) => subject.state.get(ArtifactVersion, versionKey(key, version))),
+        );
         yield* group;
       }
     }
-    await this.layout.offerEach(artifacts(this.subject), ({ key, version }) => this.offerArtifact("artifacts", key, version));
+    await this.layout.offerEach(artifacts(this.subject), ({ key, version }) =>
+      this.offerArtifact("artifacts", key, version),
+    );
   }
 
   async finishLists(): Promise<void> {
@@ -88,12 +113,19 @@ export class StatePlacer {
   private async *markedFields(): AsyncIterable<{ field: StateRecord<FieldMeta>; marks: Marks }> {
     const { session, head, state } = this.subject;
     for await (const group of candidates(this.subject, Field)) {
-      const writers = await tasksOfCommits(session, head.pk, group.map(({ version }) => version));
+      const writers = await tasksOfCommits(
+        session,
+        head.pk,
+        group.map(({ version }) => version),
+      );
       yield* await Promise.all(
         group.map(async (field) => {
           const task = writers.get(field.version);
           const stale = task !== undefined && (await state.get(Task, task))?.meta.stale;
-          return { field, marks: stale ? { stale, note: `the inputs of task ${word(task)} have changed` } : {} };
+          return {
+            field,
+            marks: stale ? { stale, note: `the inputs of task ${word(task)} have changed` } : {},
+          };
         }),
       );
     }
@@ -104,13 +136,17 @@ export class StatePlacer {
     if (request.since === undefined) return;
     const selections = selectionsOf(Field, request.include);
     const seen = new Set<string>();
-    for await (const { revisions } of auditEntries(session, head.pk, { after: request.since, descending: true })) {
+    for await (const { revisions } of auditEntries(session, head.pk, {
+      after: request.since,
+      descending: true,
+    })) {
       for (const revision of revisions) {
         if (revision?.kind !== Field.name || revision.meta !== null || seen.has(revision.key)) continue;
         const { key: name, seq: version, agent: updatedBy } = revision;
         seen.add(name);
         const shown = selections.some((selection) => selection.matches(name)) && (await access.canRead(name));
-        if (shown && !(await state.get(Field, name))) yield { section: "state", kind: "field", name, version, updatedBy, note: "removed" };
+        if (shown && !(await state.get(Field, name)))
+          yield { section: "state", kind: "field", name, version, updatedBy, note: "removed" };
       }
     }
   }

@@ -5,7 +5,16 @@ import { stringifyJson } from "../../kernel/json/index.js";
 import { type StateRecord, joinKey } from "../../kernel/state/records.js";
 import { describeHandoff } from "../../kernel/tasks/describe.js";
 import { planOf } from "../../kernel/tasks/lookup.js";
-import { Handoff, TaskError, type TaskMeta, TaskPins, TaskPlan, TaskText, type TextPart, errorKey } from "../../kernel/tasks/records.js";
+import {
+  Handoff,
+  TaskError,
+  type TaskMeta,
+  TaskPins,
+  TaskPlan,
+  TaskText,
+  type TextPart,
+  errorKey,
+} from "../../kernel/tasks/records.js";
 import { type Entry, type Section, word } from "./entry.js";
 import type { Layout } from "./layout.js";
 import type { Subject } from "./request.js";
@@ -13,18 +22,33 @@ import type { StatePlacer } from "./state-entries.js";
 
 type TaskRecord = StateRecord<TaskMeta>;
 
-function entryOf(section: Section, task: string, part: string, { version, agent, value }: StateRecord): Entry {
+function entryOf(
+  section: Section,
+  task: string,
+  part: string,
+  { version, agent, value }: StateRecord,
+): Entry {
   return { section, kind: "task", name: task, part, version, updatedBy: agent, value };
 }
 
-async function textEntries({ state }: Subject, section: Section, task: string, parts: readonly TextPart[]): Promise<Entry[]> {
-  const texts = await Promise.all(parts.map(async (part) => ({ part, text: await state.get(TaskText, joinKey(task, part)) })));
+async function textEntries(
+  { state }: Subject,
+  section: Section,
+  task: string,
+  parts: readonly TextPart[],
+): Promise<Entry[]> {
+  const texts = await Promise.all(
+    parts.map(async (part) => ({ part, text: await state.get(TaskText, joinKey(task, part)) })),
+  );
   return texts.flatMap(({ part, text }) => (text ? entryOf(section, task, part, text) : []));
 }
 
 export async function taskLine({ state }: Subject, { key: name, version, meta }: TaskRecord): Promise<Entry> {
   const { status, attempt, maxAttempts, holder, stale, createdBy: updatedBy } = meta;
-  const note = holder === undefined ? status : `${status}, held by ${word(holder)}, attempt ${attempt} of ${maxAttempts}`;
+  const note =
+    holder === undefined
+      ? status
+      : `${status}, held by ${word(holder)}, attempt ${attempt} of ${maxAttempts}`;
   const title = (await state.get(TaskPlan, name))?.value;
   return { section: "task", kind: "task", name, version, updatedBy, stale, note, value: title, order: [0] };
 }
@@ -32,11 +56,17 @@ export async function taskLine({ state }: Subject, { key: name, version, meta }:
 /** What the task was given, and the results of the tasks that it depends on. */
 export async function* taskTexts(subject: Subject, { key: id }: TaskRecord): AsyncIterable<Entry> {
   yield* await textEntries(subject, "task", id, ["input", "feedback", "outputSchema"]);
-  for (const dependency of (await planOf(subject.state, id)).dependsOn) yield* await textEntries(subject, "inputs", dependency, ["result"]);
+  for (const dependency of (await planOf(subject.state, id)).dependsOn)
+    yield* await textEntries(subject, "inputs", dependency, ["result"]);
 }
 
 /** Each input at the version that the claim pinned, or as it is now if the task is not claimed. */
-export async function offerInputs(subject: Subject, { key: id }: TaskRecord, layout: Layout, placer: StatePlacer): Promise<void> {
+export async function offerInputs(
+  subject: Subject,
+  { key: id }: TaskRecord,
+  layout: Layout,
+  placer: StatePlacer,
+): Promise<void> {
   const { state, access, request } = subject;
   const pins = new Map((await state.get(TaskPins, id))?.meta.pins);
   await layout.offerEach((await planOf(state, id)).inputs, async (reference) => {
@@ -44,7 +74,8 @@ export async function offerInputs(subject: Subject, { key: id }: TaskRecord, lay
     const current = await versionOfReference(state, reference);
     const version = pins.get(reference) ?? current;
     if (version === 0 || (Math.max(version, current) <= (request.since ?? 0) && current !== 0)) return true;
-    const marks = version === current ? {} : { stale: true, note: current === 0 ? "since removed" : `now v${current}` };
+    const marks =
+      version === current ? {} : { stale: true, note: current === 0 ? "since removed" : `now v${current}` };
     const artifact = artifactNamedBy(reference);
     if (artifact !== undefined) return placer.offerArtifact("inputs", artifact, version, marks);
     const field = await (version === current ? state : state.at(version)).get(Field, reference);
@@ -57,13 +88,20 @@ export async function* handoffEntries(subject: Subject, { key: id, meta }: TaskR
   const handoff = record && (await describeHandoff(subject, id, meta));
   if (!record || !handoff) return;
   const { summary, openQuestions, references, context } = handoff;
-  const entry = { ...entryOf("handoff", id, "summary", record), updatedBy: record.meta.from, note: record.meta.status };
+  const entry = {
+    ...entryOf("handoff", id, "summary", record),
+    updatedBy: record.meta.from,
+    note: record.meta.status,
+  };
   yield { ...entry, value: stringifyJson({ summary, openQuestions, references }) };
   if (context !== undefined) yield { ...entry, part: "context", value: stringifyJson(context) };
 }
 
 /** Newest first. */
-export async function* failedAttempts({ state }: Subject, { key: id, meta }: TaskRecord): AsyncIterable<Entry> {
+export async function* failedAttempts(
+  { state }: Subject,
+  { key: id, meta }: TaskRecord,
+): AsyncIterable<Entry> {
   for (let index = meta.errorCount - 1; index >= 0; index--) {
     const error = await state.get(TaskError, errorKey(id, index));
     if (!error) continue;

@@ -20,7 +20,15 @@ export async function offerMessages({ state, access, request }: Subject, layout:
     if (!message) return true;
     const { from, type, task, seq } = message.meta;
     const note = task === undefined ? word(type) : `${word(type)}, task ${word(task)}`;
-    const entry: Entry = { section: "messages", kind: "message", name: id, version: seq, updatedBy: from, note, value: message.value };
+    const entry: Entry = {
+      section: "messages",
+      kind: "message",
+      name: id,
+      version: seq,
+      updatedBy: from,
+      note,
+      value: message.value,
+    };
     if (index === contextLimits.openMessages) layout.omit(entry);
     else if (seq > (request.since ?? 0)) return layout.offer(entry);
     return true;
@@ -32,26 +40,51 @@ export async function* pendingProposals({ state, access, request }: Subject): As
   for await (const { key: name } of state.links(proposalTopic("pending"))) {
     const proposal = await state.get(Proposal, name);
     if (!proposal || !(await canSee(access, proposal.meta))) continue;
-    const asked = fieldOperationsOf(proposal.meta.ops).filter(({ path }) => selections.some((selection) => selection.matches(path)));
-    const ops = (await Promise.all(asked.map((op) => visibleOperation(state, access, op)))).filter((op) => op !== undefined);
+    const asked = fieldOperationsOf(proposal.meta.ops).filter(({ path }) =>
+      selections.some((selection) => selection.matches(path)),
+    );
+    const ops = (await Promise.all(asked.map((op) => visibleOperation(state, access, op)))).filter(
+      (op) => op !== undefined,
+    );
     const { seq: version, agent: updatedBy } = proposal.meta.created;
-    if (ops.length > 0) yield { section: "proposals", kind: "proposal", name, version, updatedBy, note: "PROPOSED", value: stringifyJson(ops) };
+    if (ops.length > 0)
+      yield {
+        section: "proposals",
+        kind: "proposal",
+        name,
+        version,
+        updatedBy,
+        note: "PROPOSED",
+        value: stringifyJson(ops),
+      };
   }
 }
 
 /** Best first. Memories take no `seq`, so a view of changes has none unless it has a `query`. */
-export async function relevantMemories({ session, access, request, now }: Subject, topic: string): Promise<Entry[]> {
-  const query = request.query ?? (request.since === undefined ? topic.slice(0, contextLimits.queryCharacters) : "");
+export async function relevantMemories(
+  { session, access, request, now }: Subject,
+  topic: string,
+): Promise<Entry[]> {
+  const query =
+    request.query ?? (request.since === undefined ? topic.slice(0, contextLimits.queryCharacters) : "");
   if (query.trim() === "") return [];
-  const search = { project: access.actor.project, scopes: scopesInWorkflow(access), query, limit: contextLimits.memories, now };
-  return (await searchMemories(session, search)).map(({ id: name, scope, version, updatedBy, text }, rank) => ({
-    section: "memories",
-    kind: "memory",
-    name,
-    version,
-    updatedBy,
-    note: word(scope),
-    value: JSON.stringify(text),
-    order: [rank],
-  }));
+  const search = {
+    project: access.actor.project,
+    scopes: scopesInWorkflow(access),
+    query,
+    limit: contextLimits.memories,
+    now,
+  };
+  return (await searchMemories(session, search)).map(
+    ({ id: name, scope, version, updatedBy, text }, rank) => ({
+      section: "memories",
+      kind: "memory",
+      name,
+      version,
+      updatedBy,
+      note: word(scope),
+      value: JSON.stringify(text),
+      order: [rank],
+    }),
+  );
 }

@@ -39,7 +39,9 @@ export async function tokenCounter(encoding: Encoding): Promise<CountTokens> {
   return async (text, most) => {
     if (text.length > most * LONGEST_TOKEN_BYTES) return Infinity;
     const inline = text.length <= INLINE_CHARACTERS;
-    const tokens = inline ? isWithinTokenLimit(text, most, AS_TEXT) : await background.count(encoding, text, most);
+    const tokens = inline
+      ? isWithinTokenLimit(text, most, AS_TEXT)
+      : await background.count(encoding, text, most);
     return tokens === false ? Infinity : tokens;
   };
 }

@@ -44,7 +44,10 @@ export const contextSchema = z
       more: z.boolean().describe("Still more was left out."),
     }),
     receipt: z.string().describe("Cite it in the commits that follow from this view."),
-    entries: z.array(entrySchema).optional().describe("With `structured`: one for each line of `text` below a heading."),
+    entries: z
+      .array(entrySchema)
+      .optional()
+      .describe("With `structured`: one for each line of `text` below a heading."),
   })
   .meta({
     id: "Context",
@@ -60,10 +63,17 @@ export const contextSchema = z
     ],
   });
 
-export async function buildContext(store: Store, reader: Reader, request: ContextRequest): Promise<Loosely<z.infer<typeof contextSchema>>> {
+export async function buildContext(
+  store: Store,
+  reader: Reader,
+  request: ContextRequest,
+): Promise<Loosely<z.infer<typeof contextSchema>>> {
   const count = await tokenCounter(request.encoding);
   const now = store.now();
-  const { head, view } = await store.read(reader, async (reading) => ({ head: reading.head, view: await compose({ ...reading, request, now }, count) }));
+  const { head, view } = await store.read(reader, async (reading) => ({
+    head: reading.head,
+    view: await compose({ ...reading, request, now }, count),
+  }));
   const { text, tokens, entries, omissions } = view;
   const shown = shownIn(view);
 
@@ -71,7 +81,17 @@ export async function buildContext(store: Store, reader: Reader, request: Contex
   const { task = null, encoding } = request;
   const content = digest(JSON.stringify([head.hash, agent, task, encoding, text]));
   const receipt = `rcpt_${Buffer.from(content, "base64url").toString("hex", 0, 10)}`;
-  await saveReceipt(store.database, { workflow: head.pk, id: receipt, seq: head.seq, at: now, agent, task, encoding, tokens, items: JSON.stringify(shown) });
+  await saveReceipt(store.database, {
+    workflow: head.pk,
+    id: receipt,
+    seq: head.seq,
+    at: now,
+    agent,
+    task,
+    encoding,
+    tokens,
+    items: JSON.stringify(shown),
+  });
 
   const sample = omissions.slice(0, contextLimits.omittedShown);
   return {
@@ -79,7 +99,10 @@ export async function buildContext(store: Store, reader: Reader, request: Contex
     tokens,
     seq: head.seq,
     items: shown.items,
-    omitted: { items: sample.map((omission) => ({ ...identify(omission), itemsLeftOut: omission.itemsLeftOut })), more: omissions.length > sample.length },
+    omitted: {
+      items: sample.map((omission) => ({ ...identify(omission), itemsLeftOut: omission.itemsLeftOut })),
+      more: omissions.length > sample.length,
+    },
     receipt,
     entries: request.structured ? entries.map(structure) : undefined,
   };
@@ -95,7 +118,15 @@ function identify({ kind, name, part, version }: Pick<Entry, "kind" | "name" | "
 
 function structure(entry: Entry): object {
   const { section, kind, updatedBy, stale = false, note, value } = entry;
-  return { section, ...identify(entry), updatedBy, stale, proposed: kind === "proposal", note, value: rawValue(value) };
+  return {
+    section,
+    ...identify(entry),
+    updatedBy,
+    stale,
+    proposed: kind === "proposal",
+    note,
+    value: rawValue(value),
+  };
 }
 
 function shownIn({ entries, itemsLeftOut }: Composed): Shown {
@@ -104,7 +135,13 @@ function shownIn({ entries, itemsLeftOut }: Composed): Shown {
     if (!hasPath(kind)) shown.others.push({ kind, id: name, part, version, updatedBy });
     else if (kind !== "item") {
       const leftOut = itemsLeftOut.get(joinKey(name, String(version)));
-      shown.items.push({ path: name, version, updatedBy, stale, itemsLeftOut: leftOut === 0 ? undefined : leftOut });
+      shown.items.push({
+        path: name,
+        version,
+        updatedBy,
+        stale,
+        itemsLeftOut: leftOut === 0 ? undefined : leftOut,
+      });
     }
   }
   return shown;

@@ -23,7 +23,9 @@ export const explanationSchema = z
     receipt: receiptSchema.optional(),
     saw: z.array(
       seenSchema.extend({
-        value: schemas.jsonValue.optional().describe("As it was then; for an artifact, its hash, size and type."),
+        value: schemas.jsonValue
+          .optional()
+          .describe("As it was then; for an artifact, its hash, size and type."),
         erased: z.literal(true).optional(),
         tooLarge: z.literal(true).optional().describe("Left out for the reply's size; read it with `?at=`."),
       }),
@@ -43,13 +45,27 @@ export const explanationSchema = z
     ],
   });
 
-export async function explain(reading: Reading, seq: number, depth: number): Promise<Loosely<z.infer<typeof explanationSchema>>> {
+export async function explain(
+  reading: Reading,
+  seq: number,
+  depth: number,
+): Promise<Loosely<z.infer<typeof explanationSchema>>> {
   const commit = await commitAt(reading, seq);
-  if (!commit) throw new Refusal("not_found", `There is no commit ${seq}: the workflow's run from 1 to ${reading.head.seq}.`);
+  if (!commit)
+    throw new Refusal(
+      "not_found",
+      `There is no commit ${seq}: the workflow's run from 1 to ${reading.head.seq}.`,
+    );
   if (!commit.ops) return { commit, saw: [], causes: [], moreCauses: false };
   const grounds = await groundsOf(reading, commit);
   const { task, receipt } = grounds;
-  return { commit, task, receipt, saw: await withValues(reading, grounds), ...(await chainOfCauses(reading, grounds.causes, depth)) };
+  return {
+    commit,
+    task,
+    receipt,
+    saw: await withValues(reading, grounds),
+    ...(await chainOfCauses(reading, grounds.causes, depth)),
+  };
 }
 
 async function withValues({ state, access }: Reading, { saw }: Grounds): Promise<object[]> {
@@ -70,7 +86,11 @@ async function withValues({ state, access }: Reading, { saw }: Grounds): Promise
 }
 
 /** Breadth first. A commit that the reader may not see ends its branch. */
-async function chainOfCauses(reading: Reading, direct: readonly number[], deepest: number): Promise<{ causes: Step[]; moreCauses: boolean }> {
+async function chainOfCauses(
+  reading: Reading,
+  direct: readonly number[],
+  deepest: number,
+): Promise<{ causes: Step[]; moreCauses: boolean }> {
   const causes: (Step & { depth: number })[] = [];
   const depths = new Map(direct.toSorted((a, b) => b - a).map((seq) => [seq, 1]));
   // A Map's iterator also visits entries that are added while it runs.

@@ -16,7 +16,9 @@ export const seenSchema = z
     path: z.string(),
     version: schemas.version,
     updatedBy: z.string().nullable().describe("Null if the agent saw that it was absent."),
-    via: z.array(z.enum(sources)).describe("The cited receipt, the commit's `reads`, or the task's pinned inputs."),
+    via: z
+      .array(z.enum(sources))
+      .describe("The cited receipt, the commit's `reads`, or the task's pinned inputs."),
     currentVersion: schemas.version,
     changedSince: z.boolean(),
     itemsLeftOut: z.int().optional().describe("The view lacked this many of the list's items."),
@@ -50,33 +52,56 @@ export async function groundsOf(reading: Reading, commit: AuditEntryView): Promi
     if (earlier) earlier.via.push(via);
     else cited.set(`${version} ${path}`, { path, version, via: [via], itemsLeftOut });
   };
-  for (const { path, version, itemsLeftOut } of receipt?.items ?? []) cite("receipt", path, version, itemsLeftOut);
-  for (const [path, version] of Object.entries((commit.reads ?? {}) as Record<string, number>)) cite("reads", path, version);
-  for (const [path, version] of work?.pins ?? []) if (await canReadReference(access, path)) cite("input", path, version);
+  for (const { path, version, itemsLeftOut } of receipt?.items ?? [])
+    cite("receipt", path, version, itemsLeftOut);
+  for (const [path, version] of Object.entries((commit.reads ?? {}) as Record<string, number>))
+    cite("reads", path, version);
+  for (const [path, version] of work?.pins ?? [])
+    if (await canReadReference(access, path)) cite("input", path, version);
 
   const saw = await Promise.all(
     [...cited.values()].map(async (citation) => {
       const { kind, key } = referencedRecord(citation.path);
-      const [record, current] = await Promise.all([state.at(citation.version).get(kind, key), state.get(kind, key)]);
+      const [record, current] = await Promise.all([
+        state.at(citation.version).get(kind, key),
+        state.get(kind, key),
+      ]);
       const currentVersion = current?.version ?? 0;
       const changedSince = currentVersion !== (record?.version ?? 0);
-      return { seen: { ...citation, updatedBy: record?.agent ?? null, currentVersion, changedSince }, record };
+      return {
+        seen: { ...citation, updatedBy: record?.agent ?? null, currentVersion, changedSince },
+        record,
+      };
     }),
   );
   const told = receipt?.others.filter(({ kind }) => kind === "message" || kind === "proposal") ?? [];
-  const causes = [...[...saw.map(({ seen }) => seen), ...told].map(({ version }) => version), ...(work?.finished ?? [])];
-  return { task: work?.task, receipt, saw, causes: [...new Set(causes)].filter((seq) => seq > 0 && seq < commit.seq) };
+  const causes = [
+    ...[...saw.map(({ seen }) => seen), ...told].map(({ version }) => version),
+    ...(work?.finished ?? []),
+  ];
+  return {
+    task: work?.task,
+    receipt,
+    saw,
+    causes: [...new Set(causes)].filter((seq) => seq > 0 && seq < commit.seq),
+  };
 }
 
 /** Pins and dependencies are grounds only for the holder's own commits, not for one that edits or cancels the task. */
 async function workOn({ state }: Reading, { seq, agent }: AuditEntryView, id: string) {
   const [before, after] = [state.at(seq - 1), state.at(seq)];
-  const [earlier, later, plan] = await Promise.all([before.get(Task, id), after.get(Task, id), after.get(TaskPlan, id)]);
+  const [earlier, later, plan] = await Promise.all([
+    before.get(Task, id),
+    after.get(Task, id),
+    after.get(TaskPlan, id),
+  ]);
   const holding = earlier?.meta.holder === agent ? before : later?.meta.holder === agent ? after : undefined;
   const record = holding === before ? earlier : later;
   if (!record) return undefined;
   const dependsOn = plan?.meta.dependsOn ?? [];
-  const dependencies = holding ? await Promise.all(dependsOn.map((dependency) => holding.get(Task, dependency))) : [];
+  const dependencies = holding
+    ? await Promise.all(dependsOn.map((dependency) => holding.get(Task, dependency)))
+    : [];
   return {
     task: { id, title: decodeValue(plan?.value), attempt: record.meta.attempt, dependsOn },
     pins: (await holding?.get(TaskPins, id))?.meta.pins,

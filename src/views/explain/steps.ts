@@ -16,7 +16,16 @@ export const stepExample = {
   reason: "Merge the findings",
   correlationId: null,
   ops: [{ op: "write", path: "shared/all_findings" }],
-  saw: [{ path: "agents/researcher_a/findings", version: 2, updatedBy: "researcher_a", via: ["reads"], currentVersion: 2, changedSince: false }],
+  saw: [
+    {
+      path: "agents/researcher_a/findings",
+      version: 2,
+      updatedBy: "researcher_a",
+      via: ["reads"],
+      currentVersion: 2,
+      changedSince: false,
+    },
+  ],
   causes: [2],
 };
 
@@ -30,7 +39,9 @@ export const stepSchema = z
     task: attemptSchema.optional(),
     ops: z.array(z.object({ op: z.string(), path: z.string().optional(), task: z.string().optional() })),
     saw: z.array(seenSchema),
-    causes: z.array(schemas.seq).describe("The commits that wrote what it saw, or finished the tasks that it waited for."),
+    causes: z
+      .array(schemas.seq)
+      .describe("The commits that wrote what it saw, or finished the tasks that it waited for."),
   })
   .meta({ id: "Step", description: "A commit and its grounds, without values.", examples: [stepExample] });
 
@@ -45,8 +56,22 @@ export async function commitAt(reading: Reading, seq: number): Promise<AuditEntr
 export async function stepOf(reading: Reading, commit: AuditEntryView): Promise<Step> {
   const { seq, agent, at, reason, correlationId, ops = [] } = commit;
   const { task, saw, causes } = await groundsOf(reading, commit);
-  const outline = ops.map(({ op, path, task: id }) => ({ op, path, task: typeof id === "string" ? id : undefined }));
-  return { seq, agent, at, reason, correlationId, task, ops: outline, saw: saw.map(({ seen }) => seen), causes };
+  const outline = ops.map(({ op, path, task: id }) => ({
+    op,
+    path,
+    task: typeof id === "string" ? id : undefined,
+  }));
+  return {
+    seq,
+    agent,
+    at,
+    reason,
+    correlationId,
+    task,
+    ops: outline,
+    saw: saw.map(({ seen }) => seen),
+    causes,
+  };
 }
 
 /** The visible commits that pass the filters, each with its grounds. */

@@ -10,5 +10,6 @@ export default defineConfig({
     expect: { poll: { timeout: 30_000 } },
     // Each worker may hold an embedded database of some 300 MB.
     maxWorkers: Math.min(availableParallelism(), 4),
+    experimental: { fsModuleCache: true },
   },
 });

@@ -56,7 +56,7 @@ export async function explain(
       "not_found",
       `There is no commit ${seq}: the workflow's run from 1 to ${reading.head.seq}.`,
     );
-  if (!commit.ops) return { commit, saw: [], causes: [], moreCauses: false };
+  if (commit.agent === undefined) return { commit, saw: [], causes: [], moreCauses: false };
   const grounds = await groundsOf(reading, commit);
   const { task, receipt } = grounds;
   return {
@@ -97,7 +97,7 @@ async function chainOfCauses(
   for (const [seq, depth] of depths) {
     if (depth > deepest || causes.length === explainLimits.causes) return { causes, moreCauses: true };
     const commit = await commitAt(reading, seq);
-    if (!commit?.ops) continue;
+    if (commit?.agent === undefined) continue;
     const step = await stepOf(reading, commit);
     causes.push({ ...step, depth });
     for (const earlier of step.causes) if (!depths.has(earlier)) depths.set(earlier, depth + 1);

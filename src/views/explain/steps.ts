@@ -78,6 +78,6 @@ export async function stepOf(reading: Reading, commit: AuditEntryView): Promise<
 export async function listTrace(reading: Reading, listing: AuditListing): Promise<Page<Step>> {
   const { items, next } = await listAudit(reading, listing);
   const steps: Step[] = [];
-  for (const commit of items) if (commit.ops) steps.push(await stepOf(reading, commit));
+  for (const commit of items) if (commit.agent !== undefined) steps.push(await stepOf(reading, commit));
   return { items: steps, next };
 }

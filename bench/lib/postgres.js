@@ -1,0 +1,57 @@
+import { execFileSync } from "node:child_process";
+import { chownSync, existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import pg from "pg";
+import { freePort } from "./lab.js";
+import { freshName } from "./load.js";
+
+// Debian keeps the server's programs off the PATH.
+const DEBIAN = "/usr/lib/postgresql";
+
+function program(name) {
+  const newest = existsSync(DEBIAN) && Math.max(...readdirSync(DEBIAN).map(Number));
+  return newest ? join(DEBIAN, String(newest), "bin", name) : name;
+}
+
+export async function query(url, text) {
+  const client = new pg.Client(url);
+  await client.connect();
+  return (await client.query(text).finally(() => client.end())).rows;
+}
+
+/** A cluster with default, durable settings. Gives a function that creates a database and returns its URL. */
+export async function startPostgres(lab, settings = []) {
+  const [cwd, port] = [lab.directory(), await freePort()];
+  // Postgres refuses to run as root.
+  const idOf = (flag) => Number(execFileSync("id", [flag, "nobody"]));
+  const user = process.getuid() === 0 ? { uid: idOf("-u"), gid: idOf("-g") } : {};
+  if (user.uid) chownSync(cwd, user.uid, user.gid);
+  const init = [
+    "--pgdata=data",
+    "--username=postgres",
+    "--auth=trust",
+    "--encoding=UTF8",
+    "--no-locale",
+    "--no-sync",
+  ];
+  execFileSync(program("initdb"), init, { cwd, ...user });
+  const urlOf = (database) => `postgres://postgres@127.0.0.1:${port}/${database}`;
+  const all = [
+    `port=${port}`,
+    "listen_addresses=127.0.0.1",
+    "unix_socket_directories=",
+    "max_connections=200",
+    ...settings,
+  ];
+  await lab.start(program("postgres"), ["-D", "data", ...all.flatMap((setting) => ["-c", setting])], {
+    cwd,
+    ...user,
+    stopSignal: "SIGINT",
+    probe: () => query(urlOf("postgres"), "SELECT 1"),
+  });
+  return async () => {
+    const name = freshName();
+    await query(urlOf("postgres"), `CREATE DATABASE ${name}`);
+    return urlOf(name);
+  };
+}

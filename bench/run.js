@@ -1,0 +1,66 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { Command, InvalidArgumentError } from "commander";
+import { matchesLockfile } from "../scripts/lib/install.js";
+import { run } from "../scripts/lib/run.js";
+import { Lab } from "./lib/lab.js";
+import { tableHead, tableRows } from "./lib/report.js";
+
+const here = import.meta.dirname;
+const known = readdirSync(join(here, "scenarios")).map((file) => file.replace(/\.js$/, ""));
+
+const positive = (isKind, kind) => (text) => {
+  if (isKind(Number(text)) && Number(text) > 0) return Number(text);
+  throw new InvalidArgumentError(`Give a ${kind} above 0.`);
+};
+const number = positive(Number.isFinite, "number");
+
+const program = new Command("npm run bench --")
+  .description("Measures Stateboard beside its peers, and prints a Markdown table.")
+  .argument("[scenario...]", `all by default: ${known.join(", ")}`)
+  .option("--seconds <number>", "length of one timed run", number, 5)
+  .option(
+    "--rounds <number>",
+    "runs of each contender, interleaved",
+    positive(Number.isInteger, "whole number"),
+    3,
+  )
+  .option("--scale <number>", "multiplies every size, and the soak's ten minutes", number, 1)
+  .parse();
+const options = program.opts();
+const unknown = program.args.find((name) => !known.includes(name));
+if (unknown) program.error(`There is no scenario "${unknown}". Choose from: ${known.join(", ")}.`);
+
+if (!matchesLockfile(here))
+  run("npm", ["ci", "--ignore-scripts", "--no-audit", "--no-fund"], { cwd: here, stdio: ["ignore", 2, 2] });
+
+async function interleave({ title, contenders, rounds = options.rounds }) {
+  const samples = new Map(Object.keys(contenders).map((name) => [name, []]));
+  const order = [...samples.keys()];
+  for (let round = 1; round <= rounds; round++) {
+    console.error(`${title}: round ${round} of ${rounds}`);
+    for (const name of order) samples.get(name).push(await contenders[name]());
+    // Nobody always runs first, or in the wake of the same peer's background work.
+    order.reverse();
+  }
+  return samples;
+}
+
+const lab = new Lab(options);
+for (const signal of ["SIGINT", "SIGTERM"])
+  process.once(signal, () => lab.close().then(() => process.exit(1)));
+const lines = tableHead(options);
+for (const name of program.args.length > 0 ? program.args : known) {
+  try {
+    const { default: scenario } = await import(`./scenarios/${name}.js`);
+    for (const comparison of await scenario(lab))
+      lines.push(...tableRows(comparison, await interleave(comparison)));
+  } catch (error) {
+    console.error(`${name} failed:`, error);
+    lines.push(`| ${name} | failed | | | | | |`);
+    process.exitCode = 1;
+  } finally {
+    await lab.close();
+  }
+}
+console.log(lines.join("\n"));

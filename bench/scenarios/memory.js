@@ -1,0 +1,41 @@
+import { execFileSync } from "node:child_process";
+import { percentile } from "../lib/load.js";
+import { startPostgres } from "../lib/postgres.js";
+import { startStateboard, versionedWrites } from "../lib/stateboard.js";
+
+const SOAK_SECONDS = 600;
+
+export default async function memory(lab) {
+  const database = await startPostgres(lab);
+  const board = await startStateboard(lab, await database());
+  const seconds = lab.size(SOAK_SECONDS);
+  const resident = [];
+  const measure = () =>
+    resident.push((Number(execFileSync("ps", ["-o", "rss=", "-p", String(board.pid)])) * 1024) / 1e6);
+  const timer = setInterval(measure, (seconds * 1000) / 100);
+  lab.defer(() => clearInterval(timer));
+  // Each run takes new workflows, so that a cache without a bound would show.
+  for (const until = Date.now() + seconds * 1000; Date.now() < until;)
+    await versionedWrites([board], { workers: 32, groups: 32, seconds: lab.seconds });
+  clearInterval(timer);
+
+  const quarter = (index) =>
+    percentile(resident.slice((resident.length * index) / 4, (resident.length * (index + 1)) / 4), 0.5);
+  const compare = (title, target, figures) => ({
+    title,
+    target,
+    figure: "megabytes",
+    unit: "MB",
+    rounds: 1,
+    contenders: Object.fromEntries(
+      Object.entries(figures).map(([name, megabytes]) => [name, () => ({ megabytes })]),
+    ),
+  });
+  return [
+    compare("Resident memory under load", "under 200 MB", { peak: Math.max(...resident) }),
+    compare(`Resident memory over ${seconds} s`, "flat", {
+      "last quarter": quarter(3),
+      "second quarter": quarter(1),
+    }),
+  ];
+}

@@ -1,0 +1,83 @@
+import { EventEmitter, once } from "node:events";
+import { Key, startEtcd } from "../lib/etcd.js";
+import { drain, load, summarise } from "../lib/load.js";
+import { query, startPostgres } from "../lib/postgres.js";
+import { Workflow, startStateboard } from "../lib/stateboard.js";
+
+const LOST_AFTER_MS = 30_000;
+const STATEMENTS = `SELECT sum(calls) AS calls FROM pg_stat_statements
+  WHERE dbid = (SELECT oid FROM pg_database WHERE datname = current_database())`;
+
+/** Writes one at a time, and times each from its sending to its arrival at each watcher. */
+async function fanOut({ watchers, seconds, open, isEvent, write, count = () => 0 }) {
+  const [delays, closers, arrivals] = [[], [], new EventEmitter()];
+  let [sentAt, awaited] = [0, 0];
+  const onLine = (line) => {
+    if (!isEvent(line)) return;
+    delays.push(performance.now() - sentAt);
+    if (--awaited === 0) arrivals.emit("all");
+  };
+  await drain(32, watchers, async () => closers.push(await open(onLine)));
+  const before = await count();
+  const { steps } = await load(1, seconds, () => {
+    [sentAt, awaited] = [performance.now(), watchers];
+    return Promise.all([once(arrivals, "all", { signal: AbortSignal.timeout(LOST_AFTER_MS) }), write()]);
+  });
+  const queries = ((await count()) - before) / steps;
+  for (const close of closers) close();
+  if (delays.length !== steps * watchers) throw new Error("A watcher was sent an event twice");
+  // The first fifth is the warm-up.
+  return { ...summarise(delays.slice(delays.length / 5), seconds), queries };
+}
+
+export default async function watch(lab) {
+  const { seconds } = lab;
+  const database = await startPostgres(lab, ["shared_preload_libraries=pg_stat_statements"]);
+  const url = await database();
+  await query(url, "CREATE EXTENSION pg_stat_statements");
+  const board = await startStateboard(lab, url);
+  const etcd = await startEtcd(lab);
+  const many = lab.size(1000);
+
+  async function onStateboard(watchers) {
+    const workflow = await Workflow.create(board);
+    return workflow.verified(
+      fanOut({
+        watchers,
+        seconds,
+        open: (onLine) => board.stream(`${workflow.url}/watch?after=1`, undefined, onLine),
+        isEvent: (line) => line.startsWith("data:"),
+        write: () => workflow.write("a"),
+        count: async () => Number((await query(url, STATEMENTS))[0].calls),
+      }),
+    );
+  }
+
+  function onEtcd() {
+    const key = new Key(etcd);
+    return fanOut({
+      watchers: many,
+      seconds,
+      open: (onLine) => etcd.stream("/v3/watch", { create_request: { key: key.key } }, onLine),
+      isEvent: (line) => line.includes('"events"'),
+      write: () => key.write(),
+    });
+  }
+
+  return [
+    {
+      title: `Commit to watcher, ${many} watchers`,
+      target: "at most 1",
+      figure: "p99",
+      unit: "ms at p99",
+      contenders: { Stateboard: () => onStateboard(many), etcd: onEtcd },
+    },
+    {
+      title: "Database queries per watched commit",
+      target: "about 1",
+      figure: "queries",
+      unit: "queries",
+      contenders: { [`${many} watchers`]: () => onStateboard(many), "1 watcher": () => onStateboard(1) },
+    },
+  ];
+}

@@ -6,6 +6,7 @@ import { Remark } from "../kernel/history/remarks.js";
 import { joinKey } from "../kernel/state/records.js";
 import { valueDigest } from "./audit/chain.js";
 import type { Session } from "./database/index.js";
+import { forgetPromotedFrom } from "./memories/index.js";
 import type { Head } from "./reading/head.js";
 import { pagedRows, rangeParams } from "./reading/pages.js";
 import type { RevisionRow } from "./tables.js";
@@ -45,6 +46,7 @@ export async function eraseField(session: Session, { pk }: Head, { path, seq }: 
     "UPDATE refusals SET detail = 'Erased with the field.' WHERE workflow = $1 AND path = $2",
     [pk, path],
   );
+  await forgetPromotedFrom(session, pk, path);
 }
 
 type RevisionKey = Pick<RevisionRow, "kind" | "key" | "seq">;

@@ -30,6 +30,7 @@ import type { StateRecord } from "../kernel/state/records.js";
 import type { Records, Snapshot } from "../kernel/state/snapshot.js";
 import { rawValue } from "../kernel/values.js";
 import type { Reading } from "../store/store.js";
+import { attentionSource } from "./attention-source.js";
 import {
   type Listed,
   type Page,
@@ -207,6 +208,12 @@ export function listProposals(
   }
   return takePage(visible(), limit);
 }
+
+export const waitingProposals = attentionSource(Proposal, async ({ key: id, meta }, { access, state }) => {
+  if (meta.status !== "pending" || !(await canDecide(access, meta))) return undefined;
+  const remark = (await canReadAll(access, meta)) ? await state.get(Remark, remarkKey(id, "reason")) : undefined;
+  return { kind: "proposal", id, from: meta.created.agent, title: rawValue(remark?.value), paths: pathsOf(meta) };
+});
 
 export const grantSchema = z.object(grantShape).meta({
   id: "Grant",

@@ -8,6 +8,8 @@ import { pageSchema } from "../../views/page.js";
 import { operationRoute } from "../operation-route.js";
 import { pageQuery } from "../query.js";
 import { WORKFLOW, route } from "../route.js";
+import { eraseRoute } from "./erase.js";
+import { forkRoutes } from "./forks.js";
 
 const tag = "History";
 
@@ -68,4 +70,6 @@ export const historyRoutes = [
       reply: { path: "findings", version: 43, compacted: 38, itemCount: 3, seq: 43 },
     },
   }),
+  ...forkRoutes,
+  eraseRoute,
 ];

@@ -1,3 +1,5 @@
+import { z } from "zod";
+import * as schemas from "../schemas.js";
 import { type RecordKind, joinKey, sortable } from "../state/records.js";
 import type { WorkflowMeta } from "../workflow/records.js";
 
@@ -29,3 +31,7 @@ export const Origin: RecordKind<OriginMeta> = {
 export function describeOrigin({ ancestors, ...origin }: OriginMeta): Omit<OriginMeta, "ancestors"> {
   return origin;
 }
+
+export const originSchema = z
+  .object({ workflow: z.string(), seq: schemas.seq, hash: z.string(), checkpoint: z.string().optional() })
+  .meta({ id: "Origin", description: "The workflow and the commit that a fork was made from." });

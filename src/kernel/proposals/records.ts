@@ -1,4 +1,5 @@
 import type { GrantRequest } from "../access/grants.js";
+import { awaitsAttention } from "../attention.js";
 import type { FrozenOperation } from "../fields/frozen.js";
 import { type RecordKind, joinKey, sortable } from "../state/records.js";
 
@@ -51,6 +52,7 @@ export const Proposal: RecordKind<ProposalMeta> = {
     return [
       { topic: proposalTopic(), sort },
       { topic: proposalTopic(status), sort },
+      ...(status === "pending" ? [awaitsAttention(created.at)] : []),
     ];
   },
   dueAt: ({ meta }) => (meta.status === "pending" ? meta.expiresAt : undefined),

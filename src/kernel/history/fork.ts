@@ -1,0 +1,115 @@
+import type { Draft } from "../commit/draft.js";
+import { referencedRecord } from "../commit/references.js";
+import { kindsByName } from "../commit/registry.js";
+import { authorsOf, chunksOf, joinArrays } from "../fields/list.js";
+import { sizeOfField } from "../fields/reading.js";
+import { Field, type FieldMeta, type ListMeta } from "../fields/records.js";
+import { splitArray } from "../json/index.js";
+import { describeBytes, limits } from "../limits.js";
+import { Refusal } from "../refusal.js";
+import { ONLY, type RecordKind, type StateRecord, recordId } from "../state/records.js";
+import type { Records } from "../state/snapshot.js";
+import { Workflow } from "../workflow/records.js";
+import { wasErased } from "./erase.js";
+import { FORK_SEQ, type ForkPoint, forkRules, kindsLeftBehind, settleForkedTasks } from "./fork-rules.js";
+import { Origin, type OriginMeta } from "./origin.js";
+import { renewedExpiry, requireSameShape } from "./restore.js";
+
+const RECORD_OVERHEAD_BYTES = 200;
+
+interface Items {
+  readonly added: string;
+  readonly authors: FieldMeta["authors"];
+}
+
+/** What a fork starts from. It is read whole beforehand, because no commit depends on two workflows. */
+export interface ForkSource {
+  readonly records: ReadonlyMap<RecordKind, readonly StateRecord[]>;
+  readonly lists: ReadonlyMap<string, Items>;
+}
+
+export async function readForkSource(present: Records, past: Records): Promise<ForkSource> {
+  const records = new Map<RecordKind, StateRecord[]>();
+  const lists = new Map<string, Items>();
+  let bytes = 0;
+  for (const kind of kindsByName.values()) {
+    if (kind.keep !== "both" || kindsLeftBehind.has(kind.name)) continue;
+    const found: StateRecord[] = [];
+    for await (const record of past.scan(kind)) {
+      const field = kind.name === Field.name ? (record as StateRecord<FieldMeta>) : undefined;
+      if (field && (await wasErased(present, field.key, field.version))) continue;
+      bytes += RECORD_OVERHEAD_BYTES + record.key.length + (field ? sizeOfField(field) : (record.value?.length ?? 0));
+      if (bytes > limits.commitBytes) {
+        throw new Refusal(
+          "too_large",
+          `The state is over ${describeBytes(limits.commitBytes)}, which is the most that a fork copies. Compact its lists, or export and import it.`,
+        );
+      }
+      if (field?.meta.list) lists.set(field.key, await readItems(past, field.key, field.meta.list));
+      found.push(record);
+    }
+    records.set(kind, found);
+  }
+  return { records, lists };
+}
+
+async function readItems(state: Records, path: string, list: ListMeta): Promise<Items> {
+  const chunks: string[] = [];
+  const authors: [agent: string, items: number][] = [];
+  for await (const chunk of chunksOf(state, path, list)) {
+    chunks.push(chunk.added);
+    for (const agent of authorsOf(chunk, splitArray(chunk.added).length)) {
+      const run = authors.at(-1);
+      if (run?.[0] === agent) run[1]++;
+      else authors.push([agent, 1]);
+    }
+  }
+  return { added: joinArrays(chunks), authors };
+}
+
+/** Fills a workflow's first commit. Each record keeps its author, and the workflow its origin's creator. */
+export async function seedFork(draft: Draft, source: ForkSource, origin: OriginMeta, creator: string): Promise<void> {
+  await draft.put(Origin, ONLY, { meta: origin }, "workflow.fork");
+  await draft.put(Workflow, ONLY, { meta: { ...draft.access.workflow, creator } });
+  const point = pointOf(source, draft.now);
+  for (const [kind, records] of source.records) {
+    for (const record of forkRules.get(kind.name)?.(records, point) ?? records) {
+      const author = draft.as(record.agent);
+      if (kind.name !== Field.name) await author.put(kind, record.key, record);
+      else await copyField(author, record as StateRecord<FieldMeta>, source.lists.get(record.key));
+      // What follows from a record was copied with it, so nothing is to react.
+      draft.ledger.unseen.delete(recordId(kind.name, record.key));
+    }
+  }
+  await settleForkedTasks(draft);
+}
+
+function pointOf({ records }: ForkSource, now: number): ForkPoint {
+  const versions = new Map<string, number>();
+  for (const [kind, ofKind] of records)
+    for (const { key, version } of ofKind) versions.set(recordId(kind.name, key), version);
+  return {
+    now,
+    versionOf(reference) {
+      const { kind, key } = referencedRecord(reference);
+      return versions.get(recordId(kind.name, key)) ?? 0;
+    },
+    recordsOf: <Meta>(kind: RecordKind<Meta>) => (records.get(kind) ?? []) as readonly StateRecord<Meta>[],
+  };
+}
+
+function copyField(draft: Draft, field: StateRecord<FieldMeta>, items: Items | undefined): Promise<void> {
+  const rule = draft.access.spec.fields.ruleFor(field.key);
+  if (rule) requireSameShape(rule, field);
+  const { list: old, priority } = field.meta;
+  const span = [FORK_SEQ, FORK_SEQ] as const;
+  const list = old && {
+    ...old,
+    spans: old.summary ? [span, span] : [span],
+    epoch: FORK_SEQ,
+    oldestAt: old.count > 0 ? draft.now : undefined,
+    summary: old.summary && { ...old.summary, seq: FORK_SEQ, throughSeq: 0, at: draft.now },
+  };
+  const meta = { list, priority, expiresAt: renewedExpiry(draft, field), authors: items?.authors };
+  return draft.put(Field, field.key, { meta, value: field.value, added: items?.added }, "fork");
+}

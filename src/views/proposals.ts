@@ -211,8 +211,16 @@ export function listProposals(
 
 export const waitingProposals = attentionSource(Proposal, async ({ key: id, meta }, { access, state }) => {
   if (meta.status !== "pending" || !(await canDecide(access, meta))) return undefined;
-  const remark = (await canReadAll(access, meta)) ? await state.get(Remark, remarkKey(id, "reason")) : undefined;
-  return { kind: "proposal", id, from: meta.created.agent, title: rawValue(remark?.value), paths: pathsOf(meta) };
+  const remark = (await canReadAll(access, meta))
+    ? await state.get(Remark, remarkKey(id, "reason"))
+    : undefined;
+  return {
+    kind: "proposal",
+    id,
+    from: meta.created.agent,
+    title: rawValue(remark?.value),
+    paths: pathsOf(meta),
+  };
 });
 
 export const grantSchema = z.object(grantShape).meta({

@@ -4,6 +4,7 @@ import { Approval } from "../kernel/approvals/records.js";
 import { ATTENTION_TOPIC } from "../kernel/attention.js";
 import type { Loosely } from "../kernel/commit/operation.js";
 import { limits } from "../kernel/limits.js";
+import { Origin, describeOrigin, originSchema } from "../kernel/history/origin.js";
 import { Refusal } from "../kernel/refusal.js";
 import * as schemas from "../kernel/schemas.js";
 import { ONLY } from "../kernel/state/records.js";
@@ -43,6 +44,8 @@ export const workflowSchema = z
     updatedAt: schemas.replyTime,
     closedAt: schemas.replyTime.optional(),
     specVersion: schemas.version,
+    origin: originSchema.optional(),
+    purgeAt: schemas.replyTime.optional().describe("When its retention ends."),
     outcome: schemas.jsonValue.optional(),
     reason: z.string().optional().describe("Why the status last changed."),
     ...standingShape,
@@ -79,6 +82,8 @@ async function describeWorkflow(reading: Reading, awaitsApproval: boolean): Prom
     describeStanding(reading, awaitsApproval),
   ]);
   const note = decodeValue(stored?.value) as Pick<WorkflowView, "outcome" | "reason"> | undefined;
+  const origin = await state.get(Origin, ONLY);
+  const { retentionSeconds } = access.spec.source;
   return {
     id,
     seq: head.seq,
@@ -90,6 +95,9 @@ async function describeWorkflow(reading: Reading, awaitsApproval: boolean): Prom
     updatedAt: schemas.formatTime(head.at),
     closedAt: closedAt && schemas.formatTime(closedAt),
     specVersion,
+    origin: origin && describeOrigin(origin.meta),
+    purgeAt:
+      closedAt && retentionSeconds && schemas.formatTime(schemas.secondsAfter(closedAt, retentionSeconds)),
     ...note,
     ...standing,
   };

@@ -22,7 +22,10 @@ test("a diff runs between checkpoints or commits, in pages, and shows only what 
   const { lead, commit } = await start();
   await commit(write("note", 1), write("shared/gone", 1), write("shared/same", 1));
   await lead.ok.post("/checkpoints", { name: "cp" });
-  await commit(write("note", 2), write("coordinator/x", 1), write("shared/same", 1), { op: "delete", path: "shared/gone" });
+  await commit(write("note", 2), write("coordinator/x", 1), write("shared/same", 1), {
+    op: "delete",
+    path: "shared/gone",
+  });
   expect(await lead.as("a").all("/diff?from=cp&limit=1")).toMatchObject([
     { path: "note", before: 1, after: 2 },
     { path: "shared/gone", change: "removed" },
@@ -53,7 +56,9 @@ test("compaction keeps later items, and appends in its own commit", async () => 
   const items = await lead.all("/items/log?limit=1");
   expect(items.map(({ value }) => value)).toEqual(["s2", 4, 5, 6]);
   expect(items[0].summary).toEqual({ throughSeq: second, itemCount: 3 });
-  expect(await lead.post("/commits", { ops: [compact(first, "late")] })).toMatchObject(refused(409, "version_conflict"));
+  expect(await lead.post("/commits", { ops: [compact(first, "late")] })).toMatchObject(
+    refused(409, "version_conflict"),
+  );
   expect((await lead.ok.get(`/fields/log?at=${second}`)).value).toEqual([1, 2, 3]);
 });
 
@@ -77,7 +82,9 @@ test("a fork keeps authors and proposals, frees running tasks and drops pending 
   await lead.ok.post("/approvals", { id: "ok", title: "t", approvers: ["a"] });
   await lead.ok.put("/artifacts/report?from=field:note@2", "bytes");
   for (const task of ["done", "busy"]) await lead.ok.post("/tasks", { id: task, inputs: ["note"] });
-  await lead.ok.post("/tasks/done/complete", { token: (await lead.ok.post("/tasks/done/claim")).lease.token });
+  await lead.ok.post("/tasks/done/complete", {
+    token: (await lead.ok.post("/tasks/done/claim")).lease.token,
+  });
   await lead.ok.post("/tasks/busy/claim");
   await lead.ok.post("/messages", { to: ["a"], type: "t", body: 1 });
   const { seq } = await lead.ok.post("/checkpoints", { name: "cp" });
@@ -109,21 +116,29 @@ test("an erased value is gone from everywhere, and the audit still verifies", as
   const secret = "tell-no-one";
   const { lead, commit, state } = await start();
   const admin = board.admin.in(lead.id);
-  const at = (await lead.ok.post("/commits", { ops: [write("note", secret), write("set", secret)], reason: secret })).seq;
-  const queued = await lead.as("a").put("/fields/note", { value: secret, reason: secret }, { "idempotency-key": "k" });
+  const at = (
+    await lead.ok.post("/commits", { ops: [write("note", secret), write("set", secret)], reason: secret })
+  ).seq;
+  const queued = await lead
+    .as("a")
+    .put("/fields/note", { value: secret, reason: secret }, { "idempotency-key": "k" });
   await lead.ok.post(`/proposals/${queued.body.proposal.id}/reject`, { reason: secret });
   await commit(write("shared/kept", 1));
   await lead.ok.post("/fork", { id: "copy" });
   expect(await lead.post("/erase", { path: "note" })).toMatchObject(refused(403, "forbidden"));
-  expect(await admin.ok.post("/erase", { path: "note", keepForks: true })).toMatchObject({ surviving: ["copy"] });
-  for (const path of ["note", "set"]) expect((await admin.ok.post("/erase", { path })).forks).toEqual(["copy"]);
+  expect(await admin.ok.post("/erase", { path: "note", keepForks: true })).toMatchObject({
+    surviving: ["copy"],
+  });
+  for (const path of ["note", "set"])
+    expect((await admin.ok.post("/erase", { path })).forks).toEqual(["copy"]);
 
   expect(await lead.ok.get(`/fields/note?at=${at}`)).toMatchObject({ erased: true });
   await lead.ok.post("/restore", { at });
   expect(await state()).toEqual({});
   for (const workflow of [admin, admin.in("copy")]) {
     expect((await workflow.ok.get("/audit/verify")).ok).toBe(true);
-    for (const url of ["/audit", "/proposals", "/history/set"]) expect((await workflow.get(url)).text).not.toContain(secret);
+    for (const url of ["/audit", "/proposals", "/history/set"])
+      expect((await workflow.get(url)).text).not.toContain(secret);
   }
   if (!onPostgres) return;
   const dump = execFileSync("pg_dump", [board.database.directUrl], { encoding: "utf8", maxBuffer: 2 ** 28 });

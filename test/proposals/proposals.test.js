@@ -44,10 +44,17 @@ test("a moved base needs ifVersions, and merged operations replace the proposal'
   const url = await propose([write("plan", { a: 1 })]);
   const { version } = await owner.ok.put("/fields/plan", { value: { b: 1 } });
   expect(await owner.post(`${url}/accept`)).toMatchObject(refused(409, "version_conflict"));
-  await owner.ok.post(`${url}/accept`, { ifVersions: { plan: version }, ops: [write("plan", { a: 1, b: 1 })] });
+  await owner.ok.post(`${url}/accept`, {
+    ifVersions: { plan: version },
+    ops: [write("plan", { a: 1, b: 1 })],
+  });
   expect((await a.ok.get("/fields/plan")).value).toEqual({ a: 1, b: 1 });
-  expect(await a.post("/proposals", { ops: [write("plan", 1)] })).toMatchObject(refused(422, "schema_violation"));
-  expect(await a.post("/proposals", { ops: [write("shared/x", 1)] })).toMatchObject(refused(403, "forbidden"));
+  expect(await a.post("/proposals", { ops: [write("plan", 1)] })).toMatchObject(
+    refused(422, "schema_violation"),
+  );
+  expect(await a.post("/proposals", { ops: [write("shared/x", 1)] })).toMatchObject(
+    refused(403, "forbidden"),
+  );
 });
 
 test("a proposal can be rejected, withdrawn or left to expire, and hides what its reader may not read", async () => {
@@ -75,7 +82,9 @@ test("a grant is the creator's to give, and ends on time", async () => {
   expect((await a.ok.get("/fields/secret")).value).toBe("hush");
   board.advance(60);
   expect(await a.get("/fields/secret")).toMatchObject(refused(403, "forbidden"));
-  expect((await a.all("/audit")).at(-1).ops).toMatchObject([{ op: "grant.expire", grants: [{ agent: "a" }] }]);
+  expect((await a.all("/audit")).at(-1).ops).toMatchObject([
+    { op: "grant.expire", grants: [{ agent: "a" }] },
+  ]);
 });
 
 test("a queued commit applies nothing and keeps all its values", async () => {
@@ -85,7 +94,10 @@ test("a queued commit applies nothing and keeps all its values", async () => {
   const reply = await b.post("/commits", { ops });
   expect(reply).toMatchObject(refused(409, "queued", { opIndex: 1 }));
   expect((await b.ok.get("/state")).fields).toEqual({ queue: 1 });
-  expect(await b.ok.get(`/proposals/${reply.body.proposal.id}`)).toMatchObject({ ops, lost: { cause: "stale" } });
+  expect(await b.ok.get(`/proposals/${reply.body.proposal.id}`)).toMatchObject({
+    ops,
+    lost: { cause: "stale" },
+  });
   const smuggled = await b.post("/commits", { ops: [ops[1], write("shared/x", 1)] });
   expect(smuggled).toMatchObject(refused(403, "forbidden", { opIndex: 1 }));
 });
@@ -97,7 +109,9 @@ test("the higher priority wins, a capped one ties, and each loser is listed", as
   expect(await put(b, "capped", 3)).toMatchObject(refused(409, "queued"));
   expect((await put(lead, "top", 2)).status).toBe(200);
   await put(a, "low", 0);
-  expect((await a.all("/proposals")).map(({ agent, ops, lost }) => [agent, ops[0].value, lost.cause])).toEqual([
+  expect(
+    (await a.all("/proposals")).map(({ agent, ops, lost }) => [agent, ops[0].value, lost.cause]),
+  ).toEqual([
     ["b", "capped", "tie"],
     ["a", "first", "displaced"],
     ["a", "low", "lower_priority"],
@@ -108,7 +122,11 @@ test.each(["queue", "rank"])("racing writers on %s lose no value", async (path) 
   const { lead } = await team();
   const servers = [board.server, await board.secondServer()];
   const values = Array.from({ length: 24 }, (_, index) => index);
-  const send = (n) => lead.as(`w${n}`).via(servers[n % 2]).put(`/fields/${path}`, { value: n, ifVersion: 0, priority: n % 4 });
+  const send = (n) =>
+    lead
+      .as(`w${n}`)
+      .via(servers[n % 2])
+      .put(`/fields/${path}`, { value: n, ifVersion: 0, priority: n % 4 });
   await Promise.all(values.map(send));
   const written = (await lead.all(`/history/${path}`)).map(({ value }) => value);
   const proposed = (await lead.all("/proposals")).map(({ ops }) => ops[0].value);

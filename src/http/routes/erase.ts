@@ -21,7 +21,8 @@ export const eraseRoute = route({
   operationId: "eraseField",
   tag: "History",
   summary: "Forget every value that a field has held",
-  description: "For admins. It reaches history, proposals, stored replies, memories and forks; the audit still verifies.",
+  description:
+    "For admins. It reaches history, proposals, stored replies, memories and forks; the audit still verifies.",
   body: z
     .strictObject({
       path: schemas.path,
@@ -36,7 +37,10 @@ export const eraseRoute = route({
       forks: z.array(z.string()).describe("The forks in which it is erased too."),
       surviving: z.array(z.string()).describe("The forks that keep a copy."),
     })
-    .meta({ id: "EraseFieldReply", examples: [{ path: "shared/customer", seq: 14, forks: ["wf-002"], surviving: [] }] }),
+    .meta({
+      id: "EraseFieldReply",
+      examples: [{ path: "shared/customer", seq: 14, forks: ["wf-002"], surviving: [] }],
+    }),
   async handle(call) {
     const { store, actor, reader } = call;
     const { path, keepForks = false, ...annotations } = call.body;

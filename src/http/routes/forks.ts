@@ -40,7 +40,11 @@ async function readOrigin({ access, head, state, session }: Reading, point: Poin
 }
 
 /** An erase that came while the origin was being copied could not find the fork yet. */
-async function repeatLateErasures({ store, reader, actor }: Call, fork: string, readAt: number): Promise<void> {
+async function repeatLateErasures(
+  { store, reader, actor }: Call,
+  fork: string,
+  readAt: number,
+): Promise<void> {
   const erasures = await unlessGone(store.readPinned(reader, ({ state }) => collect(state.scan(Erasure))));
   for (const { key: path, version } of erasures ?? [])
     if (version > readAt) await eraseInFork(store, systemActor(actor.project), fork, path);
@@ -68,7 +72,9 @@ export const forkRoutes = [
       .extend({ origin: originSchema })
       .meta({
         id: "ForkedWorkflow",
-        examples: [{ id: "wf-002", seq: 1, status: "running", origin: { workflow: "wf-001", seq: 6, hash: "9f2c…" } }],
+        examples: [
+          { id: "wf-002", seq: 1, status: "running", origin: { workflow: "wf-001", seq: 6, hash: "9f2c…" } },
+        ],
       }),
     errors: ["already_exists", "invalid_spec", "reducer_mismatch", "too_large"],
     async handle(call) {

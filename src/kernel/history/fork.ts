@@ -38,7 +38,10 @@ export async function readForkSource(present: Records, past: Records): Promise<F
     for await (const record of past.scan(kind)) {
       const field = kind.name === Field.name ? (record as StateRecord<FieldMeta>) : undefined;
       if (field && (await wasErased(present, field.key, field.version))) continue;
-      bytes += RECORD_OVERHEAD_BYTES + record.key.length + (field ? sizeOfField(field) : (record.value?.length ?? 0));
+      bytes +=
+        RECORD_OVERHEAD_BYTES +
+        record.key.length +
+        (field ? sizeOfField(field) : (record.value?.length ?? 0));
       if (bytes > limits.commitBytes) {
         throw new Refusal(
           "too_large",
@@ -68,7 +71,12 @@ async function readItems(state: Records, path: string, list: ListMeta): Promise<
 }
 
 /** Fills a workflow's first commit. Each record keeps its author, and the workflow its origin's creator. */
-export async function seedFork(draft: Draft, source: ForkSource, origin: OriginMeta, creator: string): Promise<void> {
+export async function seedFork(
+  draft: Draft,
+  source: ForkSource,
+  origin: OriginMeta,
+  creator: string,
+): Promise<void> {
   await draft.put(Origin, ONLY, { meta: origin }, "workflow.fork");
   await draft.put(Workflow, ONLY, { meta: { ...draft.access.workflow, creator } });
   const point = pointOf(source, draft.now);

@@ -1,10 +1,36 @@
 import { z } from "zod";
 import type { Actor } from "../kernel/access/actor.js";
-import { type Ancestor, forkTopic } from "../kernel/history/origin.js";
+import type { Loosely } from "../kernel/commit/operation.js";
+import { type Ancestor, Origin, describeOrigin, forkTopic, originSchema } from "../kernel/history/origin.js";
+import { ONLY } from "../kernel/state/records.js";
 import { projectLinks } from "../store/reading/project-links.js";
 import type { Reading, Store } from "../store/store.js";
 import { type Listed, cursorNumber, cursorText, decodeCursor } from "./page.js";
-import { unlessGone } from "./workflows.js";
+import { unlessGone, workflowSchema } from "./workflows.js";
+
+export const forkSchema = workflowSchema
+  .pick({ id: true, seq: true, status: true })
+  .extend({ origin: originSchema })
+  .meta({
+    id: "Fork",
+    examples: [
+      { id: "wf-002", seq: 1, status: "running", origin: { workflow: "wf-001", seq: 6, hash: "9f2c…" } },
+    ],
+  });
+
+export async function describeFork({
+  head,
+  state,
+  access,
+}: Reading): Promise<Loosely<z.infer<typeof forkSchema>>> {
+  const origin = await state.get(Origin, ONLY);
+  return {
+    id: head.id,
+    seq: head.seq,
+    status: access.workflow.status,
+    origin: origin && describeOrigin(origin.meta),
+  };
+}
 
 /** The forks of a workflow, and theirs in turn, that the actor is a member of, oldest first. */
 export async function* findForks<Item>(

@@ -89,6 +89,7 @@ test("a fork keeps authors and proposals, frees running tasks and drops pending 
   await lead.ok.post("/messages", { to: ["a"], type: "t", body: 1 });
   const { seq } = await lead.ok.post("/checkpoints", { name: "cp" });
   await commit(write("log", "later"));
+  board.advance(1);
   await lead.ok.post("/fork", { id: "branch", checkpoint: "cp" });
 
   const fork = lead.in("branch");

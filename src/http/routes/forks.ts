@@ -4,16 +4,16 @@ import { annotationShape } from "../../kernel/commit/request.js";
 import { Erasure } from "../../kernel/fields/records.js";
 import { type Point, pointShape, seqOfPoint } from "../../kernel/history/checkpoints.js";
 import { readForkSource, seedFork } from "../../kernel/history/fork.js";
-import { Origin, originSchema } from "../../kernel/history/origin.js";
+import { Origin } from "../../kernel/history/origin.js";
 import * as schemas from "../../kernel/schemas.js";
 import { ONLY } from "../../kernel/state/records.js";
 import { collect } from "../../kernel/state/snapshot.js";
 import { specSchema } from "../../kernel/workflow/spec-schema.js";
 import { randomId } from "../../store/random.js";
 import type { Reading } from "../../store/store.js";
-import { findForks } from "../../views/forks.js";
+import { describeFork, findForks, forkSchema } from "../../views/forks.js";
 import { pageSchema, takePage } from "../../views/page.js";
-import { describeWorkflow, unlessGone, workflowSchema } from "../../views/workflows.js";
+import { unlessGone } from "../../views/workflows.js";
 import type { Call } from "../call.js";
 import { pageQuery } from "../query.js";
 import { WORKFLOW, route } from "../route.js";
@@ -67,15 +67,7 @@ export const forkRoutes = [
       })
       .meta({ id: "ForkWorkflowRequest", examples: [{ id: "wf-002", checkpoint: "before-review" }] }),
     status: 201,
-    reply: workflowSchema
-      .pick({ id: true, seq: true, status: true })
-      .extend({ origin: originSchema })
-      .meta({
-        id: "ForkedWorkflow",
-        examples: [
-          { id: "wf-002", seq: 1, status: "running", origin: { workflow: "wf-001", seq: 6, hash: "9f2c…" } },
-        ],
-      }),
+    reply: forkSchema,
     errors: ["already_exists", "invalid_spec", "reducer_mismatch", "too_large"],
     async handle(call) {
       const { store, reader } = call;
@@ -94,7 +86,7 @@ export const forkRoutes = [
       await repeatLateErasures(call, workflow, readAt);
       void call.reply.header("location", `/v1/workflows/${encodeURIComponent(workflow)}`);
       // A retry must name the point that its first attempt took.
-      const fork = await store.readPinned({ ...reader, workflow }, describeWorkflow);
+      const fork = await store.readPinned({ ...reader, workflow }, describeFork);
       return { id: workflow, seq, status, origin: fork.origin };
     },
   }),
@@ -105,10 +97,10 @@ export const forkRoutes = [
     tag: "History",
     summary: "List the workflow's forks and theirs, oldest first",
     query: pageQuery,
-    reply: pageSchema("ForkPage", workflowSchema),
+    reply: pageSchema("ForkPage", forkSchema),
     async handle({ store, reader, actor, query: { cursor, limit } }) {
       const of = await store.readPinned(reader, ({ access }) => access.workflow);
-      return takePage(findForks(store, actor, { of, cursor }, describeWorkflow), limit);
+      return takePage(findForks(store, actor, { of, cursor }, describeFork), limit);
     },
   }),
 ];

@@ -3,6 +3,7 @@ import { Approval, VoteReason } from "../approvals/records.js";
 import { ArtifactVersion, artifactReference, parseVersionKey, versionKey } from "../artifacts/records.js";
 import { Reservation } from "../budgets/records.js";
 import type { Draft } from "../commit/draft.js";
+import { Deadline, GuardPause } from "../guard-rails/records.js";
 import { Message } from "../messages/records.js";
 import { Proposal } from "../proposals/records.js";
 import { type RecordKind, type StateRecord, splitKey } from "../state/records.js";
@@ -47,11 +48,11 @@ function inForkCommit<Act extends { seq: number }>(act: Act): Act {
 }
 
 /** Kinds that describe the origin itself, or that the fork's own spec and status bring about anew. */
-export const kindsLeftBehind: ReadonlySet<string> = new Set([
-  ...[Workflow, Spec, StatusNote, Grants, Checkpoint, Origin, Retention].map(({ name }) => name),
-  "deadline",
-  "guard-pause",
-]);
+export const kindsLeftBehind: ReadonlySet<string> = new Set(
+  [Workflow, Spec, StatusNote, Grants, Checkpoint, Origin, Retention, Deadline, GuardPause].map(
+    ({ name }) => name,
+  ),
+);
 
 /** By kind, how its records change in a fork. Any other kind that keeps history is copied as it is. */
 export const forkRules = new Map([

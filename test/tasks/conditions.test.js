@@ -79,7 +79,7 @@ describe("an approval", () => {
     expect(await lead.post("/tasks/a/claim")).toMatchObject(refused(409, "approval_required"));
     await lead.ok.post("/approvals", { id: "go", title: "Go?", approvers: ["boss"] });
     expect(await lead.ok.get("")).toMatchObject({ status: "running", attention: ["approvals"] });
-    await lead.as("boss").ok.post("/approvals/go/decision", { decision });
+    await (await board.agent("boss")).in(lead.id).ok.post("/approvals/go/decision", { decision });
     return work;
   }
 

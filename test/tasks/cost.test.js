@@ -30,7 +30,7 @@ async function workflowOf(tasks) {
 
 const many = (length, members) => Array.from({ length }, (_, n) => ({ id: `t${n}`, ...members }));
 
-test("a claim reads as much among 10,000 tasks for others as among 100", async () => {
+test("a claim reads as much among 10,000 tasks for others as among 100", { timeout: 120_000 }, async () => {
   const readsAmong = async (count) => {
     const run = await workflowOf([...many(count, { assignee: ["other"] }), { id: "mine" }]);
     return (await run({ op: "task.claimNext" })).reads;

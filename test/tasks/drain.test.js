@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { callerWith } from "../support/http.js";
 import { refused, useBoard } from "../support/server.js";
-import { withTasks } from "./support.js";
+import { creating, withTasks } from "./support.js";
 
 const board = useBoard();
 
@@ -10,7 +10,9 @@ test("40 workers on two servers drain 1,000 tasks while some die", { timeout: 30
     id: `t${n}`,
     dependsOn: n >= 900 ? [`t${n - 900}`] : [],
   }));
-  const { lead } = await withTasks(board, tasks, { fields: { done: { write: ["*"], reducer: "append" } } });
+  const { lead } = await withTasks(board, [], { fields: { done: { write: ["*"], reducer: "append" } } });
+  for (let n = 0; n < tasks.length; n += 100)
+    await lead.ok.post("/commits", { ops: creating(tasks.slice(n, n + 100)) });
   const servers = [board.server, await board.secondServer()];
   const lateWrites = [];
 
@@ -20,12 +22,10 @@ test("40 workers on two servers drain 1,000 tasks while some die", { timeout: 30
       expect(reply.status).toBe(200);
       const { task, lease } = reply.body;
       const complete = (value) =>
-        worker
-          .in(lead.id)
-          .post(`/tasks/${task.id}/complete`, {
-            token: lease.token,
-            ops: [{ op: "write", path: "done", value }],
-          });
+        worker.in(lead.id).post(`/tasks/${task.id}/complete`, {
+          token: lease.token,
+          ops: [{ op: "write", path: "done", value }],
+        });
       if (task.attempt === 1 && task.id.endsWith("7")) lateWrites.push(() => complete("late"));
       else expect((await complete(task.id)).status).toBe(200);
     }

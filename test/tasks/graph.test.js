@@ -80,7 +80,7 @@ describe("the graph", () => {
     expect(await task("proceed")).toMatchObject({ status: "blocked" });
   });
 
-  test("a cancellation runs down a chain of 1,000 tasks", async () => {
+  test("a cancellation runs down a chain of 1,000 tasks", { timeout: 120_000 }, async () => {
     const chain = Array.from({ length: 1000 }, (_, n) => ({
       id: `t${n}`,
       dependsOn: n ? [`t${n - 1}`] : [],

@@ -37,7 +37,7 @@ export class Relay {
     const receive = (payload: string): void => {
       const { from, listening, news = [] } = messageSchema.parse(JSON.parse(payload));
       if (from === this.self) return;
-      for (const each of news) onNews(each as News);
+      for (const each of news) onNews(each);
       if (!listening) return;
       this.audienceTicks = AUDIENCE_TICKS;
       void this.flush();

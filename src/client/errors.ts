@@ -1,0 +1,61 @@
+import type { Schemas } from "./routes.js";
+
+export type Problem = Schemas["Problem"];
+
+/** The server's codes, and two of the client's own: no reply came, or the reply was not Stateboard's. */
+export type ErrorCode = Problem["code"] | "unreachable" | "bad_reply";
+
+interface Circumstances {
+  readonly status?: number | undefined;
+  readonly problem?: Problem | undefined;
+  readonly retryAfterSeconds?: number | undefined;
+  readonly cause?: unknown;
+}
+
+export class StateboardError<Code extends ErrorCode = ErrorCode> extends Error {
+  override readonly name = "StateboardError";
+  /** Undefined if no reply came. */
+  readonly status: number | undefined;
+  /** The server's whole reply, with members such as `current` and `opIndex`. */
+  readonly problem: Problem | undefined;
+  readonly retryAfterSeconds: number | undefined;
+  /** Set if the write may have been applied. Sending it again under this key settles it. */
+  unsettledKey: string | undefined;
+
+  constructor(
+    readonly code: Code,
+    message: string,
+    { status, problem, retryAfterSeconds, cause }: Circumstances = {},
+  ) {
+    super(message, cause === undefined ? {} : { cause });
+    this.status = status;
+    this.problem = problem;
+    this.retryAfterSeconds = retryAfterSeconds;
+  }
+}
+
+/** With codes, true only for an error that has one of them. */
+export function isStateboardError<Code extends ErrorCode = ErrorCode>(
+  error: unknown,
+  ...codes: Code[]
+): error is StateboardError<Code> {
+  return error instanceof StateboardError && (codes.length === 0 || codes.includes(error.code as Code));
+}
+
+/** Whether the same request may succeed later. */
+export function isTransient(error: unknown): error is StateboardError {
+  return (
+    isStateboardError(error) &&
+    (error.code === "unreachable" || [429, 502, 503, 504].includes(error.status ?? 0))
+  );
+}
+
+export function invalid(message: string): StateboardError {
+  return new StateboardError("invalid_request", message);
+}
+
+/** For `.catch()`: absence becomes `undefined`. */
+export function unlessFound(error: unknown): undefined {
+  if (isStateboardError(error, "not_found")) return undefined;
+  throw error;
+}

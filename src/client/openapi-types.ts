@@ -1,0 +1,10941 @@
+/* eslint-disable */
+// Generated from the OpenAPI document by `npm run openapi`. Do not edit.
+
+export interface paths {
+    "/v1/workflows": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listWorkflows"];
+        put?: never;
+        post: operations["createWorkflow"];
+        delete: operations["purgeWorkflows"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["getWorkflow"];
+        put?: never;
+        post?: never;
+        delete: operations["purgeWorkflow"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/status": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["setWorkflowStatus"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/spec": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["getSpec"];
+        put: operations["putSpec"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/purges": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listPurges"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/fields/{path}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["getField"];
+        put: operations["putField"];
+        post: operations["writeField"];
+        delete: operations["deleteField"];
+        options?: never;
+        head?: never;
+        patch: operations["patchField"];
+        trace?: never;
+    };
+    "/v1/workflows/{id}/fields": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listFields"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/state": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["getState"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/history/{path}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listHistory"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/items/{path}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listItems"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/commits": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["commit"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/audit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listAudit"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/audit/verify": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["verifyAudit"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/refusals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listRefusals"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/tasks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listTasks"];
+        put?: never;
+        post: operations["createTask"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/tasks/{task}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["getTask"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch: operations["editTask"];
+        trace?: never;
+    };
+    "/v1/workflows/{id}/tasks/{task}/errors": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listTaskErrors"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/tasks/{task}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["cancelTask"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/tasks/{task}/reopen": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["reopenTask"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/claims": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["claimNextTask"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/tasks/{task}/claim": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["claimTask"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/tasks/{task}/heartbeat": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["heartbeatTask"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/tasks/{task}/complete": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["completeTask"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/tasks/{task}/fail": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["failTask"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/tasks/{task}/release": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["releaseTask"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/tasks/{task}/handoff": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["offerHandoff"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/tasks/{task}/handoff/accept": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["acceptHandoff"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/tasks/{task}/handoff/decline": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["declineHandoff"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/watch": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["watchWorkflow"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/budgets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listBudgets"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/budgets/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["getBudget"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/budgets/{name}/spend": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["spendBudget"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/budgets/{name}/reserve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["reserveBudget"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/budgets/{name}/settle": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["settleBudget"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/budgets/{name}/reservations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listReservations"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/quotas": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listQuotas"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/quotas/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["getQuota"];
+        put: operations["putQuota"];
+        post?: never;
+        delete: operations["deleteQuota"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/quotas/{name}/take": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["takeQuota"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/quotas/{name}/block": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["blockQuota"];
+        delete: operations["unblockQuota"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/approvals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listApprovals"];
+        put?: never;
+        post: operations["requestApproval"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/approvals/{approval}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["getApproval"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/approvals/{approval}/decision": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["decideApproval"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/attention": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listAttention"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/messages": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listMessages"];
+        put?: never;
+        post: operations["sendMessage"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/inbox": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listInbox"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/messages/{message}/ack": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["acknowledgeMessage"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/messages/{message}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["getMessage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/context": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["getContext"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/receipts/{receipt}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["getReceipt"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/explain/{seq}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["explainCommit"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/trace": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listTrace"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/memories": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listMemories"];
+        put?: never;
+        post: operations["createMemory"];
+        delete: operations["forgetScope"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/memories/batch": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["createMemories"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/memories/{memoryId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["getMemory"];
+        put: operations["updateMemory"];
+        post?: never;
+        delete: operations["forgetMemory"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/promote": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["promoteField"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/memories/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["searchMemories"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/memories/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["exportMemories"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/proposals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listProposals"];
+        put?: never;
+        post: operations["createProposal"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/proposals/{proposal}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["getProposal"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/proposals/{proposal}/validate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["validateProposal"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/proposals/{proposal}/accept": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["acceptProposal"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/proposals/{proposal}/reject": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["rejectProposal"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/proposals/{proposal}/withdraw": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["withdrawProposal"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/grants": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listGrants"];
+        put?: never;
+        post: operations["grantAccess"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/grants/revoke": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["revokeGrant"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/checkpoints": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listCheckpoints"];
+        put?: never;
+        post: operations["createCheckpoint"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/diff": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["getDiff"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["restoreWorkflow"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/compact": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["compactList"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/fork": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["forkWorkflow"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/forks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listForks"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/erase": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["eraseField"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/artifacts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listArtifacts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/artifacts/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["getArtifact"];
+        put: operations["putArtifact"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/artifacts/{name}/content": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["getArtifactContent"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/artifacts/{name}/versions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listArtifactVersions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/artifacts/{name}/lineage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["getArtifactLineage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/artifacts/{name}/validation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["validateArtifact"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["exportWorkflow"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/tokens": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listTokens"];
+        put?: never;
+        post: operations["createToken"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/tokens/{tokenId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete: operations["revokeToken"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/whoami": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["whoami"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/healthz": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["getHealth"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/readyz": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["getReadiness"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/imports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["importWorkflow"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+}
+export type webhooks = Record<string, never>;
+export interface components {
+    schemas: {
+        AcceptHandoffReply: {
+            task: components["schemas"]["Task"];
+            lease: components["schemas"]["Lease"];
+            inputs: {
+                [key: string]: components["schemas"]["PinnedInput"];
+            };
+            /** @description Each dependency's result. */
+            dependencies: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
+            /** @description Those whose result did not fit in this reply; read the task. */
+            omittedDependencies?: string[];
+            /** @description A commit's number in its workflow. */
+            seq: number;
+        };
+        AcceptHandoffRequest: {
+            /** @description The versions that the agent relied on. The commit is refused if any has moved. */
+            reads?: {
+                [key: string]: number;
+            };
+            /** @description Refuses the commit if any readable field under the prefix has changed, or appeared, after `seq`. */
+            unchangedSince?: {
+                /** @description A commit's number in its workflow. */
+                seq: number;
+                /** @description Whole leading segments of a path. */
+                prefix?: string;
+            };
+            /** @description A claim's token. The commit is refused unless the lease is live. */
+            lease?: string;
+            priority?: number;
+            /** @description Why, for whoever reads the audit log. */
+            reason?: string;
+            correlationId?: string;
+            /** @description The receipt of the context view that the agent acted on. */
+            receipt?: string;
+            /** @description Checks everything and stores nothing. */
+            dryRun?: boolean;
+            /** @description 60 by default. */
+            leaseSeconds?: number;
+        };
+        AcceptProposalReply: {
+            id: string;
+            status: components["schemas"]["ProposalStatus"];
+            results: {
+                [key: string]: unknown;
+            }[];
+            /** @description A commit's number in its workflow. */
+            seq: number;
+        };
+        AcceptProposalRequest: {
+            /** @description The versions that the agent relied on. The commit is refused if any has moved. */
+            reads?: {
+                [key: string]: number;
+            };
+            /** @description Refuses the commit if any readable field under the prefix has changed, or appeared, after `seq`. */
+            unchangedSince?: {
+                /** @description A commit's number in its workflow. */
+                seq: number;
+                /** @description Whole leading segments of a path. */
+                prefix?: string;
+            };
+            /** @description A claim's token. The commit is refused unless the lease is live. */
+            lease?: string;
+            priority?: number;
+            reason?: string;
+            correlationId?: string;
+            /** @description The receipt of the context view that the agent acted on. */
+            receipt?: string;
+            /** @description Checks everything and stores nothing. */
+            dryRun?: boolean;
+            /** @description Applied instead of the proposal's own. */
+            ops?: components["schemas"]["ProposedOperation"][];
+            /** @description The present version of each path that has moved since. */
+            ifVersions?: {
+                [key: string]: number;
+            };
+        };
+        AcknowledgeMessageReply: {
+            id: string;
+            /** @description A commit's number in its workflow. */
+            seq: number;
+        };
+        AcknowledgeMessageRequest: {
+            /** @description The versions that the agent relied on. The commit is refused if any has moved. */
+            reads?: {
+                [key: string]: number;
+            };
+            /** @description Refuses the commit if any readable field under the prefix has changed, or appeared, after `seq`. */
+            unchangedSince?: {
+                /** @description A commit's number in its workflow. */
+                seq: number;
+                /** @description Whole leading segments of a path. */
+                prefix?: string;
+            };
+            /** @description A claim's token. The commit is refused unless the lease is live. */
+            lease?: string;
+            priority?: number;
+            /** @description Why, for whoever reads the audit log. */
+            reason?: string;
+            correlationId?: string;
+            /** @description The receipt of the context view that the agent acted on. */
+            receipt?: string;
+            /** @description Checks everything and stores nothing. */
+            dryRun?: boolean;
+        };
+        /** @description An exact decimal. It is never rounded. */
+        Amount: number;
+        Approval: {
+            id: string;
+            status: components["schemas"]["ApprovalStatus"];
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            version: number;
+            title?: string;
+            description?: string;
+            requester: string;
+            approvers: string[];
+            quorum: number;
+            reads: {
+                [key: string]: number;
+            };
+            ops: ({
+                op: string;
+                path: string;
+            } & {
+                [key: string]: unknown;
+            })[];
+            /** @description True if `reads` or `ops` leave out what you may not read. */
+            withheld: boolean;
+            decisions: {
+                agent: string;
+                actedBy?: string;
+                /** @enum {string} */
+                decision: "approve" | "reject";
+                reason?: string;
+                /** @description A commit's number in its workflow. */
+                seq: number;
+                /** Format: date-time */
+                at: string;
+            }[];
+            /** Format: date-time */
+            createdAt: string;
+            /** Format: date-time */
+            expiresAt?: string;
+            /** @description `stale_read` if something in `reads` moved; otherwise the error that an operation met. */
+            staleBecause?: {
+                code: string;
+                path?: string;
+            };
+        };
+        /** @description Approves or rejects. One rejection ends the approval; the approval that reaches the quorum applies its operations. */
+        ApprovalDecideOperation: {
+            /** @constant */
+            op: "approval.decide";
+            /** @description The approval's id. */
+            approval: string;
+            /** @enum {string} */
+            decision: "approve" | "reject";
+            /** @description Every member can read it. */
+            reason?: string;
+        };
+        ApprovalPage: {
+            items: components["schemas"]["Approval"][];
+            /** @description Pass it as `cursor` for the next page; null at the end. */
+            next: string | null;
+        };
+        /** @description Asks named approvers for a decision about exact versions, and about operations to apply. */
+        ApprovalRequestOperation: {
+            /** @constant */
+            op: "approval.request";
+            id: string;
+            /** @description Every member can read it. */
+            title: string;
+            description?: string;
+            /** @description Each is an agent's name, `role:NAME`, or `*` for any member. */
+            approvers: string[];
+            /** @description 1 by default. */
+            quorum?: number;
+            /** @description The versions to approve. The approval is stale once any moves. */
+            reads?: {
+                [key: string]: number;
+            };
+            /** @description Applied in the approving commit, with the requester's rights and no lease. */
+            ops?: components["schemas"]["FieldOperation"][];
+            /** @description It expires if still pending after this long. */
+            ttlSeconds?: number;
+        };
+        /** @enum {string} */
+        ApprovalStatus: "pending" | "approved" | "rejected" | "expired" | "stale";
+        Artifact: {
+            name: string;
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            version: number;
+            /** @description In hex. */
+            sha256: string;
+            /** @description In bytes. */
+            size: number;
+            contentType: string;
+            producer: string;
+            /** Format: date-time */
+            createdAt: string;
+            task: string | null;
+            /** @description The inputs that you may read. */
+            from: string[];
+            validation: {
+                /** @enum {string} */
+                status: "valid" | "invalid";
+                agent: string;
+                /** Format: date-time */
+                at: string;
+                note?: string;
+            } | null;
+            /** @description Whether something up its lineage has moved. */
+            stale: boolean;
+            /** @description What has moved, as far as you may read it. */
+            staleBecause: string[];
+        };
+        ArtifactPage: {
+            items: components["schemas"]["Artifact"][];
+            /** @description Pass it as `cursor` for the next page; null at the end. */
+            next: string | null;
+        };
+        /** @description Stores a version of an artifact from `text` or `base64`. Large content goes to its PUT route. */
+        ArtifactPutOperation: {
+            /** @constant */
+            op: "artifact.put";
+            /**
+             * @description An artifact's name. It may have slashes.
+             * @example report.md
+             */
+            name: string;
+            /** @description Stored as UTF-8. */
+            text?: string;
+            base64?: string;
+            contentType?: string;
+            /** @description The task that made it. By default, that of the commit's lease. */
+            task?: string;
+            from?: string[];
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            ifVersion?: number;
+        };
+        ArtifactRule: {
+            /** @description Each is an agent's name, `role:NAME`, `*`, `{agent}` or `{task}`. */
+            read?: string[];
+            /** @description Each is an agent's name, `role:NAME`, `*`, `{agent}` or `{task}`. */
+            write?: string[];
+            /** @description Each is an agent's name, `role:NAME`, `*`, `{agent}` or `{task}`. */
+            validate?: string[];
+        };
+        /** @description Records a verdict on one version of an artifact, in place of any earlier one. Its version stays. */
+        ArtifactValidateOperation: {
+            /** @constant */
+            op: "artifact.validate";
+            /**
+             * @description An artifact's name. It may have slashes.
+             * @example report.md
+             */
+            name: string;
+            /** @description The version that was checked. */
+            version: number;
+            /** @enum {string} */
+            status: "valid" | "invalid";
+            note?: string;
+        };
+        /** @description The task that the commit belonged to, as it was then. */
+        Attempt: {
+            id: string;
+            title?: string;
+            attempt: number;
+            dependsOn: string[];
+        };
+        /** @description Something that waits for this agent's decision. Its other members depend on `kind`. */
+        AttentionItem: {
+            /** @enum {string} */
+            kind: "approval" | "proposal" | "handoff";
+            workflow: string;
+            /** @description The approval's or proposal's id; for a handoff, the task's. */
+            id: string;
+            /** @description The agent that asks. */
+            from: string;
+            title?: string;
+            /** Format: date-time */
+            since: string;
+        } & {
+            [key: string]: unknown;
+        };
+        AttentionPage: {
+            items: components["schemas"]["AttentionItem"][];
+            /** @description Pass it as `cursor` for the next page; null at the end. */
+            next: string | null;
+        };
+        /** @description A commit as the reader may see it. One that touched only what the reader may not read is `{seq}` alone. */
+        AuditEntry: {
+            /** @description A commit's number in its workflow. */
+            seq: number;
+            agent?: string;
+            /** @description The token's own agent, when it acted as `agent`. */
+            actedBy?: string;
+            /** Format: date-time */
+            at?: string;
+            reason?: string | null;
+            correlationId?: string | null;
+            task?: string;
+            reads?: {
+                [key: string]: number;
+            };
+            fence?: number;
+            priority?: number;
+            receipt?: string;
+            traceparent?: string;
+            ops?: components["schemas"]["AuditOperation"][];
+            hash?: string;
+        };
+        /** @description Server-sent events: `id` is the `seq`, and `data` an `AuditEntry`. */
+        AuditEvents: string;
+        /** @description One change. Its other members depend on `op`. */
+        AuditOperation: {
+            op: string;
+            path?: string;
+            /** @description The resulting value; for a list, the items that were added. */
+            value?: components["schemas"]["JsonValue"];
+            /** @description What was fed to `merge`, `sum`, `min` or `max`. */
+            added?: components["schemas"]["JsonValue"][];
+            /** @constant */
+            erased?: true;
+            /** @description Whose rights it ran with, if not the commit's agent. */
+            agent?: string;
+        } & {
+            [key: string]: unknown;
+        };
+        AuditPage: {
+            items: components["schemas"]["AuditEntry"][];
+            /** @description Pass it as `cursor` for the next page; null at the end. */
+            next: string | null;
+        };
+        BlockQuotaRequest: {
+            seconds: number;
+        };
+        BlockedTask: {
+            task: string;
+            blockers: components["schemas"]["TaskBlocker"][];
+        };
+        Budget: {
+            name: string;
+            /** @description Set when the figures are a task's, not the workflow's. */
+            task?: string;
+            limit?: components["schemas"]["Amount"];
+            spent: components["schemas"]["Amount"];
+            reserved: components["schemas"]["Amount"];
+            /** @description The limit, less what is spent or reserved. */
+            remaining?: components["schemas"]["Amount"];
+        };
+        BudgetPage: {
+            items: components["schemas"]["Budget"][];
+            /** @description Pass it as `cursor` for the next page; null at the end. */
+            next: string | null;
+        };
+        /** @description Sets an amount aside for work whose cost is not known yet. Settle it afterwards. */
+        BudgetReserveOperation: {
+            /** @constant */
+            op: "budget.reserve";
+            /** @description The budget's name. */
+            name: string;
+            amount: components["schemas"]["Amount"];
+            /** @description Counts against this task's limit too. A lease implies its task. */
+            task?: string;
+            /** @description When it is given back unless settled; 3600 by default. */
+            ttlSeconds?: number;
+        };
+        BudgetRule: {
+            limit: components["schemas"]["Amount"];
+        };
+        /** @description Ends a reservation, once, and charges the true cost; 0 gives it all back. A cost above what is still reserved must fit in what remains. */
+        BudgetSettleOperation: {
+            /** @constant */
+            op: "budget.settle";
+            /** @description The budget's name. */
+            name: string;
+            amount: components["schemas"]["Amount"];
+            /** @description The id that `reserve` gave. */
+            reservation: string;
+        };
+        /** @description Charges an amount, if every limit covers it. The reply is the balance with the least left. */
+        BudgetSpendOperation: {
+            /** @constant */
+            op: "budget.spend";
+            /** @description The budget's name. */
+            name: string;
+            amount: components["schemas"]["Amount"];
+            /** @description Counts against this task's limit too. A lease implies its task. */
+            task?: string;
+        };
+        /** Format: binary */
+        Bytes: string;
+        CancelTaskReply: {
+            id: string;
+            title?: string;
+            status: components["schemas"]["TaskStatus"];
+            /**
+             * @description The first thing in a blocked task's way.
+             * @enum {string}
+             */
+            blockedOn?: "dependency" | "approval" | "condition" | "retry" | "failedDependency" | "refusedApproval";
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            version: number;
+            priority: number;
+            /** @description Who may claim it now; after an escalation, `escalateTo`. */
+            assignee: string[];
+            dependsOn: string[];
+            parent?: string;
+            holder: string | null;
+            /** @description Claims since it was created or reopened. */
+            attempt: number;
+            maxAttempts: number;
+            errorCount: number;
+            stale: boolean;
+            escalated: boolean;
+            /** Format: date-time */
+            deadline?: string;
+            /** Format: date-time */
+            retryAt?: string;
+            createdBy: string;
+            /** Format: date-time */
+            createdAt: string;
+            /** Format: date-time */
+            updatedAt: string;
+            /** Format: date-time */
+            startedAt?: string;
+            finishedBy?: string;
+            /** Format: date-time */
+            finishedAt?: string;
+            input?: components["schemas"]["JsonValue"];
+            /** @description Those that you may read. */
+            inputs: string[];
+            /** @description Those on paths that you may read. */
+            when: components["schemas"]["ShownTaskCondition"][];
+            approval?: string;
+            outputSchema?: components["schemas"]["JsonValue"];
+            /** @enum {string} */
+            onDependencyFailure: "block" | "cancel" | "fail" | "proceed";
+            retryDelaySeconds: number;
+            escalateTo?: string[];
+            /** @description Why it is blocked: the first 20 reasons. */
+            blockers: components["schemas"]["TaskBlocker"][];
+            staleBecause: components["schemas"]["StaleCause"][];
+            /** @description Of the latest lease. */
+            fence?: number;
+            /**
+             * Format: date-time
+             * @description Not given for a past `seq`.
+             */
+            leaseExpiresAt?: string;
+            /** @description Null until it is completed. */
+            result: components["schemas"]["JsonValue"];
+            /** @description The latest 20, oldest first. */
+            errors: components["schemas"]["TaskError"][];
+            /** @description Given when it was last reopened. */
+            feedback?: components["schemas"]["JsonValue"];
+            /** @description The latest offer. */
+            handoff?: components["schemas"]["Handoff"];
+            /** @description A commit's number in its workflow. */
+            seq: number;
+        };
+        CancelTaskRequest: {
+            /** @description The versions that the agent relied on. The commit is refused if any has moved. */
+            reads?: {
+                [key: string]: number;
+            };
+            /** @description Refuses the commit if any readable field under the prefix has changed, or appeared, after `seq`. */
+            unchangedSince?: {
+                /** @description A commit's number in its workflow. */
+                seq: number;
+                /** @description Whole leading segments of a path. */
+                prefix?: string;
+            };
+            /** @description A claim's token. The commit is refused unless the lease is live. */
+            lease?: string;
+            priority?: number;
+            /** @description Why, for whoever reads the audit log. */
+            reason?: string;
+            correlationId?: string;
+            /** @description The receipt of the context view that the agent acted on. */
+            receipt?: string;
+            /** @description Checks everything and stores nothing. */
+            dryRun?: boolean;
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            ifVersion?: number;
+        };
+        Checkpoint: {
+            name: string;
+            /** @description A commit's number in its workflow. */
+            seq: number;
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            specVersion: number;
+            agent: string;
+            /** Format: date-time */
+            at: string;
+        };
+        /** @description Names the state that this commit leaves, to diff, restore or fork from later. */
+        CheckpointCreateOperation: {
+            /** @constant */
+            op: "checkpoint.create";
+            name: string;
+        };
+        CheckpointPage: {
+            items: components["schemas"]["Checkpoint"][];
+            /** @description Pass it as `cursor` for the next page; null at the end. */
+            next: string | null;
+        };
+        ClaimNextReply: {
+            task: components["schemas"]["Task"];
+            lease: components["schemas"]["Lease"];
+            inputs: {
+                [key: string]: components["schemas"]["PinnedInput"];
+            };
+            /** @description Each dependency's result. */
+            dependencies: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
+            /** @description Those whose result did not fit in this reply; read the task. */
+            omittedDependencies?: string[];
+            agent: string;
+            workflow: string;
+            /** @description A commit's number in its workflow. */
+            seq: number;
+        };
+        ClaimNextRequest: {
+            /** @description Any of the project's by default. */
+            workflow?: string;
+            /** @description Claims as whichever of these has the best task. The token must be able to act as each. */
+            agents?: string[];
+            /** @description 60 by default. */
+            leaseSeconds?: number;
+            /** @description If there is nothing yet, how long to wait for something. At most 300 seconds are waited. */
+            waitSeconds?: number;
+            /** @description Why, for whoever reads the audit log. */
+            reason?: string;
+            correlationId?: string;
+            /** @description The receipt of the context view that the agent acted on. */
+            receipt?: string;
+        };
+        ClaimTaskReply: {
+            task: components["schemas"]["Task"];
+            lease: components["schemas"]["Lease"];
+            inputs: {
+                [key: string]: components["schemas"]["PinnedInput"];
+            };
+            /** @description Each dependency's result. */
+            dependencies: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
+            /** @description Those whose result did not fit in this reply; read the task. */
+            omittedDependencies?: string[];
+            /** @description A commit's number in its workflow. */
+            seq: number;
+        };
+        ClaimTaskRequest: {
+            /** @description The versions that the agent relied on. The commit is refused if any has moved. */
+            reads?: {
+                [key: string]: number;
+            };
+            /** @description Refuses the commit if any readable field under the prefix has changed, or appeared, after `seq`. */
+            unchangedSince?: {
+                /** @description A commit's number in its workflow. */
+                seq: number;
+                /** @description Whole leading segments of a path. */
+                prefix?: string;
+            };
+            /** @description A claim's token. The commit is refused unless the lease is live. */
+            lease?: string;
+            priority?: number;
+            /** @description Why, for whoever reads the audit log. */
+            reason?: string;
+            correlationId?: string;
+            /** @description The receipt of the context view that the agent acted on. */
+            receipt?: string;
+            /** @description Checks everything and stores nothing. */
+            dryRun?: boolean;
+            /** @description 60 by default. */
+            leaseSeconds?: number;
+        };
+        Commit: {
+            /** @description A commit's number in its workflow. */
+            seq: number;
+            /** @description One for each operation, as its own route would reply. */
+            results: {
+                [key: string]: unknown;
+            }[];
+            /** @constant */
+            dryRun?: true;
+        };
+        CommitRequest: {
+            ops: components["schemas"]["Operation"][];
+            /** @description The versions that the agent relied on. The commit is refused if any has moved. */
+            reads?: {
+                [key: string]: number;
+            };
+            /** @description Refuses the commit if any readable field under the prefix has changed, or appeared, after `seq`. */
+            unchangedSince?: {
+                /** @description A commit's number in its workflow. */
+                seq: number;
+                /** @description Whole leading segments of a path. */
+                prefix?: string;
+            };
+            /** @description A claim's token. The commit is refused unless the lease is live. */
+            lease?: string;
+            priority?: number;
+            /** @description Why, for whoever reads the audit log. */
+            reason?: string;
+            correlationId?: string;
+            /** @description The receipt of the context view that the agent acted on. */
+            receipt?: string;
+            /** @description Checks everything and stores nothing. */
+            dryRun?: boolean;
+        };
+        CompactListReply: {
+            path: string;
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            version: number;
+            /** @description How many items the summary replaced. */
+            compacted: number;
+            itemCount: number;
+            /** @description A commit's number in its workflow. */
+            seq: number;
+        };
+        CompactListRequest: {
+            /** @description The versions that the agent relied on. The commit is refused if any has moved. */
+            reads?: {
+                [key: string]: number;
+            };
+            /** @description Refuses the commit if any readable field under the prefix has changed, or appeared, after `seq`. */
+            unchangedSince?: {
+                /** @description A commit's number in its workflow. */
+                seq: number;
+                /** @description Whole leading segments of a path. */
+                prefix?: string;
+            };
+            /** @description A claim's token. The commit is refused unless the lease is live. */
+            lease?: string;
+            priority?: number;
+            /** @description Why, for whoever reads the audit log. */
+            reason?: string;
+            correlationId?: string;
+            /** @description The receipt of the context view that the agent acted on. */
+            receipt?: string;
+            /** @description Checks everything and stores nothing. */
+            dryRun?: boolean;
+            /**
+             * @description A slash-separated field path.
+             * @example shared/plan
+             */
+            path: string;
+            /** @description The `seq` of the last item that the summary covers, or the version that you read. */
+            throughSeq: number;
+            /** @description One item. It must fit the list's `itemSchema`. */
+            summary: components["schemas"]["JsonValue"];
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            ifVersion?: number;
+        };
+        /** @description Replaces a list's items through `throughSeq` with one summary. Later items stay, and the replaced ones stay in history. */
+        CompactOperation: {
+            /** @constant */
+            op: "compact";
+            /**
+             * @description A slash-separated field path.
+             * @example shared/plan
+             */
+            path: string;
+            /** @description The `seq` of the last item that the summary covers, or the version that you read. */
+            throughSeq: number;
+            /** @description One item. It must fit the list's `itemSchema`. */
+            summary: components["schemas"]["JsonValue"];
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            ifVersion?: number;
+        };
+        CompleteTaskReply: {
+            id: string;
+            title?: string;
+            status: components["schemas"]["TaskStatus"];
+            /**
+             * @description The first thing in a blocked task's way.
+             * @enum {string}
+             */
+            blockedOn?: "dependency" | "approval" | "condition" | "retry" | "failedDependency" | "refusedApproval";
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            version: number;
+            priority: number;
+            /** @description Who may claim it now; after an escalation, `escalateTo`. */
+            assignee: string[];
+            dependsOn: string[];
+            parent?: string;
+            holder: string | null;
+            /** @description Claims since it was created or reopened. */
+            attempt: number;
+            maxAttempts: number;
+            errorCount: number;
+            stale: boolean;
+            escalated: boolean;
+            /** Format: date-time */
+            deadline?: string;
+            /** Format: date-time */
+            retryAt?: string;
+            createdBy: string;
+            /** Format: date-time */
+            createdAt: string;
+            /** Format: date-time */
+            updatedAt: string;
+            /** Format: date-time */
+            startedAt?: string;
+            finishedBy?: string;
+            /** Format: date-time */
+            finishedAt?: string;
+            input?: components["schemas"]["JsonValue"];
+            /** @description Those that you may read. */
+            inputs: string[];
+            /** @description Those on paths that you may read. */
+            when: components["schemas"]["ShownTaskCondition"][];
+            approval?: string;
+            outputSchema?: components["schemas"]["JsonValue"];
+            /** @enum {string} */
+            onDependencyFailure: "block" | "cancel" | "fail" | "proceed";
+            retryDelaySeconds: number;
+            escalateTo?: string[];
+            /** @description Why it is blocked: the first 20 reasons. */
+            blockers: components["schemas"]["TaskBlocker"][];
+            staleBecause: components["schemas"]["StaleCause"][];
+            /** @description Of the latest lease. */
+            fence?: number;
+            /**
+             * Format: date-time
+             * @description Not given for a past `seq`.
+             */
+            leaseExpiresAt?: string;
+            /** @description Null until it is completed. */
+            result: components["schemas"]["JsonValue"];
+            /** @description The latest 20, oldest first. */
+            errors: components["schemas"]["TaskError"][];
+            /** @description Given when it was last reopened. */
+            feedback?: components["schemas"]["JsonValue"];
+            /** @description The latest offer. */
+            handoff?: components["schemas"]["Handoff"];
+            /** @description One for each of `ops`. */
+            results: {
+                [key: string]: unknown;
+            }[];
+            /** @description A commit's number in its workflow. */
+            seq: number;
+        };
+        CompleteTaskRequest: {
+            /** @description The versions that the agent relied on. The commit is refused if any has moved. */
+            reads?: {
+                [key: string]: number;
+            };
+            /** @description Refuses the commit if any readable field under the prefix has changed, or appeared, after `seq`. */
+            unchangedSince?: {
+                /** @description A commit's number in its workflow. */
+                seq: number;
+                /** @description Whole leading segments of a path. */
+                prefix?: string;
+            };
+            /** @description A claim's token. The commit is refused unless the lease is live. */
+            lease?: string;
+            priority?: number;
+            /** @description Why, for whoever reads the audit log. */
+            reason?: string;
+            correlationId?: string;
+            /** @description The receipt of the context view that the agent acted on. */
+            receipt?: string;
+            /** @description Checks everything and stores nothing. */
+            dryRun?: boolean;
+            /** @description The claim's token. Needed unless it is the commit's lease. */
+            token?: string;
+            /** @description Every member may read it. */
+            result?: components["schemas"]["JsonValue"];
+            ops?: components["schemas"]["Operation"][];
+            /** @description Completes though inputs have moved. The task is marked `stale`. */
+            acceptStale?: boolean;
+        };
+        Context: {
+            text: string;
+            /** @description The count of `text` in the encoding; never over `maxTokens`. */
+            tokens: number;
+            /** @description A commit's number in its workflow. */
+            seq: number;
+            /** @description The fields and artifacts in `text`. */
+            items: components["schemas"]["ShownItem"][];
+            omitted: {
+                items: {
+                    /** @enum {string} */
+                    kind: "goal" | "task" | "field" | "item" | "artifact" | "message" | "proposal" | "memory";
+                    /** @description Of a field or one of its items, or `artifact:NAME`. */
+                    path?: string;
+                    /** @description Of anything else. */
+                    id?: string;
+                    part?: string;
+                    version: number;
+                    itemsLeftOut?: number;
+                }[];
+                /** @description Still more was left out. */
+                more: boolean;
+            };
+            /** @description Cite it in the commits that follow from this view. */
+            receipt: string;
+            /** @description With `structured`: one for each line of `text` below a heading. */
+            entries?: components["schemas"]["ContextEntry"][];
+        };
+        ContextEntry: {
+            /** @enum {string} */
+            section: "goal" | "task" | "inputs" | "handoff" | "attempts" | "memories" | "decisions" | "state" | "artifacts" | "proposals" | "messages";
+            /** @enum {string} */
+            kind: "goal" | "task" | "field" | "item" | "artifact" | "message" | "proposal" | "memory";
+            /** @description Of a field or one of its items, or `artifact:NAME`. */
+            path?: string;
+            /** @description Of anything else. */
+            id?: string;
+            part?: string;
+            version: number;
+            updatedBy: string;
+            stale: boolean;
+            proposed: boolean;
+            note?: string;
+            value?: components["schemas"]["JsonValue"];
+        };
+        ContextRequest: {
+            maxTokens: number;
+            task?: string;
+            /** @description Limits other state to these patterns, most needed first. End with `**` to take the rest too. */
+            include?: string[];
+            /** @description Only what changed after this commit, such as an earlier view's `seq`. */
+            since?: number;
+            /** @description Ranks fields, and finds memories. */
+            query?: string;
+            /**
+             * @default o200k_base
+             * @enum {string}
+             */
+            encoding?: "o200k_base" | "cl100k_base";
+            /** @description Adds `entries`, to render the view yourself. */
+            structured?: boolean;
+        };
+        CreateCheckpointReply: {
+            name: string;
+            /** @description A commit's number in its workflow. */
+            seq: number;
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            specVersion: number;
+        };
+        CreateCheckpointRequest: {
+            /** @description The versions that the agent relied on. The commit is refused if any has moved. */
+            reads?: {
+                [key: string]: number;
+            };
+            /** @description Refuses the commit if any readable field under the prefix has changed, or appeared, after `seq`. */
+            unchangedSince?: {
+                /** @description A commit's number in its workflow. */
+                seq: number;
+                /** @description Whole leading segments of a path. */
+                prefix?: string;
+            };
+            /** @description A claim's token. The commit is refused unless the lease is live. */
+            lease?: string;
+            priority?: number;
+            /** @description Why, for whoever reads the audit log. */
+            reason?: string;
+            correlationId?: string;
+            /** @description The receipt of the context view that the agent acted on. */
+            receipt?: string;
+            /** @description Checks everything and stores nothing. */
+            dryRun?: boolean;
+            name: string;
+        };
+        CreateMemoriesRequest: {
+            /**
+             * @description `project`, `agent:NAME` or `user:ID`.
+             * @example user:42
+             */
+            scope: string;
+            items: {
+                /** @description What search looks at. */
+                text: string;
+                /** @description Unique in its scope. Writing to a key that is taken replaces that memory. */
+                key?: string;
+                /** @description Kept with the memory, and not searched. */
+                data?: components["schemas"]["JsonValue"];
+                tags?: string[];
+                /** @description From a model of your choice; one size for a whole scope. Needs pgvector. */
+                embedding?: number[];
+                ttlSeconds?: number;
+                /** @description The version that the memory must have; 0 means absent. */
+                ifVersion?: number;
+            }[];
+        };
+        CreateMemoryRequest: {
+            /** @description What search looks at. */
+            text: string;
+            /** @description Unique in its scope. Writing to a key that is taken replaces that memory. */
+            key?: string;
+            /** @description Kept with the memory, and not searched. */
+            data?: components["schemas"]["JsonValue"];
+            tags?: string[];
+            /** @description From a model of your choice; one size for a whole scope. Needs pgvector. */
+            embedding?: number[];
+            ttlSeconds?: number;
+            /** @description The version that the memory must have; 0 means absent. */
+            ifVersion?: number;
+            /**
+             * @description `project`, `agent:NAME` or `user:ID`.
+             * @example user:42
+             */
+            scope: string;
+        };
+        CreateProposalReply: {
+            id: string;
+            status: components["schemas"]["ProposalStatus"];
+            /** @description A commit's number in its workflow. */
+            seq: number;
+        };
+        CreateProposalRequest: {
+            /** @description The versions that the proposal relies on. */
+            reads?: {
+                [key: string]: number;
+            };
+            /** @description Refuses the commit if any readable field under the prefix has changed, or appeared, after `seq`. */
+            unchangedSince?: {
+                /** @description A commit's number in its workflow. */
+                seq: number;
+                /** @description Whole leading segments of a path. */
+                prefix?: string;
+            };
+            /** @description A claim's token. The commit is refused unless the lease is live. */
+            lease?: string;
+            priority?: number;
+            reason?: string;
+            correlationId?: string;
+            /** @description The receipt of the context view that the agent acted on. */
+            receipt?: string;
+            /** @description Checks everything and stores nothing. */
+            dryRun?: boolean;
+            ops: components["schemas"]["ProposedOperation"][];
+            /** @description It expires if still pending after this long. */
+            ttlSeconds?: number;
+        };
+        CreateTaskReply: {
+            id: string;
+            title?: string;
+            status: components["schemas"]["TaskStatus"];
+            /**
+             * @description The first thing in a blocked task's way.
+             * @enum {string}
+             */
+            blockedOn?: "dependency" | "approval" | "condition" | "retry" | "failedDependency" | "refusedApproval";
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            version: number;
+            priority: number;
+            /** @description Who may claim it now; after an escalation, `escalateTo`. */
+            assignee: string[];
+            dependsOn: string[];
+            parent?: string;
+            holder: string | null;
+            /** @description Claims since it was created or reopened. */
+            attempt: number;
+            maxAttempts: number;
+            errorCount: number;
+            stale: boolean;
+            escalated: boolean;
+            /** Format: date-time */
+            deadline?: string;
+            /** Format: date-time */
+            retryAt?: string;
+            createdBy: string;
+            /** Format: date-time */
+            createdAt: string;
+            /** Format: date-time */
+            updatedAt: string;
+            /** Format: date-time */
+            startedAt?: string;
+            finishedBy?: string;
+            /** Format: date-time */
+            finishedAt?: string;
+            input?: components["schemas"]["JsonValue"];
+            /** @description Those that you may read. */
+            inputs: string[];
+            /** @description Those on paths that you may read. */
+            when: components["schemas"]["ShownTaskCondition"][];
+            approval?: string;
+            outputSchema?: components["schemas"]["JsonValue"];
+            /** @enum {string} */
+            onDependencyFailure: "block" | "cancel" | "fail" | "proceed";
+            retryDelaySeconds: number;
+            escalateTo?: string[];
+            /** @description Why it is blocked: the first 20 reasons. */
+            blockers: components["schemas"]["TaskBlocker"][];
+            staleBecause: components["schemas"]["StaleCause"][];
+            /** @description Of the latest lease. */
+            fence?: number;
+            /**
+             * Format: date-time
+             * @description Not given for a past `seq`.
+             */
+            leaseExpiresAt?: string;
+            /** @description Null until it is completed. */
+            result: components["schemas"]["JsonValue"];
+            /** @description The latest 20, oldest first. */
+            errors: components["schemas"]["TaskError"][];
+            /** @description Given when it was last reopened. */
+            feedback?: components["schemas"]["JsonValue"];
+            /** @description The latest offer. */
+            handoff?: components["schemas"]["Handoff"];
+            /** @description A commit's number in its workflow. */
+            seq: number;
+        };
+        CreateTaskRequest: {
+            /** @description The versions that the agent relied on. The commit is refused if any has moved. */
+            reads?: {
+                [key: string]: number;
+            };
+            /** @description Refuses the commit if any readable field under the prefix has changed, or appeared, after `seq`. */
+            unchangedSince?: {
+                /** @description A commit's number in its workflow. */
+                seq: number;
+                /** @description Whole leading segments of a path. */
+                prefix?: string;
+            };
+            /** @description A claim's token. The commit is refused unless the lease is live. */
+            lease?: string;
+            /** @description Higher goes first. 0 by default. */
+            priority?: number;
+            /** @description Why, for whoever reads the audit log. */
+            reason?: string;
+            correlationId?: string;
+            /** @description The receipt of the context view that the agent acted on. */
+            receipt?: string;
+            /** @description Checks everything and stores nothing. */
+            dryRun?: boolean;
+            id: string;
+            title?: string | null;
+            /** @description What the worker needs to know. Every member may read it. */
+            input?: components["schemas"]["JsonValue"];
+            /** @description Who may claim it. Any member by default. */
+            assignee?: string[] | null;
+            dependsOn?: string[] | null;
+            /**
+             * @description What a failed or cancelled dependency does to this task. `block` by default.
+             * @enum {string}
+             */
+            onDependencyFailure?: "block" | "cancel" | "fail" | "proceed";
+            /** @description All must hold for it to be ready. */
+            when?: components["schemas"]["TaskCondition"][] | null;
+            /** @description The id of an approval that must be granted first. */
+            approval?: string | null;
+            /** @description A claim reads these and pins their versions. */
+            inputs?: string[] | null;
+            /** @description JSON Schema 2020-12 for the result. */
+            outputSchema?: components["schemas"]["JsonValue"];
+            /** @description 3 by default. */
+            maxAttempts?: number;
+            /** @description The wait after the first failure. It doubles with each further one. */
+            retryDelaySeconds?: number;
+            deadline?: string | null;
+            /** @description Who gets the task when its attempts or its time run out. */
+            escalateTo?: string[] | null;
+            /** @description Limits for this task and its subtasks, over all attempts. A spend counts against the workflow's too. */
+            budgets?: {
+                [key: string]: components["schemas"]["BudgetRule"];
+            };
+            /** @description Makes it a subtask, which the parent's holder may create. */
+            parent?: string;
+        };
+        CreateTokenRequest: {
+            agent: string;
+            project?: string;
+            /** @description Limits the token to one workflow. */
+            workflow?: string;
+            /** @description The agents that it may name in `Stateboard-Agent`. */
+            actAs?: string | string[];
+            /** @description The end users whose memories it may reach. */
+            user?: string | string[];
+            admin?: boolean;
+            ttlSeconds?: number;
+        };
+        CreateWorkflowRequest: {
+            id?: string;
+            goal?: string;
+            labels?: components["schemas"]["Labels"];
+            /** @description The members; a key may end in `*`. Omitted, every agent of the project is one. */
+            agents?: {
+                [key: string]: components["schemas"]["Member"];
+            };
+            /** @description Rules by path pattern. */
+            fields?: {
+                [key: string]: components["schemas"]["FieldRule"];
+            };
+            /** @description False leaves out the default field rules. */
+            defaultFields?: boolean;
+            /** @description Rules by artifact name pattern. */
+            artifacts?: {
+                [key: string]: components["schemas"]["ArtifactRule"];
+            };
+            /** @description Each is an agent's name, `role:NAME`, or `*` for any member. */
+            taskManagers?: string[];
+            /** @description Spending limits by name, such as `tokens` or `usd`. */
+            budgets?: {
+                [key: string]: components["schemas"]["BudgetRule"];
+            };
+            /** @description Open to the members while the workflow runs. The token that writes the spec must hold each. */
+            memoryScopes?: string[];
+            maxSteps?: number;
+            stallAfterSteps?: number;
+            /** Format: date-time */
+            deadline?: string;
+            autoComplete?: boolean;
+            retentionSeconds?: number;
+            ops?: components["schemas"]["Operation"][];
+            /** @description Why, for whoever reads the audit log. */
+            reason?: string;
+            correlationId?: string;
+            /** @description The receipt of the context view that the agent acted on. */
+            receipt?: string;
+        };
+        CreatedWorkflow: {
+            id: string;
+            /** @description A commit's number in its workflow. */
+            seq: number;
+            status: components["schemas"]["WorkflowStatus"];
+            goal?: string;
+            labels?: components["schemas"]["Labels"];
+            creator: string;
+            /** @description One for each operation, as its own route would reply. */
+            results: {
+                [key: string]: unknown;
+            }[];
+        };
+        DecideApprovalReply: {
+            id: string;
+            status: components["schemas"]["ApprovalStatus"];
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            version: number;
+            title?: string;
+            description?: string;
+            requester: string;
+            approvers: string[];
+            quorum: number;
+            reads: {
+                [key: string]: number;
+            };
+            ops: ({
+                op: string;
+                path: string;
+            } & {
+                [key: string]: unknown;
+            })[];
+            /** @description True if `reads` or `ops` leave out what you may not read. */
+            withheld: boolean;
+            decisions: {
+                agent: string;
+                actedBy?: string;
+                /** @enum {string} */
+                decision: "approve" | "reject";
+                reason?: string;
+                /** @description A commit's number in its workflow. */
+                seq: number;
+                /** Format: date-time */
+                at: string;
+            }[];
+            /** Format: date-time */
+            createdAt: string;
+            /** Format: date-time */
+            expiresAt?: string;
+            /** @description `stale_read` if something in `reads` moved; otherwise the error that an operation met. */
+            staleBecause?: {
+                code: string;
+                path?: string;
+            };
+            /** @description A commit's number in its workflow. */
+            seq: number;
+        };
+        DecideApprovalRequest: {
+            /** @description The versions that the agent relied on. The commit is refused if any has moved. */
+            reads?: {
+                [key: string]: number;
+            };
+            /** @description Refuses the commit if any readable field under the prefix has changed, or appeared, after `seq`. */
+            unchangedSince?: {
+                /** @description A commit's number in its workflow. */
+                seq: number;
+                /** @description Whole leading segments of a path. */
+                prefix?: string;
+            };
+            /** @description A claim's token. The commit is refused unless the lease is live. */
+            lease?: string;
+            priority?: number;
+            /** @description Every member can read it. */
+            reason?: string;
+            correlationId?: string;
+            /** @description The receipt of the context view that the agent acted on. */
+            receipt?: string;
+            /** @description Checks everything and stores nothing. */
+            dryRun?: boolean;
+            /** @enum {string} */
+            decision: "approve" | "reject";
+        };
+        DeclineHandoffReply: {
+            id: string;
+            title?: string;
+            status: components["schemas"]["TaskStatus"];
+            /**
+             * @description The first thing in a blocked task's way.
+             * @enum {string}
+             */
+            blockedOn?: "dependency" | "approval" | "condition" | "retry" | "failedDependency" | "refusedApproval";
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            version: number;
+            priority: number;
+            /** @description Who may claim it now; after an escalation, `escalateTo`. */
+            assignee: string[];
+            dependsOn: string[];
+            parent?: string;
+            holder: string | null;
+            /** @description Claims since it was created or reopened. */
+            attempt: number;
+            maxAttempts: number;
+            errorCount: number;
+            stale: boolean;
+            escalated: boolean;
+            /** Format: date-time */
+            deadline?: string;
+            /** Format: date-time */
+            retryAt?: string;
+            createdBy: string;
+            /** Format: date-time */
+            createdAt: string;
+            /** Format: date-time */
+            updatedAt: string;
+            /** Format: date-time */
+            startedAt?: string;
+            finishedBy?: string;
+            /** Format: date-time */
+            finishedAt?: string;
+            input?: components["schemas"]["JsonValue"];
+            /** @description Those that you may read. */
+            inputs: string[];
+            /** @description Those on paths that you may read. */
+            when: components["schemas"]["ShownTaskCondition"][];
+            approval?: string;
+            outputSchema?: components["schemas"]["JsonValue"];
+            /** @enum {string} */
+            onDependencyFailure: "block" | "cancel" | "fail" | "proceed";
+            retryDelaySeconds: number;
+            escalateTo?: string[];
+            /** @description Why it is blocked: the first 20 reasons. */
+            blockers: components["schemas"]["TaskBlocker"][];
+            staleBecause: components["schemas"]["StaleCause"][];
+            /** @description Of the latest lease. */
+            fence?: number;
+            /**
+             * Format: date-time
+             * @description Not given for a past `seq`.
+             */
+            leaseExpiresAt?: string;
+            /** @description Null until it is completed. */
+            result: components["schemas"]["JsonValue"];
+            /** @description The latest 20, oldest first. */
+            errors: components["schemas"]["TaskError"][];
+            /** @description Given when it was last reopened. */
+            feedback?: components["schemas"]["JsonValue"];
+            /** @description The latest offer. */
+            handoff?: components["schemas"]["Handoff"];
+            /** @description A commit's number in its workflow. */
+            seq: number;
+        };
+        DeclineHandoffRequest: {
+            /** @description The versions that the agent relied on. The commit is refused if any has moved. */
+            reads?: {
+                [key: string]: number;
+            };
+            /** @description Refuses the commit if any readable field under the prefix has changed, or appeared, after `seq`. */
+            unchangedSince?: {
+                /** @description A commit's number in its workflow. */
+                seq: number;
+                /** @description Whole leading segments of a path. */
+                prefix?: string;
+            };
+            /** @description A claim's token. The commit is refused unless the lease is live. */
+            lease?: string;
+            priority?: number;
+            reason?: string;
+            correlationId?: string;
+            /** @description The receipt of the context view that the agent acted on. */
+            receipt?: string;
+            /** @description Checks everything and stores nothing. */
+            dryRun?: boolean;
+        };
+        /** @description Removes the field. Its history stays. */
+        DeleteOperation: {
+            /** @constant */
+            op: "delete";
+            /**
+             * @description A slash-separated field path.
+             * @example shared/plan
+             */
+            path: string;
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            ifVersion?: number;
+        };
+        DiffPage: {
+            items: components["schemas"]["Difference"][];
+            /** @description Pass it as `cursor` for the next page; null at the end. */
+            next: string | null;
+        };
+        Difference: {
+            path: string;
+            /** @enum {string} */
+            change: "added" | "changed" | "removed";
+            /** @description Absent if the field did not exist. */
+            before?: components["schemas"]["JsonValue"];
+            /** @description Absent if the field did not exist. */
+            after?: components["schemas"]["JsonValue"];
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            beforeVersion: number;
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            afterVersion: number;
+            /**
+             * @description A side is left out because it was erased.
+             * @constant
+             */
+            erased?: true;
+            /**
+             * @description The list is left out for its size; read `…/items?at=`.
+             * @constant
+             */
+            tooLarge?: true;
+        };
+        EditTaskReply: {
+            id: string;
+            title?: string;
+            status: components["schemas"]["TaskStatus"];
+            /**
+             * @description The first thing in a blocked task's way.
+             * @enum {string}
+             */
+            blockedOn?: "dependency" | "approval" | "condition" | "retry" | "failedDependency" | "refusedApproval";
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            version: number;
+            priority: number;
+            /** @description Who may claim it now; after an escalation, `escalateTo`. */
+            assignee: string[];
+            dependsOn: string[];
+            parent?: string;
+            holder: string | null;
+            /** @description Claims since it was created or reopened. */
+            attempt: number;
+            maxAttempts: number;
+            errorCount: number;
+            stale: boolean;
+            escalated: boolean;
+            /** Format: date-time */
+            deadline?: string;
+            /** Format: date-time */
+            retryAt?: string;
+            createdBy: string;
+            /** Format: date-time */
+            createdAt: string;
+            /** Format: date-time */
+            updatedAt: string;
+            /** Format: date-time */
+            startedAt?: string;
+            finishedBy?: string;
+            /** Format: date-time */
+            finishedAt?: string;
+            input?: components["schemas"]["JsonValue"];
+            /** @description Those that you may read. */
+            inputs: string[];
+            /** @description Those on paths that you may read. */
+            when: components["schemas"]["ShownTaskCondition"][];
+            approval?: string;
+            outputSchema?: components["schemas"]["JsonValue"];
+            /** @enum {string} */
+            onDependencyFailure: "block" | "cancel" | "fail" | "proceed";
+            retryDelaySeconds: number;
+            escalateTo?: string[];
+            /** @description Why it is blocked: the first 20 reasons. */
+            blockers: components["schemas"]["TaskBlocker"][];
+            staleBecause: components["schemas"]["StaleCause"][];
+            /** @description Of the latest lease. */
+            fence?: number;
+            /**
+             * Format: date-time
+             * @description Not given for a past `seq`.
+             */
+            leaseExpiresAt?: string;
+            /** @description Null until it is completed. */
+            result: components["schemas"]["JsonValue"];
+            /** @description The latest 20, oldest first. */
+            errors: components["schemas"]["TaskError"][];
+            /** @description Given when it was last reopened. */
+            feedback?: components["schemas"]["JsonValue"];
+            /** @description The latest offer. */
+            handoff?: components["schemas"]["Handoff"];
+            /** @description A commit's number in its workflow. */
+            seq: number;
+        };
+        EditTaskRequest: {
+            /** @description The versions that the agent relied on. The commit is refused if any has moved. */
+            reads?: {
+                [key: string]: number;
+            };
+            /** @description Refuses the commit if any readable field under the prefix has changed, or appeared, after `seq`. */
+            unchangedSince?: {
+                /** @description A commit's number in its workflow. */
+                seq: number;
+                /** @description Whole leading segments of a path. */
+                prefix?: string;
+            };
+            /** @description A claim's token. The commit is refused unless the lease is live. */
+            lease?: string;
+            /** @description Higher goes first. 0 by default. */
+            priority?: number;
+            /** @description Why, for whoever reads the audit log. */
+            reason?: string;
+            correlationId?: string;
+            /** @description The receipt of the context view that the agent acted on. */
+            receipt?: string;
+            /** @description Checks everything and stores nothing. */
+            dryRun?: boolean;
+            title?: string | null;
+            /** @description What the worker needs to know. Every member may read it. */
+            input?: components["schemas"]["JsonValue"];
+            /** @description Who may claim it. Any member by default. */
+            assignee?: string[] | null;
+            dependsOn?: string[] | null;
+            /**
+             * @description What a failed or cancelled dependency does to this task. `block` by default.
+             * @enum {string}
+             */
+            onDependencyFailure?: "block" | "cancel" | "fail" | "proceed";
+            /** @description All must hold for it to be ready. */
+            when?: components["schemas"]["TaskCondition"][] | null;
+            /** @description The id of an approval that must be granted first. */
+            approval?: string | null;
+            /** @description A claim reads these and pins their versions. */
+            inputs?: string[] | null;
+            /** @description JSON Schema 2020-12 for the result. */
+            outputSchema?: components["schemas"]["JsonValue"];
+            /** @description 3 by default. */
+            maxAttempts?: number;
+            /** @description The wait after the first failure. It doubles with each further one. */
+            retryDelaySeconds?: number;
+            deadline?: string | null;
+            /** @description Who gets the task when its attempts or its time run out. */
+            escalateTo?: string[] | null;
+            /** @description Limits for this task and its subtasks, over all attempts. A spend counts against the workflow's too. */
+            budgets?: {
+                [key: string]: components["schemas"]["BudgetRule"];
+            };
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            ifVersion?: number;
+        };
+        EraseFieldReply: {
+            path: string;
+            /** @description A commit's number in its workflow. */
+            seq: number;
+            /** @description The forks in which it is erased too. */
+            forks: string[];
+            /** @description The forks that keep a copy. */
+            surviving: string[];
+        };
+        EraseFieldRequest: {
+            /**
+             * @description A slash-separated field path.
+             * @example shared/plan
+             */
+            path: string;
+            /** @description Leave the field in forks, and list them as `surviving`. */
+            keepForks?: boolean;
+            /** @description Why, for whoever reads the audit log. */
+            reason?: string;
+            correlationId?: string;
+            /** @description The receipt of the context view that the agent acted on. */
+            receipt?: string;
+        };
+        /** @description Removes a field and forgets every value that it has held in this workflow. For admins. Only the route `…/erase` also reaches forks. */
+        EraseOperation: {
+            /** @constant */
+            op: "erase";
+            /**
+             * @description A slash-separated field path.
+             * @example shared/plan
+             */
+            path: string;
+        };
+        Explanation: {
+            commit: components["schemas"]["AuditEntry"];
+            task?: components["schemas"]["Attempt"];
+            receipt?: components["schemas"]["Receipt"];
+            saw: {
+                path: string;
+                /** @description The `seq` of the commit that last changed it; 0 means absent. */
+                version: number;
+                /** @description Null if the agent saw that it was absent. */
+                updatedBy: string | null;
+                /** @description The cited receipt, the commit's `reads`, or the task's pinned inputs. */
+                via: ("receipt" | "reads" | "input")[];
+                /** @description The `seq` of the commit that last changed it; 0 means absent. */
+                currentVersion: number;
+                changedSince: boolean;
+                /** @description The view lacked this many of the list's items. */
+                itemsLeftOut?: number;
+                /** @description As it was then; for an artifact, its hash, size and type. */
+                value?: components["schemas"]["JsonValue"];
+                /** @constant */
+                erased?: true;
+                /**
+                 * @description Left out for the reply's size; read it with `?at=`.
+                 * @constant
+                 */
+                tooLarge?: true;
+            }[];
+            /** @description The commits behind it, nearest first. */
+            causes: {
+                /** @description A commit's number in its workflow. */
+                seq: number;
+                agent: string;
+                /** Format: date-time */
+                at: string;
+                reason: string | null;
+                correlationId: string | null;
+                task?: components["schemas"]["Attempt"];
+                ops: {
+                    op: string;
+                    path?: string;
+                    task?: string;
+                }[];
+                saw: components["schemas"]["Seen"][];
+                /** @description The commits that wrote what it saw, or finished the tasks that it waited for. */
+                causes: number[];
+                depth: number;
+            }[];
+            /** @description The chain goes further back. */
+            moreCauses: boolean;
+        };
+        /**
+         * Format: binary
+         * @description One JSON object a line: a header, audit entries, artifact bytes and a trailer.
+         */
+        ExportFile: string;
+        ExportedMemory: {
+            id: string;
+            /**
+             * @description `project`, `agent:NAME` or `user:ID`.
+             * @example user:42
+             */
+            scope: string;
+            key: string | null;
+            text: string;
+            data?: components["schemas"]["JsonValue"];
+            tags: string[];
+            /** @description Starts at 1, and rises by one with each change. */
+            version: number;
+            /** @description The field that it was promoted from. */
+            source: {
+                workflow: string;
+                path: string;
+                /** @description The `seq` of the commit that last changed it; 0 means absent. */
+                version: number;
+            } | null;
+            createdBy: string;
+            /** Format: date-time */
+            createdAt: string;
+            updatedBy: string;
+            /** Format: date-time */
+            updatedAt: string;
+            expiresAt: string | null;
+            embedding?: number[];
+        };
+        FailTaskReply: {
+            id: string;
+            title?: string;
+            status: components["schemas"]["TaskStatus"];
+            /**
+             * @description The first thing in a blocked task's way.
+             * @enum {string}
+             */
+            blockedOn?: "dependency" | "approval" | "condition" | "retry" | "failedDependency" | "refusedApproval";
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            version: number;
+            priority: number;
+            /** @description Who may claim it now; after an escalation, `escalateTo`. */
+            assignee: string[];
+            dependsOn: string[];
+            parent?: string;
+            holder: string | null;
+            /** @description Claims since it was created or reopened. */
+            attempt: number;
+            maxAttempts: number;
+            errorCount: number;
+            stale: boolean;
+            escalated: boolean;
+            /** Format: date-time */
+            deadline?: string;
+            /** Format: date-time */
+            retryAt?: string;
+            createdBy: string;
+            /** Format: date-time */
+            createdAt: string;
+            /** Format: date-time */
+            updatedAt: string;
+            /** Format: date-time */
+            startedAt?: string;
+            finishedBy?: string;
+            /** Format: date-time */
+            finishedAt?: string;
+            input?: components["schemas"]["JsonValue"];
+            /** @description Those that you may read. */
+            inputs: string[];
+            /** @description Those on paths that you may read. */
+            when: components["schemas"]["ShownTaskCondition"][];
+            approval?: string;
+            outputSchema?: components["schemas"]["JsonValue"];
+            /** @enum {string} */
+            onDependencyFailure: "block" | "cancel" | "fail" | "proceed";
+            retryDelaySeconds: number;
+            escalateTo?: string[];
+            /** @description Why it is blocked: the first 20 reasons. */
+            blockers: components["schemas"]["TaskBlocker"][];
+            staleBecause: components["schemas"]["StaleCause"][];
+            /** @description Of the latest lease. */
+            fence?: number;
+            /**
+             * Format: date-time
+             * @description Not given for a past `seq`.
+             */
+            leaseExpiresAt?: string;
+            /** @description Null until it is completed. */
+            result: components["schemas"]["JsonValue"];
+            /** @description The latest 20, oldest first. */
+            errors: components["schemas"]["TaskError"][];
+            /** @description Given when it was last reopened. */
+            feedback?: components["schemas"]["JsonValue"];
+            /** @description The latest offer. */
+            handoff?: components["schemas"]["Handoff"];
+            /** @description A commit's number in its workflow. */
+            seq: number;
+        };
+        FailTaskRequest: {
+            /** @description The versions that the agent relied on. The commit is refused if any has moved. */
+            reads?: {
+                [key: string]: number;
+            };
+            /** @description Refuses the commit if any readable field under the prefix has changed, or appeared, after `seq`. */
+            unchangedSince?: {
+                /** @description A commit's number in its workflow. */
+                seq: number;
+                /** @description Whole leading segments of a path. */
+                prefix?: string;
+            };
+            /** @description A claim's token. The commit is refused unless the lease is live. */
+            lease?: string;
+            priority?: number;
+            /** @description Why, for whoever reads the audit log. */
+            reason?: string;
+            correlationId?: string;
+            /** @description The receipt of the context view that the agent acted on. */
+            receipt?: string;
+            /** @description Checks everything and stores nothing. */
+            dryRun?: boolean;
+            /** @description The claim's token. Needed unless it is the commit's lease. */
+            token?: string;
+            error: components["schemas"]["TaskFailure"];
+        };
+        Field: {
+            path: string;
+            /** @description Absent only if erased, or in a listing that leaves values out. */
+            value?: components["schemas"]["JsonValue"];
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            version: number;
+            updatedBy: string;
+            /** Format: date-time */
+            updatedAt: string;
+            /** Format: date-time */
+            expiresAt?: string;
+            /** @description For a list. */
+            itemCount?: number;
+            /**
+             * @description The list is past its rule's `compactAfter`.
+             * @constant
+             */
+            needsCompaction?: true;
+            /**
+             * @description The list is left out for its size; read it from `…/items`.
+             * @constant
+             */
+            tooLarge?: true;
+            /** @constant */
+            erased?: true;
+        };
+        FieldOperation: components["schemas"]["WriteOperation"] | components["schemas"]["SetOperation"] | components["schemas"]["PatchOperation"] | components["schemas"]["DeleteOperation"];
+        FieldPage: {
+            items: components["schemas"]["Field"][];
+            /** @description Pass it as `cursor` for the next page; null at the end. */
+            next: string | null;
+        };
+        FieldRule: {
+            description?: string;
+            /** @description Each is an agent's name, `role:NAME`, `*`, `{agent}` or `{task}`. */
+            read?: string[];
+            /** @description Each is an agent's name, `role:NAME`, `*`, `{agent}` or `{task}`. */
+            write?: string[];
+            /** @description Each is an agent's name, `role:NAME`, `*`, `{agent}` or `{task}`. */
+            propose?: string[];
+            /** @enum {string} */
+            reducer?: "replace" | "append" | "union" | "merge" | "sum" | "min" | "max" | "once";
+            /** @description For `union`: the member that identifies an item. */
+            key?: string;
+            /** @description JSON Schema 2020-12 for the resulting value. */
+            schema?: components["schemas"]["JsonValue"];
+            /** @description JSON Schema 2020-12 for each item of a list. */
+            itemSchema?: components["schemas"]["JsonValue"];
+            /** @enum {string} */
+            onConflict?: "reject" | "overwrite" | "priority" | "queue";
+            /** @description Ask for a version over the agent's own value too. */
+            requireVersion?: boolean;
+            ttlSeconds?: number;
+            itemTtlSeconds?: number;
+            redact?: {
+                pointer: string;
+                /** @description Each is an agent's name, `role:NAME`, `*`, `{agent}` or `{task}`. */
+                except?: string[];
+            }[];
+            compactAfter?: number;
+        };
+        FieldWritten: {
+            path: string;
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            version: number;
+            /** @description A commit's number in its workflow. */
+            seq: number;
+            /** @constant */
+            dryRun?: true;
+        };
+        Fork: {
+            id: string;
+            /** @description A commit's number in its workflow. */
+            seq: number;
+            status: components["schemas"]["WorkflowStatus"];
+            origin: components["schemas"]["Origin"];
+        };
+        ForkPage: {
+            items: components["schemas"]["Fork"][];
+            /** @description Pass it as `cursor` for the next page; null at the end. */
+            next: string | null;
+        };
+        ForkWorkflowRequest: {
+            id?: string;
+            /** @description A checkpoint's name. */
+            checkpoint?: string;
+            /** @description A commit's `seq`, in place of `checkpoint`. */
+            at?: number;
+            /** @description The fork's spec. By default the origin's present one. */
+            spec?: components["schemas"]["Spec"];
+            /** @description Why, for whoever reads the audit log. */
+            reason?: string;
+            correlationId?: string;
+            /** @description The receipt of the context view that the agent acted on. */
+            receipt?: string;
+        };
+        Grant: {
+            agent: string;
+            /** @description A field pattern, as in the spec. */
+            pattern: string;
+            /** @enum {string} */
+            access: "read" | "write";
+            /** Format: date-time */
+            expiresAt: string;
+        };
+        GrantAccessReply: {
+            agent: string;
+            /** @description A field pattern, as in the spec. */
+            pattern: string;
+            /** @enum {string} */
+            access: "read" | "write";
+            /** Format: date-time */
+            expiresAt: string;
+            /** @description A commit's number in its workflow. */
+            seq: number;
+        };
+        GrantAccessRequest: {
+            /** @description The versions that the agent relied on. The commit is refused if any has moved. */
+            reads?: {
+                [key: string]: number;
+            };
+            /** @description Refuses the commit if any readable field under the prefix has changed, or appeared, after `seq`. */
+            unchangedSince?: {
+                /** @description A commit's number in its workflow. */
+                seq: number;
+                /** @description Whole leading segments of a path. */
+                prefix?: string;
+            };
+            /** @description A claim's token. The commit is refused unless the lease is live. */
+            lease?: string;
+            priority?: number;
+            /** @description Why, for whoever reads the audit log. */
+            reason?: string;
+            correlationId?: string;
+            /** @description The receipt of the context view that the agent acted on. */
+            receipt?: string;
+            /** @description Checks everything and stores nothing. */
+            dryRun?: boolean;
+            agent: string;
+            /** @description A field pattern, as in the spec. */
+            pattern: string;
+            /** @enum {string} */
+            access: "read" | "write";
+            ttlSeconds: number;
+        };
+        /** @description Lets an agent read or write the fields under a pattern for a time. For the workflow's creator. */
+        GrantOperation: {
+            /** @constant */
+            op: "grant";
+            agent: string;
+            /** @description A field pattern, as in the spec. */
+            pattern: string;
+            /** @enum {string} */
+            access: "read" | "write";
+            ttlSeconds: number;
+        };
+        GrantPage: {
+            items: components["schemas"]["Grant"][];
+            /** @description Pass it as `cursor` for the next page; null at the end. */
+            next: string | null;
+        };
+        /** @description Ends a grant before its time. For the workflow's creator. */
+        GrantRevokeOperation: {
+            /** @constant */
+            op: "grant.revoke";
+            agent: string;
+            /** @description A field pattern, as in the spec. */
+            pattern: string;
+            /** @enum {string} */
+            access: "read" | "write";
+        };
+        Handoff: {
+            /** @enum {string} */
+            status: "pending" | "accepted" | "declined" | "withdrawn";
+            from: string;
+            to: string[];
+            /** Format: date-time */
+            offeredAt: string;
+            summary?: string;
+            openQuestions?: string[];
+            references?: string[];
+            context?: components["schemas"]["JsonValue"];
+            decidedBy?: string;
+            reason?: string;
+        };
+        HeartbeatTaskReply: {
+            lease: components["schemas"]["RenewedLease"];
+            /** @description Something that the work rests on has changed. */
+            stale: boolean;
+            /** @description A commit's number in its workflow. */
+            seq: number;
+        };
+        HeartbeatTaskRequest: {
+            /** @description The versions that the agent relied on. The commit is refused if any has moved. */
+            reads?: {
+                [key: string]: number;
+            };
+            /** @description Refuses the commit if any readable field under the prefix has changed, or appeared, after `seq`. */
+            unchangedSince?: {
+                /** @description A commit's number in its workflow. */
+                seq: number;
+                /** @description Whole leading segments of a path. */
+                prefix?: string;
+            };
+            /** @description A claim's token. The commit is refused unless the lease is live. */
+            lease?: string;
+            priority?: number;
+            /** @description Why, for whoever reads the audit log. */
+            reason?: string;
+            correlationId?: string;
+            /** @description The receipt of the context view that the agent acted on. */
+            receipt?: string;
+            /** @description Checks everything and stores nothing. */
+            dryRun?: boolean;
+            /** @description The claim's token. Needed unless it is the commit's lease. */
+            token?: string;
+            /** @description The lease's present length by default. */
+            leaseSeconds?: number;
+        };
+        HistoryEntry: {
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            version: number;
+            agent: string;
+            /** Format: date-time */
+            at: string;
+            reason: string | null;
+            op: string;
+            /** @description The resulting value; for a list, the items that were added. */
+            value?: components["schemas"]["JsonValue"];
+            /** @description What was fed to `merge`, `sum`, `min` or `max`. */
+            added?: components["schemas"]["JsonValue"][];
+            /** @constant */
+            erased?: true;
+        };
+        HistoryPage: {
+            items: components["schemas"]["HistoryEntry"][];
+            /** @description Pass it as `cursor` for the next page; null at the end. */
+            next: string | null;
+        };
+        Identity: {
+            agent: string;
+            project: string;
+            workflow: string | null;
+            admin: boolean;
+            actAs: string[];
+            user: string[];
+            expiresAt: string | null;
+            actedBy?: string;
+            tokenId: string | null;
+        };
+        ImportedWorkflow: {
+            id: string;
+            /** @description A commit's number in its workflow. */
+            seq: number;
+            hash: string;
+            /** @description The last commit that came from the file. */
+            importedThrough: number;
+        };
+        Item: {
+            /** @description Absent only if erased. */
+            value?: components["schemas"]["JsonValue"];
+            agent: string;
+            /** @description A commit's number in its workflow. */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            /** @description Marks the first item of a compacted list, and says which items it stands for. */
+            summary?: {
+                /** @description A commit's number in its workflow. */
+                throughSeq: number;
+                itemCount: number;
+            };
+            /**
+             * @description This entry stands for all the items, which were erased.
+             * @constant
+             */
+            erased?: true;
+        };
+        ItemPage: {
+            items: components["schemas"]["Item"][];
+            /** @description Pass it as `cursor` for the next page; null at the end. */
+            next: string | null;
+        };
+        /** @description Any JSON value. It comes back as it was written. */
+        JsonValue: unknown;
+        /** @description A list, or an object whose entries are found as `key` and as `key=value`. */
+        Labels: string[] | {
+            [key: string]: string;
+        };
+        Lease: {
+            token: string;
+            /** @description Rises with every lease on the task. Pass it to outside systems. */
+            fence: number;
+            /** Format: date-time */
+            expiresAt: string;
+        };
+        Lineage: {
+            name: string;
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            version: number;
+            /** @description In hex. */
+            sha256: string;
+            /** @description In bytes. */
+            size: number;
+            contentType: string;
+            producer: string;
+            /** Format: date-time */
+            createdAt: string;
+            task: string | null;
+            /** @description The inputs that you may read. */
+            from: string[];
+            validation: {
+                /** @enum {string} */
+                status: "valid" | "invalid";
+                agent: string;
+                /** Format: date-time */
+                at: string;
+                note?: string;
+            } | null;
+            /** @description Whether something up its lineage has moved. */
+            stale: boolean;
+            /** @description What has moved, as far as you may read it. */
+            staleBecause: string[];
+            /** @description What it was made from, nearest first. */
+            upstream: components["schemas"]["LineageNode"][];
+            /** @description What was made from it, nearest first. */
+            downstream: components["schemas"]["LineageNode"][];
+            /** @description Whether the size limit cut a direction short. */
+            truncated: boolean;
+        };
+        LineageNode: {
+            /** @description As in `from`. */
+            ref: string;
+            /** @description 1 for a direct input or product. */
+            depth: number;
+            /** @description For a field. An artifact has its own members instead. */
+            path?: string;
+            name?: string;
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            version: number;
+            /** @description In hex. */
+            sha256?: string;
+            /** @description In bytes. */
+            size?: number;
+            contentType?: string;
+            producer?: string;
+            /** Format: date-time */
+            createdAt?: string;
+            task?: string | null;
+            /** @description The inputs that you may read. */
+            from?: string[];
+            validation?: {
+                /** @enum {string} */
+                status: "valid" | "invalid";
+                agent: string;
+                /** Format: date-time */
+                at: string;
+                note?: string;
+            } | null;
+            /** @description Whether something up its lineage has moved. */
+            stale?: boolean;
+            /** @description What has moved, as far as you may read it. */
+            staleBecause?: string[];
+        };
+        ListedTask: {
+            id: string;
+            title?: string;
+            status: components["schemas"]["TaskStatus"];
+            /**
+             * @description The first thing in a blocked task's way.
+             * @enum {string}
+             */
+            blockedOn?: "dependency" | "approval" | "condition" | "retry" | "failedDependency" | "refusedApproval";
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            version: number;
+            priority: number;
+            /** @description Who may claim it now; after an escalation, `escalateTo`. */
+            assignee: string[];
+            dependsOn: string[];
+            parent?: string;
+            holder: string | null;
+            /** @description Claims since it was created or reopened. */
+            attempt: number;
+            maxAttempts: number;
+            errorCount: number;
+            stale: boolean;
+            escalated: boolean;
+            /** Format: date-time */
+            deadline?: string;
+            /** Format: date-time */
+            retryAt?: string;
+            createdBy: string;
+            /** Format: date-time */
+            createdAt: string;
+            /** Format: date-time */
+            updatedAt: string;
+            /** Format: date-time */
+            startedAt?: string;
+            finishedBy?: string;
+            /** Format: date-time */
+            finishedAt?: string;
+            input?: components["schemas"]["JsonValue"];
+            /** @description Those that you may read. */
+            inputs?: string[];
+            /** @description Those on paths that you may read. */
+            when?: components["schemas"]["ShownTaskCondition"][];
+            approval?: string;
+            outputSchema?: components["schemas"]["JsonValue"];
+            /** @enum {string} */
+            onDependencyFailure?: "block" | "cancel" | "fail" | "proceed";
+            retryDelaySeconds?: number;
+            escalateTo?: string[];
+            /** @description Why it is blocked: the first 20 reasons. */
+            blockers?: components["schemas"]["TaskBlocker"][];
+            staleBecause?: components["schemas"]["StaleCause"][];
+            /** @description Of the latest lease. */
+            fence?: number;
+            /**
+             * Format: date-time
+             * @description Not given for a past `seq`.
+             */
+            leaseExpiresAt?: string;
+            /** @description Null until it is completed. */
+            result?: components["schemas"]["JsonValue"];
+            /** @description The latest 20, oldest first. */
+            errors?: components["schemas"]["TaskError"][];
+            /** @description Given when it was last reopened. */
+            feedback?: components["schemas"]["JsonValue"];
+            /** @description The latest offer. */
+            handoff?: components["schemas"]["Handoff"];
+        };
+        Member: {
+            roles?: string[];
+            maxPriority?: number;
+        };
+        MemoriesForgotten: {
+            /** @description How many memories. */
+            forgotten: number;
+        };
+        MemoriesWritten: {
+            items: components["schemas"]["MemoryWritten"][];
+        };
+        Memory: {
+            id: string;
+            /**
+             * @description `project`, `agent:NAME` or `user:ID`.
+             * @example user:42
+             */
+            scope: string;
+            key: string | null;
+            text: string;
+            data?: components["schemas"]["JsonValue"];
+            tags: string[];
+            /** @description Starts at 1, and rises by one with each change. */
+            version: number;
+            /** @description The field that it was promoted from. */
+            source: {
+                workflow: string;
+                path: string;
+                /** @description The `seq` of the commit that last changed it; 0 means absent. */
+                version: number;
+            } | null;
+            createdBy: string;
+            /** Format: date-time */
+            createdAt: string;
+            updatedBy: string;
+            /** Format: date-time */
+            updatedAt: string;
+            expiresAt: string | null;
+        };
+        MemoryHit: {
+            id: string;
+            /**
+             * @description `project`, `agent:NAME` or `user:ID`.
+             * @example user:42
+             */
+            scope: string;
+            key: string | null;
+            text: string;
+            data?: components["schemas"]["JsonValue"];
+            tags: string[];
+            /** @description Starts at 1, and rises by one with each change. */
+            version: number;
+            /** @description The field that it was promoted from. */
+            source: {
+                workflow: string;
+                path: string;
+                /** @description The `seq` of the commit that last changed it; 0 means absent. */
+                version: number;
+            } | null;
+            createdBy: string;
+            /** Format: date-time */
+            createdAt: string;
+            updatedBy: string;
+            /** Format: date-time */
+            updatedAt: string;
+            expiresAt: string | null;
+            /** @description Higher is better. Compare only within one reply. */
+            score: number;
+        };
+        MemoryHitPage: {
+            items: components["schemas"]["MemoryHit"][];
+            /** @description Pass it as `cursor` for the next page; null at the end. */
+            next: string | null;
+        };
+        MemoryPage: {
+            items: components["schemas"]["Memory"][];
+            /** @description Pass it as `cursor` for the next page; null at the end. */
+            next: string | null;
+        };
+        MemoryWritten: {
+            id: string;
+            version: number;
+        };
+        Message: {
+            id: string;
+            /** @description The agent that produced it. */
+            from: string;
+            to: string[];
+            type: string;
+            body: components["schemas"]["JsonValue"];
+            task: string | null;
+            correlationId: string | null;
+            /** @description A commit's number in its workflow. */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+        };
+        /** @description Takes a message out of your own inbox. Doing it again changes nothing. */
+        MessageAckOperation: {
+            /** @constant */
+            op: "message.ack";
+            /** @description The message's id. */
+            message: string;
+        };
+        MessagePage: {
+            items: components["schemas"]["Message"][];
+            /** @description Pass it as `cursor` for the next page; null at the end. */
+            next: string | null;
+        };
+        /** @description Puts a message in the inbox of every agent that a selector names, until that agent acknowledges it. */
+        MessageSendOperation: {
+            /** @constant */
+            op: "message.send";
+            /** @description Each is an agent's name, `role:NAME`, or `*` for any member. */
+            to: string[];
+            /** @description A word of your own, such as `question`. */
+            type: string;
+            body: components["schemas"]["JsonValue"];
+            /** @description The task that it is about. A lease implies its task. */
+            task?: string;
+            correlationId?: string;
+        };
+        NewToken: {
+            id: string;
+            agent: string;
+            project: string;
+            workflow: string | null;
+            admin: boolean;
+            actAs: string[];
+            user: string[];
+            expiresAt: string | null;
+            createdBy: string;
+            /** Format: date-time */
+            createdAt: string;
+            /** Format: date-time */
+            revokedAt?: string;
+            token: string;
+        };
+        OfferHandoffReply: {
+            id: string;
+            title?: string;
+            status: components["schemas"]["TaskStatus"];
+            /**
+             * @description The first thing in a blocked task's way.
+             * @enum {string}
+             */
+            blockedOn?: "dependency" | "approval" | "condition" | "retry" | "failedDependency" | "refusedApproval";
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            version: number;
+            priority: number;
+            /** @description Who may claim it now; after an escalation, `escalateTo`. */
+            assignee: string[];
+            dependsOn: string[];
+            parent?: string;
+            holder: string | null;
+            /** @description Claims since it was created or reopened. */
+            attempt: number;
+            maxAttempts: number;
+            errorCount: number;
+            stale: boolean;
+            escalated: boolean;
+            /** Format: date-time */
+            deadline?: string;
+            /** Format: date-time */
+            retryAt?: string;
+            createdBy: string;
+            /** Format: date-time */
+            createdAt: string;
+            /** Format: date-time */
+            updatedAt: string;
+            /** Format: date-time */
+            startedAt?: string;
+            finishedBy?: string;
+            /** Format: date-time */
+            finishedAt?: string;
+            input?: components["schemas"]["JsonValue"];
+            /** @description Those that you may read. */
+            inputs: string[];
+            /** @description Those on paths that you may read. */
+            when: components["schemas"]["ShownTaskCondition"][];
+            approval?: string;
+            outputSchema?: components["schemas"]["JsonValue"];
+            /** @enum {string} */
+            onDependencyFailure: "block" | "cancel" | "fail" | "proceed";
+            retryDelaySeconds: number;
+            escalateTo?: string[];
+            /** @description Why it is blocked: the first 20 reasons. */
+            blockers: components["schemas"]["TaskBlocker"][];
+            staleBecause: components["schemas"]["StaleCause"][];
+            /** @description Of the latest lease. */
+            fence?: number;
+            /**
+             * Format: date-time
+             * @description Not given for a past `seq`.
+             */
+            leaseExpiresAt?: string;
+            /** @description Null until it is completed. */
+            result: components["schemas"]["JsonValue"];
+            /** @description The latest 20, oldest first. */
+            errors: components["schemas"]["TaskError"][];
+            /** @description Given when it was last reopened. */
+            feedback?: components["schemas"]["JsonValue"];
+            /** @description The latest offer. */
+            handoff?: components["schemas"]["Handoff"];
+            /** @description A commit's number in its workflow. */
+            seq: number;
+        };
+        OfferHandoffRequest: {
+            /** @description The versions that the agent relied on. The commit is refused if any has moved. */
+            reads?: {
+                [key: string]: number;
+            };
+            /** @description Refuses the commit if any readable field under the prefix has changed, or appeared, after `seq`. */
+            unchangedSince?: {
+                /** @description A commit's number in its workflow. */
+                seq: number;
+                /** @description Whole leading segments of a path. */
+                prefix?: string;
+            };
+            /** @description A claim's token. The commit is refused unless the lease is live. */
+            lease?: string;
+            priority?: number;
+            /** @description Why, for whoever reads the audit log. */
+            reason?: string;
+            correlationId?: string;
+            /** @description The receipt of the context view that the agent acted on. */
+            receipt?: string;
+            /** @description Checks everything and stores nothing. */
+            dryRun?: boolean;
+            /** @description The claim's token. Needed unless it is the commit's lease. */
+            token?: string;
+            /** @description Each is an agent's name, `role:NAME`, or `*` for any member. */
+            to: string[];
+            summary: string;
+            openQuestions?: string[];
+            /** @description Field paths, `artifact:NAME`, or anything else worth reading. */
+            references?: string[];
+            context?: components["schemas"]["JsonValue"];
+        };
+        Ok: {
+            /** @constant */
+            ok: true;
+        };
+        Operation: components["schemas"]["SpecUpdateOperation"] | components["schemas"]["WorkflowStatusOperation"] | components["schemas"]["WriteOperation"] | components["schemas"]["SetOperation"] | components["schemas"]["PatchOperation"] | components["schemas"]["DeleteOperation"] | components["schemas"]["ArtifactPutOperation"] | components["schemas"]["ArtifactValidateOperation"] | components["schemas"]["BudgetSpendOperation"] | components["schemas"]["BudgetReserveOperation"] | components["schemas"]["BudgetSettleOperation"] | components["schemas"]["ApprovalRequestOperation"] | components["schemas"]["ApprovalDecideOperation"] | components["schemas"]["MessageSendOperation"] | components["schemas"]["MessageAckOperation"] | components["schemas"]["ProposalCreateOperation"] | components["schemas"]["ProposalValidateOperation"] | components["schemas"]["ProposalAcceptOperation"] | components["schemas"]["ProposalRejectOperation"] | components["schemas"]["ProposalWithdrawOperation"] | components["schemas"]["GrantOperation"] | components["schemas"]["GrantRevokeOperation"] | components["schemas"]["CheckpointCreateOperation"] | components["schemas"]["RestoreOperation"] | components["schemas"]["CompactOperation"] | components["schemas"]["EraseOperation"] | components["schemas"]["TaskCreateOperation"] | components["schemas"]["TaskEditOperation"] | components["schemas"]["TaskCancelOperation"] | components["schemas"]["TaskReopenOperation"] | components["schemas"]["TaskClaimOperation"] | components["schemas"]["TaskClaimNextOperation"] | components["schemas"]["TaskHeartbeatOperation"] | components["schemas"]["TaskCompleteOperation"] | components["schemas"]["TaskFailOperation"] | components["schemas"]["TaskReleaseOperation"] | components["schemas"]["TaskHandoffOperation"] | components["schemas"]["TaskHandoffAcceptOperation"] | components["schemas"]["TaskHandoffDeclineOperation"];
+        /** @description The workflow and the commit that a fork was made from. */
+        Origin: {
+            workflow: string;
+            /** @description A commit's number in its workflow. */
+            seq: number;
+            hash: string;
+            checkpoint?: string;
+        };
+        Patch: components["schemas"]["JsonValue"];
+        /** @description Applies a JSON Patch (an array) or a merge patch (anything else) to the field's value. */
+        PatchOperation: {
+            /** @constant */
+            op: "patch";
+            /**
+             * @description A slash-separated field path.
+             * @example shared/plan
+             */
+            path: string;
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            ifVersion?: number;
+            patch: components["schemas"]["JsonValue"];
+            /**
+             * @description Overrides the choice by the patch's shape.
+             * @enum {string}
+             */
+            format?: "json-patch" | "merge-patch";
+        };
+        PinnedInput: {
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            version: number;
+            /** @description Absent for an artifact, and for a field that has no value. */
+            value?: components["schemas"]["JsonValue"];
+            /**
+             * @description The value did not fit in this reply; read the field.
+             * @constant
+             */
+            tooLarge?: true;
+        };
+        /** @description An RFC 9457 problem. */
+        Problem: {
+            type: string;
+            title: string;
+            status: number;
+            /**
+             * @description Stable; branch on this.
+             * @enum {string}
+             */
+            code: "invalid_request" | "unauthenticated" | "forbidden" | "not_found" | "version_conflict" | "stale_read" | "already_exists" | "immutable" | "invalid_transition" | "lease_lost" | "stale_inputs" | "budget_exceeded" | "approval_required" | "workflow_paused" | "workflow_closed" | "queued" | "too_large" | "unknown_field" | "schema_violation" | "reducer_mismatch" | "invalid_spec" | "dependency_cycle" | "idempotency_mismatch" | "version_required" | "lease_required" | "rate_limited" | "internal" | "unavailable";
+            /** @description The cause and the fix. */
+            detail: string;
+            requestId: string;
+            /** @description The refused operation of a commit. */
+            opIndex?: number;
+            path?: string;
+            /** @description On a conflict. `value` is there only if the agent may read it. */
+            current?: {
+                /** @description The `seq` of the commit that last changed it; 0 means absent. */
+                version: number;
+                updatedBy?: string;
+                value?: components["schemas"]["JsonValue"];
+            };
+            /** @description With `queued`: where the write was kept. */
+            proposal?: {
+                id: string;
+            };
+            /** @description With `unavailable`: the write may have been applied. */
+            outcomeUnknown?: boolean;
+        } & {
+            [key: string]: unknown;
+        };
+        /** @description Tasks by status, and how many of them are stale. */
+        Progress: {
+            total: number;
+            blocked: number;
+            ready: number;
+            running: number;
+            completed: number;
+            failed: number;
+            cancelled: number;
+            stale: number;
+        };
+        PromoteRequest: {
+            /**
+             * @description A slash-separated field path.
+             * @example shared/plan
+             */
+            path: string;
+            /**
+             * @description `project`, `agent:NAME` or `user:ID`.
+             * @example user:42
+             */
+            scope: string;
+            /** @description Stands in for the field's value. */
+            text?: string;
+            /** @description Unique in its scope. Writing to a key that is taken replaces that memory. */
+            key?: string;
+            /** @description Kept with the memory, and not searched. */
+            data?: components["schemas"]["JsonValue"];
+            tags?: string[];
+            /** @description From a model of your choice; one size for a whole scope. Needs pgvector. */
+            embedding?: number[];
+            ttlSeconds?: number;
+            /** @description The version that the memory must have; 0 means absent. */
+            ifVersion?: number;
+        };
+        Proposal: {
+            id: string;
+            status: components["schemas"]["ProposalStatus"];
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            version: number;
+            agent: string;
+            /** @description A commit's number in its workflow. */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            reason: string | null;
+            priority: number;
+            /** Format: date-time */
+            expiresAt?: string;
+            /** @description One on a path that you may not read has `hidden` in place of its value. */
+            ops: ({
+                op: string;
+                path?: string;
+                value?: components["schemas"]["JsonValue"];
+            } & {
+                [key: string]: unknown;
+            })[];
+            /** @description What each of its fields holds now. */
+            current: {
+                [key: string]: {
+                    /** @description The `seq` of the commit that last changed it; 0 means absent. */
+                    version: number;
+                    updatedBy?: string;
+                    /** @description Left out if you may not read it, or for its size. */
+                    value?: components["schemas"]["JsonValue"];
+                };
+            };
+            /** @description The versions that the author built on. */
+            base: {
+                [key: string]: number;
+            };
+            /** @description While pending: the present version of each of those that has changed. Accept with it as `ifVersions`. */
+            moved?: {
+                [key: string]: number;
+            };
+            canDecide: boolean;
+            /** @description For a write that lost a conflict: why, and the version that won. */
+            lost?: {
+                /** @enum {string} */
+                cause: "stale" | "lower_priority" | "tie" | "displaced";
+                detail: string;
+                path: string;
+                /** @description The `seq` of the commit that last changed it; 0 means absent. */
+                version: number;
+                updatedBy?: string;
+                priority?: number;
+            };
+            validation?: {
+                agent: string;
+                /** @description A commit's number in its workflow. */
+                seq: number;
+                /** Format: date-time */
+                at: string;
+                reason: string | null;
+                valid: boolean;
+                code?: string;
+            };
+            decision?: {
+                agent: string;
+                /** @description A commit's number in its workflow. */
+                seq: number;
+                /** Format: date-time */
+                at: string;
+                reason: string | null;
+                /** @constant */
+                merged?: true;
+            };
+        };
+        /** @description Runs the proposal's operations, or merged ones in their place, with the accepter's rights. */
+        ProposalAcceptOperation: {
+            /** @constant */
+            op: "proposal.accept";
+            /** @description The proposal's id. */
+            proposal: string;
+            reason?: string;
+            /** @description Applied instead of the proposal's own. */
+            ops?: components["schemas"]["ProposedOperation"][];
+            /** @description The present version of each path that has moved since. */
+            ifVersions?: {
+                [key: string]: number;
+            };
+        };
+        /** @description Suggests field operations, or asks for a grant. Nothing applies until it is accepted. */
+        ProposalCreateOperation: {
+            /** @constant */
+            op: "proposal.create";
+            ops: components["schemas"]["ProposedOperation"][];
+            /** @description The versions that the proposal relies on. */
+            reads?: {
+                [key: string]: number;
+            };
+            reason?: string;
+            priority?: number;
+            /** @description It expires if still pending after this long. */
+            ttlSeconds?: number;
+        };
+        ProposalPage: {
+            items: components["schemas"]["Proposal"][];
+            /** @description Pass it as `cursor` for the next page; null at the end. */
+            next: string | null;
+        };
+        /** @description Turns the proposal down. Its values stay listed. */
+        ProposalRejectOperation: {
+            /** @constant */
+            op: "proposal.reject";
+            /** @description The proposal's id. */
+            proposal: string;
+            reason?: string;
+        };
+        /** @enum {string} */
+        ProposalStatus: "pending" | "accepted" | "rejected" | "withdrawn" | "expired";
+        /** @description Checks that the proposal would apply to the present values, and records the verdict. It stays pending. */
+        ProposalValidateOperation: {
+            /** @constant */
+            op: "proposal.validate";
+            /** @description The proposal's id. */
+            proposal: string;
+            reason?: string;
+            /** @description Your own verdict. False marks it invalid even if it would apply. */
+            valid?: boolean;
+        };
+        /** @description Takes the proposal back. For its author. */
+        ProposalWithdrawOperation: {
+            /** @constant */
+            op: "proposal.withdraw";
+            /** @description The proposal's id. */
+            proposal: string;
+            reason?: string;
+        };
+        ProposedOperation: components["schemas"]["WriteOperation"] | components["schemas"]["SetOperation"] | components["schemas"]["PatchOperation"] | components["schemas"]["DeleteOperation"] | components["schemas"]["GrantOperation"];
+        Purge: {
+            id: string;
+            /** @description A commit's number in its workflow. */
+            seq: number;
+            hash: string;
+            agent: string;
+            /** Format: date-time */
+            at: string;
+        };
+        PurgePage: {
+            items: components["schemas"]["Purge"][];
+            /** @description Pass it as `cursor` for the next page; null at the end. */
+            next: string | null;
+        };
+        Purged: {
+            /** @description How many workflows went. */
+            purged: number;
+        };
+        PutQuotaRequest: {
+            limit: components["schemas"]["Amount"];
+            windowSeconds: number;
+        };
+        PutSpecRequest: {
+            id?: string;
+            goal?: string;
+            labels?: components["schemas"]["Labels"];
+            /** @description The members; a key may end in `*`. Omitted, every agent of the project is one. */
+            agents?: {
+                [key: string]: components["schemas"]["Member"];
+            };
+            /** @description Rules by path pattern. */
+            fields?: {
+                [key: string]: components["schemas"]["FieldRule"];
+            };
+            /** @description False leaves out the default field rules. */
+            defaultFields?: boolean;
+            /** @description Rules by artifact name pattern. */
+            artifacts?: {
+                [key: string]: components["schemas"]["ArtifactRule"];
+            };
+            /** @description Each is an agent's name, `role:NAME`, or `*` for any member. */
+            taskManagers?: string[];
+            /** @description Spending limits by name, such as `tokens` or `usd`. */
+            budgets?: {
+                [key: string]: components["schemas"]["BudgetRule"];
+            };
+            /** @description Open to the members while the workflow runs. The token that writes the spec must hold each. */
+            memoryScopes?: string[];
+            maxSteps?: number;
+            stallAfterSteps?: number;
+            /** Format: date-time */
+            deadline?: string;
+            autoComplete?: boolean;
+            retentionSeconds?: number;
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            version?: number;
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            ifVersion?: number;
+            /** @description Why, for whoever reads the audit log. */
+            reason?: string;
+            correlationId?: string;
+            /** @description The receipt of the context view that the agent acted on. */
+            receipt?: string;
+        };
+        Quota: {
+            name: string;
+            limit: components["schemas"]["Amount"];
+            windowSeconds: number;
+            used: components["schemas"]["Amount"];
+            remaining: components["schemas"]["Amount"];
+            blockedUntil: string | null;
+        };
+        QuotaPage: {
+            items: components["schemas"]["Quota"][];
+            /** @description Pass it as `cursor` for the next page; null at the end. */
+            next: string | null;
+        };
+        Receipt: {
+            id: string;
+            agent: string;
+            task: string | null;
+            /** @description A commit's number in its workflow. */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            encoding: string;
+            /** @description Only for the agent itself and admins: it tells the size of what is hidden. */
+            tokens?: number;
+            items: components["schemas"]["ShownItem"][];
+            others: components["schemas"]["ShownOther"][];
+        };
+        Refusal: {
+            agent: string;
+            actedBy?: string;
+            /** Format: date-time */
+            at: string;
+            /** @description The workflow's `seq` at the time. A refusal takes none of its own. */
+            seq: number;
+            code: string;
+            detail: string;
+            path: string | null;
+            requestId: string;
+        };
+        RefusalPage: {
+            items: components["schemas"]["Refusal"][];
+            /** @description Pass it as `cursor` for the next page; null at the end. */
+            next: string | null;
+        };
+        RejectProposalReply: {
+            id: string;
+            status: components["schemas"]["ProposalStatus"];
+            /** @description A commit's number in its workflow. */
+            seq: number;
+        };
+        RejectProposalRequest: {
+            /** @description The versions that the agent relied on. The commit is refused if any has moved. */
+            reads?: {
+                [key: string]: number;
+            };
+            /** @description Refuses the commit if any readable field under the prefix has changed, or appeared, after `seq`. */
+            unchangedSince?: {
+                /** @description A commit's number in its workflow. */
+                seq: number;
+                /** @description Whole leading segments of a path. */
+                prefix?: string;
+            };
+            /** @description A claim's token. The commit is refused unless the lease is live. */
+            lease?: string;
+            priority?: number;
+            reason?: string;
+            correlationId?: string;
+            /** @description The receipt of the context view that the agent acted on. */
+            receipt?: string;
+            /** @description Checks everything and stores nothing. */
+            dryRun?: boolean;
+        };
+        ReleaseTaskReply: {
+            id: string;
+            title?: string;
+            status: components["schemas"]["TaskStatus"];
+            /**
+             * @description The first thing in a blocked task's way.
+             * @enum {string}
+             */
+            blockedOn?: "dependency" | "approval" | "condition" | "retry" | "failedDependency" | "refusedApproval";
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            version: number;
+            priority: number;
+            /** @description Who may claim it now; after an escalation, `escalateTo`. */
+            assignee: string[];
+            dependsOn: string[];
+            parent?: string;
+            holder: string | null;
+            /** @description Claims since it was created or reopened. */
+            attempt: number;
+            maxAttempts: number;
+            errorCount: number;
+            stale: boolean;
+            escalated: boolean;
+            /** Format: date-time */
+            deadline?: string;
+            /** Format: date-time */
+            retryAt?: string;
+            createdBy: string;
+            /** Format: date-time */
+            createdAt: string;
+            /** Format: date-time */
+            updatedAt: string;
+            /** Format: date-time */
+            startedAt?: string;
+            finishedBy?: string;
+            /** Format: date-time */
+            finishedAt?: string;
+            input?: components["schemas"]["JsonValue"];
+            /** @description Those that you may read. */
+            inputs: string[];
+            /** @description Those on paths that you may read. */
+            when: components["schemas"]["ShownTaskCondition"][];
+            approval?: string;
+            outputSchema?: components["schemas"]["JsonValue"];
+            /** @enum {string} */
+            onDependencyFailure: "block" | "cancel" | "fail" | "proceed";
+            retryDelaySeconds: number;
+            escalateTo?: string[];
+            /** @description Why it is blocked: the first 20 reasons. */
+            blockers: components["schemas"]["TaskBlocker"][];
+            staleBecause: components["schemas"]["StaleCause"][];
+            /** @description Of the latest lease. */
+            fence?: number;
+            /**
+             * Format: date-time
+             * @description Not given for a past `seq`.
+             */
+            leaseExpiresAt?: string;
+            /** @description Null until it is completed. */
+            result: components["schemas"]["JsonValue"];
+            /** @description The latest 20, oldest first. */
+            errors: components["schemas"]["TaskError"][];
+            /** @description Given when it was last reopened. */
+            feedback?: components["schemas"]["JsonValue"];
+            /** @description The latest offer. */
+            handoff?: components["schemas"]["Handoff"];
+            /** @description A commit's number in its workflow. */
+            seq: number;
+        };
+        ReleaseTaskRequest: {
+            /** @description The versions that the agent relied on. The commit is refused if any has moved. */
+            reads?: {
+                [key: string]: number;
+            };
+            /** @description Refuses the commit if any readable field under the prefix has changed, or appeared, after `seq`. */
+            unchangedSince?: {
+                /** @description A commit's number in its workflow. */
+                seq: number;
+                /** @description Whole leading segments of a path. */
+                prefix?: string;
+            };
+            /** @description A claim's token. The commit is refused unless the lease is live. */
+            lease?: string;
+            priority?: number;
+            /** @description Why, for whoever reads the audit log. */
+            reason?: string;
+            correlationId?: string;
+            /** @description The receipt of the context view that the agent acted on. */
+            receipt?: string;
+            /** @description Checks everything and stores nothing. */
+            dryRun?: boolean;
+            /** @description The claim's token. Needed unless it is the commit's lease. */
+            token?: string;
+            /** @description Subtasks to add to its `dependsOn`. It is ready again once they are completed. */
+            waitFor?: string[];
+        };
+        RenewedLease: {
+            /** @description Rises with every lease on the task. Pass it to outside systems. */
+            fence: number;
+            /** Format: date-time */
+            expiresAt: string;
+        };
+        ReopenTaskReply: {
+            id: string;
+            title?: string;
+            status: components["schemas"]["TaskStatus"];
+            /**
+             * @description The first thing in a blocked task's way.
+             * @enum {string}
+             */
+            blockedOn?: "dependency" | "approval" | "condition" | "retry" | "failedDependency" | "refusedApproval";
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            version: number;
+            priority: number;
+            /** @description Who may claim it now; after an escalation, `escalateTo`. */
+            assignee: string[];
+            dependsOn: string[];
+            parent?: string;
+            holder: string | null;
+            /** @description Claims since it was created or reopened. */
+            attempt: number;
+            maxAttempts: number;
+            errorCount: number;
+            stale: boolean;
+            escalated: boolean;
+            /** Format: date-time */
+            deadline?: string;
+            /** Format: date-time */
+            retryAt?: string;
+            createdBy: string;
+            /** Format: date-time */
+            createdAt: string;
+            /** Format: date-time */
+            updatedAt: string;
+            /** Format: date-time */
+            startedAt?: string;
+            finishedBy?: string;
+            /** Format: date-time */
+            finishedAt?: string;
+            input?: components["schemas"]["JsonValue"];
+            /** @description Those that you may read. */
+            inputs: string[];
+            /** @description Those on paths that you may read. */
+            when: components["schemas"]["ShownTaskCondition"][];
+            approval?: string;
+            outputSchema?: components["schemas"]["JsonValue"];
+            /** @enum {string} */
+            onDependencyFailure: "block" | "cancel" | "fail" | "proceed";
+            retryDelaySeconds: number;
+            escalateTo?: string[];
+            /** @description Why it is blocked: the first 20 reasons. */
+            blockers: components["schemas"]["TaskBlocker"][];
+            staleBecause: components["schemas"]["StaleCause"][];
+            /** @description Of the latest lease. */
+            fence?: number;
+            /**
+             * Format: date-time
+             * @description Not given for a past `seq`.
+             */
+            leaseExpiresAt?: string;
+            /** @description Null until it is completed. */
+            result: components["schemas"]["JsonValue"];
+            /** @description The latest 20, oldest first. */
+            errors: components["schemas"]["TaskError"][];
+            /** @description Given when it was last reopened. */
+            feedback?: components["schemas"]["JsonValue"];
+            /** @description The latest offer. */
+            handoff?: components["schemas"]["Handoff"];
+            /** @description A commit's number in its workflow. */
+            seq: number;
+        };
+        ReopenTaskRequest: {
+            /** @description The versions that the agent relied on. The commit is refused if any has moved. */
+            reads?: {
+                [key: string]: number;
+            };
+            /** @description Refuses the commit if any readable field under the prefix has changed, or appeared, after `seq`. */
+            unchangedSince?: {
+                /** @description A commit's number in its workflow. */
+                seq: number;
+                /** @description Whole leading segments of a path. */
+                prefix?: string;
+            };
+            /** @description A claim's token. The commit is refused unless the lease is live. */
+            lease?: string;
+            priority?: number;
+            /** @description Why, for whoever reads the audit log. */
+            reason?: string;
+            correlationId?: string;
+            /** @description The receipt of the context view that the agent acted on. */
+            receipt?: string;
+            /** @description Checks everything and stores nothing. */
+            dryRun?: boolean;
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            ifVersion?: number;
+            /** @description Shown to its next holder. */
+            feedback?: components["schemas"]["JsonValue"];
+        };
+        RequestApprovalReply: {
+            id: string;
+            status: components["schemas"]["ApprovalStatus"];
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            version: number;
+            title?: string;
+            description?: string;
+            requester: string;
+            approvers: string[];
+            quorum: number;
+            reads: {
+                [key: string]: number;
+            };
+            ops: ({
+                op: string;
+                path: string;
+            } & {
+                [key: string]: unknown;
+            })[];
+            /** @description True if `reads` or `ops` leave out what you may not read. */
+            withheld: boolean;
+            decisions: {
+                agent: string;
+                actedBy?: string;
+                /** @enum {string} */
+                decision: "approve" | "reject";
+                reason?: string;
+                /** @description A commit's number in its workflow. */
+                seq: number;
+                /** Format: date-time */
+                at: string;
+            }[];
+            /** Format: date-time */
+            createdAt: string;
+            /** Format: date-time */
+            expiresAt?: string;
+            /** @description `stale_read` if something in `reads` moved; otherwise the error that an operation met. */
+            staleBecause?: {
+                code: string;
+                path?: string;
+            };
+            /** @description A commit's number in its workflow. */
+            seq: number;
+        };
+        RequestApprovalRequest: {
+            /** @description The versions to approve. The approval is stale once any moves. */
+            reads?: {
+                [key: string]: number;
+            };
+            /** @description Refuses the commit if any readable field under the prefix has changed, or appeared, after `seq`. */
+            unchangedSince?: {
+                /** @description A commit's number in its workflow. */
+                seq: number;
+                /** @description Whole leading segments of a path. */
+                prefix?: string;
+            };
+            /** @description A claim's token. The commit is refused unless the lease is live. */
+            lease?: string;
+            priority?: number;
+            /** @description Why, for whoever reads the audit log. */
+            reason?: string;
+            correlationId?: string;
+            /** @description The receipt of the context view that the agent acted on. */
+            receipt?: string;
+            /** @description Checks everything and stores nothing. */
+            dryRun?: boolean;
+            id: string;
+            /** @description Every member can read it. */
+            title: string;
+            description?: string;
+            /** @description Each is an agent's name, `role:NAME`, or `*` for any member. */
+            approvers: string[];
+            /** @description 1 by default. */
+            quorum?: number;
+            /** @description Applied in the approving commit, with the requester's rights and no lease. */
+            ops?: components["schemas"]["FieldOperation"][];
+            /** @description It expires if still pending after this long. */
+            ttlSeconds?: number;
+        };
+        Reservation: {
+            id: string;
+            /** @description The budget's name. */
+            name: string;
+            /** @enum {string} */
+            status: "held" | "settled" | "expired";
+            amount: components["schemas"]["Amount"];
+            holder: string;
+            task?: string;
+            /** Format: date-time */
+            expiresAt: string;
+        };
+        ReservationPage: {
+            items: components["schemas"]["Reservation"][];
+            /** @description Pass it as `cursor` for the next page; null at the end. */
+            next: string | null;
+        };
+        ReserveBudgetReply: {
+            name: string;
+            /** @description Set when the figures are a task's, not the workflow's. */
+            task?: string;
+            limit?: components["schemas"]["Amount"];
+            spent: components["schemas"]["Amount"];
+            reserved: components["schemas"]["Amount"];
+            /** @description The limit, less what is spent or reserved. */
+            remaining?: components["schemas"]["Amount"];
+            reservation: string;
+            /** Format: date-time */
+            expiresAt: string;
+            /** @description A commit's number in its workflow. */
+            seq: number;
+        };
+        ReserveBudgetRequest: {
+            /** @description The versions that the agent relied on. The commit is refused if any has moved. */
+            reads?: {
+                [key: string]: number;
+            };
+            /** @description Refuses the commit if any readable field under the prefix has changed, or appeared, after `seq`. */
+            unchangedSince?: {
+                /** @description A commit's number in its workflow. */
+                seq: number;
+                /** @description Whole leading segments of a path. */
+                prefix?: string;
+            };
+            /** @description A claim's token. The commit is refused unless the lease is live. */
+            lease?: string;
+            priority?: number;
+            /** @description Why, for whoever reads the audit log. */
+            reason?: string;
+            correlationId?: string;
+            /** @description The receipt of the context view that the agent acted on. */
+            receipt?: string;
+            /** @description Checks everything and stores nothing. */
+            dryRun?: boolean;
+            amount: components["schemas"]["Amount"];
+            /** @description Counts against this task's limit too. A lease implies its task. */
+            task?: string;
+            /** @description When it is given back unless settled; 3600 by default. */
+            ttlSeconds?: number;
+        };
+        /** @description Puts the fields back as they were, in a new commit. `once` fields, erased values, tasks, artifacts and budgets stay as they are. */
+        RestoreOperation: {
+            /** @constant */
+            op: "restore";
+            /** @description A checkpoint's name. */
+            checkpoint?: string;
+            /** @description A commit's `seq`, in place of `checkpoint`. */
+            at?: number;
+            /** @description Whole leading segments of a path. */
+            prefix?: string;
+        };
+        RestoreWorkflowReply: {
+            /** @description The commit whose state was restored. */
+            at: number;
+            /** @description How many fields were rewritten or removed. */
+            changed: number;
+            skipped: {
+                path: string;
+                /** @enum {string} */
+                why: "once" | "erased";
+            }[];
+            /** @description A commit's number in its workflow. */
+            seq: number;
+        };
+        RestoreWorkflowRequest: {
+            /** @description The versions that the agent relied on. The commit is refused if any has moved. */
+            reads?: {
+                [key: string]: number;
+            };
+            /** @description Refuses the commit if any readable field under the prefix has changed, or appeared, after `seq`. */
+            unchangedSince?: {
+                /** @description A commit's number in its workflow. */
+                seq: number;
+                /** @description Whole leading segments of a path. */
+                prefix?: string;
+            };
+            /** @description A claim's token. The commit is refused unless the lease is live. */
+            lease?: string;
+            priority?: number;
+            /** @description Why, for whoever reads the audit log. */
+            reason?: string;
+            correlationId?: string;
+            /** @description The receipt of the context view that the agent acted on. */
+            receipt?: string;
+            /** @description Checks everything and stores nothing. */
+            dryRun?: boolean;
+            /** @description A checkpoint's name. */
+            checkpoint?: string;
+            /** @description A commit's `seq`, in place of `checkpoint`. */
+            at?: number;
+            /** @description Whole leading segments of a path. */
+            prefix?: string;
+        };
+        RevokeGrantReply: {
+            agent: string;
+            /** @description A field pattern, as in the spec. */
+            pattern: string;
+            /** @enum {string} */
+            access: "read" | "write";
+            /** @description A commit's number in its workflow. */
+            seq: number;
+        };
+        RevokeGrantRequest: {
+            /** @description The versions that the agent relied on. The commit is refused if any has moved. */
+            reads?: {
+                [key: string]: number;
+            };
+            /** @description Refuses the commit if any readable field under the prefix has changed, or appeared, after `seq`. */
+            unchangedSince?: {
+                /** @description A commit's number in its workflow. */
+                seq: number;
+                /** @description Whole leading segments of a path. */
+                prefix?: string;
+            };
+            /** @description A claim's token. The commit is refused unless the lease is live. */
+            lease?: string;
+            priority?: number;
+            /** @description Why, for whoever reads the audit log. */
+            reason?: string;
+            correlationId?: string;
+            /** @description The receipt of the context view that the agent acted on. */
+            receipt?: string;
+            /** @description Checks everything and stores nothing. */
+            dryRun?: boolean;
+            agent: string;
+            /** @description A field pattern, as in the spec. */
+            pattern: string;
+            /** @enum {string} */
+            access: "read" | "write";
+        };
+        SearchMemoriesRequest: {
+            /** @description A question or some words, with no syntax. */
+            query?: string;
+            /** @description One or several. By default `project` and the agent's own, and never a user's. */
+            scope?: string | string[];
+            /** @description From a model of your choice; one size for a whole scope. Needs pgvector. */
+            embedding?: number[];
+            /** @description 10 by default. */
+            limit?: number;
+        };
+        Seen: {
+            path: string;
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            version: number;
+            /** @description Null if the agent saw that it was absent. */
+            updatedBy: string | null;
+            /** @description The cited receipt, the commit's `reads`, or the task's pinned inputs. */
+            via: ("receipt" | "reads" | "input")[];
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            currentVersion: number;
+            changedSince: boolean;
+            /** @description The view lacked this many of the list's items. */
+            itemsLeftOut?: number;
+        };
+        SendMessageReply: {
+            id: string;
+            /** @description A commit's number in its workflow. */
+            seq: number;
+        };
+        SendMessageRequest: {
+            /** @description The versions that the agent relied on. The commit is refused if any has moved. */
+            reads?: {
+                [key: string]: number;
+            };
+            /** @description Refuses the commit if any readable field under the prefix has changed, or appeared, after `seq`. */
+            unchangedSince?: {
+                /** @description A commit's number in its workflow. */
+                seq: number;
+                /** @description Whole leading segments of a path. */
+                prefix?: string;
+            };
+            /** @description A claim's token. The commit is refused unless the lease is live. */
+            lease?: string;
+            priority?: number;
+            /** @description Why, for whoever reads the audit log. */
+            reason?: string;
+            correlationId?: string;
+            /** @description The receipt of the context view that the agent acted on. */
+            receipt?: string;
+            /** @description Checks everything and stores nothing. */
+            dryRun?: boolean;
+            /** @description Each is an agent's name, `role:NAME`, or `*` for any member. */
+            to: string[];
+            /** @description A word of your own, such as `question`. */
+            type: string;
+            body: components["schemas"]["JsonValue"];
+            /** @description The task that it is about. A lease implies its task. */
+            task?: string;
+        };
+        /** @description Like `write`, but refused on a field that accumulates, so that it can never double a list. */
+        SetOperation: {
+            /** @constant */
+            op: "set";
+            /**
+             * @description A slash-separated field path.
+             * @example shared/plan
+             */
+            path: string;
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            ifVersion?: number;
+            value: components["schemas"]["JsonValue"];
+            ttlSeconds?: number;
+        };
+        SetWorkflowStatusReply: {
+            status: components["schemas"]["WorkflowStatus"];
+            /** @description A commit's number in its workflow. */
+            seq: number;
+        };
+        SetWorkflowStatusRequest: {
+            /** @description The versions that the agent relied on. The commit is refused if any has moved. */
+            reads?: {
+                [key: string]: number;
+            };
+            /** @description Refuses the commit if any readable field under the prefix has changed, or appeared, after `seq`. */
+            unchangedSince?: {
+                /** @description A commit's number in its workflow. */
+                seq: number;
+                /** @description Whole leading segments of a path. */
+                prefix?: string;
+            };
+            /** @description A claim's token. The commit is refused unless the lease is live. */
+            lease?: string;
+            priority?: number;
+            /** @description Why, for whoever reads the audit log. */
+            reason?: string;
+            correlationId?: string;
+            /** @description The receipt of the context view that the agent acted on. */
+            receipt?: string;
+            /** @description Checks everything and stores nothing. */
+            dryRun?: boolean;
+            status: components["schemas"]["WorkflowStatus"];
+            outcome?: components["schemas"]["JsonValue"];
+        };
+        SettleBudgetReply: {
+            name: string;
+            /** @description Set when the figures are a task's, not the workflow's. */
+            task?: string;
+            limit?: components["schemas"]["Amount"];
+            spent: components["schemas"]["Amount"];
+            reserved: components["schemas"]["Amount"];
+            /** @description The limit, less what is spent or reserved. */
+            remaining?: components["schemas"]["Amount"];
+            /** @description A commit's number in its workflow. */
+            seq: number;
+        };
+        SettleBudgetRequest: {
+            /** @description The versions that the agent relied on. The commit is refused if any has moved. */
+            reads?: {
+                [key: string]: number;
+            };
+            /** @description Refuses the commit if any readable field under the prefix has changed, or appeared, after `seq`. */
+            unchangedSince?: {
+                /** @description A commit's number in its workflow. */
+                seq: number;
+                /** @description Whole leading segments of a path. */
+                prefix?: string;
+            };
+            /** @description A claim's token. The commit is refused unless the lease is live. */
+            lease?: string;
+            priority?: number;
+            /** @description Why, for whoever reads the audit log. */
+            reason?: string;
+            correlationId?: string;
+            /** @description The receipt of the context view that the agent acted on. */
+            receipt?: string;
+            /** @description Checks everything and stores nothing. */
+            dryRun?: boolean;
+            amount: components["schemas"]["Amount"];
+            /** @description The id that `reserve` gave. */
+            reservation: string;
+        };
+        ShownItem: {
+            path: string;
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            version: number;
+            updatedBy: string;
+            stale: boolean;
+            /** @description Of a list that was shown in part. */
+            itemsLeftOut?: number;
+        };
+        /** @description A goal, task, message, proposal or memory that a view showed. */
+        ShownOther: {
+            /** @enum {string} */
+            kind: "goal" | "task" | "field" | "item" | "artifact" | "message" | "proposal" | "memory";
+            id: string;
+            part?: string;
+            version: number;
+            updatedBy: string;
+        };
+        ShownTaskCondition: {
+            path: string;
+            exists?: boolean;
+            equals?: components["schemas"]["JsonValue"];
+            /** @description The value is a list of at least this many items. */
+            minItems?: number;
+            /** @description The list is past its rule's `compactAfter`. */
+            needsCompaction?: boolean;
+            /** @constant */
+            erased?: true;
+        };
+        Spec: {
+            goal?: string;
+            labels?: components["schemas"]["Labels"];
+            /** @description The members; a key may end in `*`. Omitted, every agent of the project is one. */
+            agents?: {
+                [key: string]: components["schemas"]["Member"];
+            };
+            /** @description Rules by path pattern. */
+            fields?: {
+                [key: string]: components["schemas"]["FieldRule"];
+            };
+            /** @description False leaves out the default field rules. */
+            defaultFields?: boolean;
+            /** @description Rules by artifact name pattern. */
+            artifacts?: {
+                [key: string]: components["schemas"]["ArtifactRule"];
+            };
+            /** @description Each is an agent's name, `role:NAME`, or `*` for any member. */
+            taskManagers?: string[];
+            /** @description Spending limits by name, such as `tokens` or `usd`. */
+            budgets?: {
+                [key: string]: components["schemas"]["BudgetRule"];
+            };
+            /** @description Open to the members while the workflow runs. The token that writes the spec must hold each. */
+            memoryScopes?: string[];
+            maxSteps?: number;
+            stallAfterSteps?: number;
+            /** Format: date-time */
+            deadline?: string;
+            autoComplete?: boolean;
+            retentionSeconds?: number;
+        };
+        /** @description Replaces the workflow's spec. New read rules cover history too. */
+        SpecUpdateOperation: {
+            /** @constant */
+            op: "spec.update";
+            spec: components["schemas"]["Spec"];
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            ifVersion?: number;
+        };
+        SpecWritten: {
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            version: number;
+            /** @description A commit's number in its workflow. */
+            seq: number;
+        };
+        SpendBudgetReply: {
+            name: string;
+            /** @description Set when the figures are a task's, not the workflow's. */
+            task?: string;
+            limit?: components["schemas"]["Amount"];
+            spent: components["schemas"]["Amount"];
+            reserved: components["schemas"]["Amount"];
+            /** @description The limit, less what is spent or reserved. */
+            remaining?: components["schemas"]["Amount"];
+            /** @description A commit's number in its workflow. */
+            seq: number;
+        };
+        SpendBudgetRequest: {
+            /** @description The versions that the agent relied on. The commit is refused if any has moved. */
+            reads?: {
+                [key: string]: number;
+            };
+            /** @description Refuses the commit if any readable field under the prefix has changed, or appeared, after `seq`. */
+            unchangedSince?: {
+                /** @description A commit's number in its workflow. */
+                seq: number;
+                /** @description Whole leading segments of a path. */
+                prefix?: string;
+            };
+            /** @description A claim's token. The commit is refused unless the lease is live. */
+            lease?: string;
+            priority?: number;
+            /** @description Why, for whoever reads the audit log. */
+            reason?: string;
+            correlationId?: string;
+            /** @description The receipt of the context view that the agent acted on. */
+            receipt?: string;
+            /** @description Checks everything and stores nothing. */
+            dryRun?: boolean;
+            amount: components["schemas"]["Amount"];
+            /** @description Counts against this task's limit too. A lease implies its task. */
+            task?: string;
+        };
+        StaleCause: {
+            path?: string;
+            task?: string;
+            /** @constant */
+            reopened?: true;
+            /** @description A commit's number in its workflow. */
+            seq?: number;
+            /**
+             * @description It concerns a path that you may not read.
+             * @constant
+             */
+            hidden?: true;
+        };
+        State: {
+            /** @description A commit's number in its workflow. */
+            seq: number;
+            fields: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
+            versions: {
+                [key: string]: number;
+            };
+        };
+        /** @description A commit and its grounds, without values. */
+        Step: {
+            /** @description A commit's number in its workflow. */
+            seq: number;
+            agent: string;
+            /** Format: date-time */
+            at: string;
+            reason: string | null;
+            correlationId: string | null;
+            task?: components["schemas"]["Attempt"];
+            ops: {
+                op: string;
+                path?: string;
+                task?: string;
+            }[];
+            saw: components["schemas"]["Seen"][];
+            /** @description The commits that wrote what it saw, or finished the tasks that it waited for. */
+            causes: number[];
+        };
+        StoredArtifact: {
+            name: string;
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            version: number;
+            /** @description In hex. */
+            sha256: string;
+            /** @description In bytes. */
+            size: number;
+            /** @description A commit's number in its workflow. */
+            seq: number;
+        };
+        TakeQuotaRequest: {
+            /** @description 1 by default. */
+            amount?: components["schemas"]["Amount"];
+        };
+        Task: {
+            id: string;
+            title?: string;
+            status: components["schemas"]["TaskStatus"];
+            /**
+             * @description The first thing in a blocked task's way.
+             * @enum {string}
+             */
+            blockedOn?: "dependency" | "approval" | "condition" | "retry" | "failedDependency" | "refusedApproval";
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            version: number;
+            priority: number;
+            /** @description Who may claim it now; after an escalation, `escalateTo`. */
+            assignee: string[];
+            dependsOn: string[];
+            parent?: string;
+            holder: string | null;
+            /** @description Claims since it was created or reopened. */
+            attempt: number;
+            maxAttempts: number;
+            errorCount: number;
+            stale: boolean;
+            escalated: boolean;
+            /** Format: date-time */
+            deadline?: string;
+            /** Format: date-time */
+            retryAt?: string;
+            createdBy: string;
+            /** Format: date-time */
+            createdAt: string;
+            /** Format: date-time */
+            updatedAt: string;
+            /** Format: date-time */
+            startedAt?: string;
+            finishedBy?: string;
+            /** Format: date-time */
+            finishedAt?: string;
+            input?: components["schemas"]["JsonValue"];
+            /** @description Those that you may read. */
+            inputs: string[];
+            /** @description Those on paths that you may read. */
+            when: components["schemas"]["ShownTaskCondition"][];
+            approval?: string;
+            outputSchema?: components["schemas"]["JsonValue"];
+            /** @enum {string} */
+            onDependencyFailure: "block" | "cancel" | "fail" | "proceed";
+            retryDelaySeconds: number;
+            escalateTo?: string[];
+            /** @description Why it is blocked: the first 20 reasons. */
+            blockers: components["schemas"]["TaskBlocker"][];
+            staleBecause: components["schemas"]["StaleCause"][];
+            /** @description Of the latest lease. */
+            fence?: number;
+            /**
+             * Format: date-time
+             * @description Not given for a past `seq`.
+             */
+            leaseExpiresAt?: string;
+            /** @description Null until it is completed. */
+            result: components["schemas"]["JsonValue"];
+            /** @description The latest 20, oldest first. */
+            errors: components["schemas"]["TaskError"][];
+            /** @description Given when it was last reopened. */
+            feedback?: components["schemas"]["JsonValue"];
+            /** @description The latest offer. */
+            handoff?: components["schemas"]["Handoff"];
+        };
+        TaskBlocker: {
+            /** @enum {string} */
+            reason: "dependency" | "approval" | "condition" | "retry" | "failedDependency" | "refusedApproval";
+            /** @description The same in a sentence. */
+            detail: string;
+            task?: string;
+            approval?: string;
+            /** @enum {string} */
+            status?: "blocked" | "ready" | "running" | "completed" | "failed" | "cancelled" | "pending" | "approved" | "rejected" | "expired" | "stale";
+            path?: string;
+            /** Format: date-time */
+            retryAt?: string;
+            /**
+             * @description It concerns a path that you may not read.
+             * @constant
+             */
+            hidden?: true;
+        };
+        /** @description Cancels a task and its unfinished subtasks. A holder's lease ends. */
+        TaskCancelOperation: {
+            /** @constant */
+            op: "task.cancel";
+            task: string;
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            ifVersion?: number;
+        };
+        /** @description Claims the agent's best ready task: the highest priority, then the oldest. `not_found` if it has none. */
+        TaskClaimNextOperation: {
+            /** @constant */
+            op: "task.claimNext";
+            /** @description 60 by default. */
+            leaseSeconds?: number;
+        };
+        /** @description Takes a lease on a ready task, and pins the versions of its inputs. */
+        TaskClaimOperation: {
+            /** @constant */
+            op: "task.claim";
+            task: string;
+            /** @description 60 by default. */
+            leaseSeconds?: number;
+        };
+        /** @description Finishes the task, and applies `ops` under its lease in the same commit. */
+        TaskCompleteOperation: {
+            /** @constant */
+            op: "task.complete";
+            task: string;
+            /** @description The claim's token. Needed unless it is the commit's lease. */
+            token?: string;
+            /** @description Every member may read it. */
+            result?: components["schemas"]["JsonValue"];
+            ops?: components["schemas"]["Operation"][];
+            /** @description Completes though inputs have moved. The task is marked `stale`. */
+            acceptStale?: boolean;
+        };
+        TaskCondition: {
+            /** @description A field path, or `artifact:NAME`. */
+            path: string;
+            exists?: boolean;
+            equals?: components["schemas"]["JsonValue"];
+            /** @description The value is a list of at least this many items. */
+            minItems?: number;
+            /** @description The list is past its rule's `compactAfter`. */
+            needsCompaction?: boolean;
+        };
+        /** @description Adds a task. The tasks of one commit may name each other in any order. */
+        TaskCreateOperation: {
+            /** @constant */
+            op: "task.create";
+            id: string;
+            title?: string | null;
+            /** @description What the worker needs to know. Every member may read it. */
+            input?: components["schemas"]["JsonValue"];
+            /** @description Who may claim it. Any member by default. */
+            assignee?: string[] | null;
+            dependsOn?: string[] | null;
+            /**
+             * @description What a failed or cancelled dependency does to this task. `block` by default.
+             * @enum {string}
+             */
+            onDependencyFailure?: "block" | "cancel" | "fail" | "proceed";
+            /** @description All must hold for it to be ready. */
+            when?: components["schemas"]["TaskCondition"][] | null;
+            /** @description The id of an approval that must be granted first. */
+            approval?: string | null;
+            /** @description A claim reads these and pins their versions. */
+            inputs?: string[] | null;
+            /** @description JSON Schema 2020-12 for the result. */
+            outputSchema?: components["schemas"]["JsonValue"];
+            /** @description Higher goes first. 0 by default. */
+            priority?: number;
+            /** @description 3 by default. */
+            maxAttempts?: number;
+            /** @description The wait after the first failure. It doubles with each further one. */
+            retryDelaySeconds?: number;
+            deadline?: string | null;
+            /** @description Who gets the task when its attempts or its time run out. */
+            escalateTo?: string[] | null;
+            /** @description Limits for this task and its subtasks, over all attempts. A spend counts against the workflow's too. */
+            budgets?: {
+                [key: string]: components["schemas"]["BudgetRule"];
+            };
+            /** @description Makes it a subtask, which the parent's holder may create. */
+            parent?: string;
+        };
+        /** @description Replans a task that is not running. An absent member stays as it is, and null clears one. */
+        TaskEditOperation: {
+            /** @constant */
+            op: "task.edit";
+            task: string;
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            ifVersion?: number;
+            title?: string | null;
+            /** @description What the worker needs to know. Every member may read it. */
+            input?: components["schemas"]["JsonValue"];
+            /** @description Who may claim it. Any member by default. */
+            assignee?: string[] | null;
+            dependsOn?: string[] | null;
+            /**
+             * @description What a failed or cancelled dependency does to this task. `block` by default.
+             * @enum {string}
+             */
+            onDependencyFailure?: "block" | "cancel" | "fail" | "proceed";
+            /** @description All must hold for it to be ready. */
+            when?: components["schemas"]["TaskCondition"][] | null;
+            /** @description The id of an approval that must be granted first. */
+            approval?: string | null;
+            /** @description A claim reads these and pins their versions. */
+            inputs?: string[] | null;
+            /** @description JSON Schema 2020-12 for the result. */
+            outputSchema?: components["schemas"]["JsonValue"];
+            /** @description Higher goes first. 0 by default. */
+            priority?: number;
+            /** @description 3 by default. */
+            maxAttempts?: number;
+            /** @description The wait after the first failure. It doubles with each further one. */
+            retryDelaySeconds?: number;
+            deadline?: string | null;
+            /** @description Who gets the task when its attempts or its time run out. */
+            escalateTo?: string[] | null;
+            /** @description Limits for this task and its subtasks, over all attempts. A spend counts against the workflow's too. */
+            budgets?: {
+                [key: string]: components["schemas"]["BudgetRule"];
+            };
+        };
+        TaskError: {
+            attempt: number;
+            agent?: string;
+            /** @enum {string} */
+            cause: "failed" | "leaseExpired" | "deadline" | "dependency";
+            retryable: boolean;
+            message: string;
+            code?: string;
+            tried?: components["schemas"]["JsonValue"];
+            details?: components["schemas"]["JsonValue"];
+            /** @description A commit's number in its workflow. */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+        };
+        TaskErrorPage: {
+            items: components["schemas"]["TaskError"][];
+            /** @description Pass it as `cursor` for the next page; null at the end. */
+            next: string | null;
+        };
+        /** @description Ends the attempt with an error. The task is retried, escalated or failed. */
+        TaskFailOperation: {
+            /** @constant */
+            op: "task.fail";
+            task: string;
+            /** @description The claim's token. Needed unless it is the commit's lease. */
+            token?: string;
+            error: components["schemas"]["TaskFailure"];
+        };
+        TaskFailure: {
+            message: string;
+            /** @description False gives up at once. True by default. */
+            retryable?: boolean;
+            code?: string;
+            /** @description What was tried, so that the next attempt need not. */
+            tried?: components["schemas"]["JsonValue"];
+            details?: components["schemas"]["JsonValue"];
+        };
+        /** @description Takes over the task with a new lease. The sender's token dies in the same commit. */
+        TaskHandoffAcceptOperation: {
+            /** @constant */
+            op: "task.handoff.accept";
+            task: string;
+            /** @description 60 by default. */
+            leaseSeconds?: number;
+        };
+        /** @description Ends the offer. The sender keeps the task, and may itself decline to withdraw the offer. */
+        TaskHandoffDeclineOperation: {
+            /** @constant */
+            op: "task.handoff.decline";
+            task: string;
+            reason?: string;
+        };
+        /** @description Offers the task to others, in place of any earlier offer. The sender holds it until one accepts. */
+        TaskHandoffOperation: {
+            /** @constant */
+            op: "task.handoff";
+            task: string;
+            /** @description The claim's token. Needed unless it is the commit's lease. */
+            token?: string;
+            /** @description Each is an agent's name, `role:NAME`, or `*` for any member. */
+            to: string[];
+            summary: string;
+            openQuestions?: string[];
+            /** @description Field paths, `artifact:NAME`, or anything else worth reading. */
+            references?: string[];
+            context?: components["schemas"]["JsonValue"];
+        };
+        /** @description Extends the lease from now. It takes no `seq`. */
+        TaskHeartbeatOperation: {
+            /** @constant */
+            op: "task.heartbeat";
+            task: string;
+            /** @description The claim's token. Needed unless it is the commit's lease. */
+            token?: string;
+            /** @description The lease's present length by default. */
+            leaseSeconds?: number;
+        };
+        TaskPage: {
+            items: components["schemas"]["ListedTask"][];
+            /** @description Pass it as `cursor` for the next page; null at the end. */
+            next: string | null;
+        };
+        /** @description Gives the task back, at no cost in attempts. */
+        TaskReleaseOperation: {
+            /** @constant */
+            op: "task.release";
+            task: string;
+            /** @description The claim's token. Needed unless it is the commit's lease. */
+            token?: string;
+            /** @description Subtasks to add to its `dependsOn`. It is ready again once they are completed. */
+            waitFor?: string[];
+        };
+        /** @description Gives a finished task fresh attempts. What was built on its result turns stale. */
+        TaskReopenOperation: {
+            /** @constant */
+            op: "task.reopen";
+            task: string;
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            ifVersion?: number;
+            /** @description Shown to its next holder. */
+            feedback?: components["schemas"]["JsonValue"];
+        };
+        /** @enum {string} */
+        TaskStatus: "blocked" | "ready" | "running" | "completed" | "failed" | "cancelled";
+        Token: {
+            id: string;
+            agent: string;
+            project: string;
+            workflow: string | null;
+            admin: boolean;
+            actAs: string[];
+            user: string[];
+            expiresAt: string | null;
+            createdBy: string;
+            /** Format: date-time */
+            createdAt: string;
+            /** Format: date-time */
+            revokedAt?: string;
+        };
+        TokenPage: {
+            items: components["schemas"]["Token"][];
+            /** @description Pass it as `cursor` for the next page; null at the end. */
+            next: string | null;
+        };
+        TracePage: {
+            items: components["schemas"]["Step"][];
+            /** @description Pass it as `cursor` for the next page; null at the end. */
+            next: string | null;
+        };
+        TrackedMessage: {
+            id: string;
+            /** @description The agent that produced it. */
+            from: string;
+            to: string[];
+            type: string;
+            body: components["schemas"]["JsonValue"];
+            task: string | null;
+            correlationId: string | null;
+            /** @description A commit's number in its workflow. */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            /** @description Up to 1000 names for the sender and coordinators; a recipient sees only its own. */
+            acknowledgedBy: string[];
+        };
+        UpdateMemoryRequest: {
+            /** @description If given, the key that it has. */
+            key?: string | null;
+            /** @description Kept with the memory, and not searched. */
+            data?: components["schemas"]["JsonValue"];
+            tags?: string[];
+            /** @description Null drops it, as does new `text` without a new one. */
+            embedding?: number[] | null;
+            /** @description From now. Null keeps the memory for good. */
+            ttlSeconds?: number | null;
+            /** @description The version that the memory must have; 0 means absent. */
+            ifVersion?: number;
+            /** @description What search looks at. */
+            text?: string;
+            /**
+             * @description If given, the scope that it has.
+             * @example user:42
+             */
+            scope?: string;
+        };
+        ValidateArtifactReply: {
+            name: string;
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            version: number;
+            /** @enum {string} */
+            status: "valid" | "invalid";
+            /** @description A commit's number in its workflow. */
+            seq: number;
+        };
+        ValidateArtifactRequest: {
+            /** @description The versions that the agent relied on. The commit is refused if any has moved. */
+            reads?: {
+                [key: string]: number;
+            };
+            /** @description Refuses the commit if any readable field under the prefix has changed, or appeared, after `seq`. */
+            unchangedSince?: {
+                /** @description A commit's number in its workflow. */
+                seq: number;
+                /** @description Whole leading segments of a path. */
+                prefix?: string;
+            };
+            /** @description A claim's token. The commit is refused unless the lease is live. */
+            lease?: string;
+            priority?: number;
+            /** @description Why, for whoever reads the audit log. */
+            reason?: string;
+            correlationId?: string;
+            /** @description The receipt of the context view that the agent acted on. */
+            receipt?: string;
+            /** @description Checks everything and stores nothing. */
+            dryRun?: boolean;
+            /** @description The version that was checked. */
+            version: number;
+            /** @enum {string} */
+            status: "valid" | "invalid";
+            note?: string;
+        };
+        ValidateProposalReply: {
+            id: string;
+            status: components["schemas"]["ProposalStatus"];
+            valid: boolean;
+            problem?: {
+                code: string;
+                detail: string;
+                path?: string;
+            };
+            /** @description A commit's number in its workflow. */
+            seq: number;
+        };
+        ValidateProposalRequest: {
+            /** @description The versions that the agent relied on. The commit is refused if any has moved. */
+            reads?: {
+                [key: string]: number;
+            };
+            /** @description Refuses the commit if any readable field under the prefix has changed, or appeared, after `seq`. */
+            unchangedSince?: {
+                /** @description A commit's number in its workflow. */
+                seq: number;
+                /** @description Whole leading segments of a path. */
+                prefix?: string;
+            };
+            /** @description A claim's token. The commit is refused unless the lease is live. */
+            lease?: string;
+            priority?: number;
+            reason?: string;
+            correlationId?: string;
+            /** @description The receipt of the context view that the agent acted on. */
+            receipt?: string;
+            /** @description Checks everything and stores nothing. */
+            dryRun?: boolean;
+            /** @description Your own verdict. False marks it invalid even if it would apply. */
+            valid?: boolean;
+        };
+        Verdict: {
+            ok: boolean;
+            /** @description If ok: the last entry. Note it with its hash, to catch a cut tail later. */
+            seq?: number;
+            hash?: string;
+            /** @description If not ok: the first commit that is not as it was written. */
+            brokenAt?: number;
+            problem?: string;
+            /** @description If ok: entries up to this one came from an import. */
+            importedThrough?: number;
+        };
+        VersionedSpec: {
+            goal?: string;
+            labels?: components["schemas"]["Labels"];
+            /** @description The members; a key may end in `*`. Omitted, every agent of the project is one. */
+            agents?: {
+                [key: string]: components["schemas"]["Member"];
+            };
+            /** @description Rules by path pattern. */
+            fields?: {
+                [key: string]: components["schemas"]["FieldRule"];
+            };
+            /** @description False leaves out the default field rules. */
+            defaultFields?: boolean;
+            /** @description Rules by artifact name pattern. */
+            artifacts?: {
+                [key: string]: components["schemas"]["ArtifactRule"];
+            };
+            /** @description Each is an agent's name, `role:NAME`, or `*` for any member. */
+            taskManagers?: string[];
+            /** @description Spending limits by name, such as `tokens` or `usd`. */
+            budgets?: {
+                [key: string]: components["schemas"]["BudgetRule"];
+            };
+            /** @description Open to the members while the workflow runs. The token that writes the spec must hold each. */
+            memoryScopes?: string[];
+            maxSteps?: number;
+            stallAfterSteps?: number;
+            /** Format: date-time */
+            deadline?: string;
+            autoComplete?: boolean;
+            retentionSeconds?: number;
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            version: number;
+        };
+        WithdrawProposalReply: {
+            id: string;
+            status: components["schemas"]["ProposalStatus"];
+            /** @description A commit's number in its workflow. */
+            seq: number;
+        };
+        WithdrawProposalRequest: {
+            /** @description The versions that the agent relied on. The commit is refused if any has moved. */
+            reads?: {
+                [key: string]: number;
+            };
+            /** @description Refuses the commit if any readable field under the prefix has changed, or appeared, after `seq`. */
+            unchangedSince?: {
+                /** @description A commit's number in its workflow. */
+                seq: number;
+                /** @description Whole leading segments of a path. */
+                prefix?: string;
+            };
+            /** @description A claim's token. The commit is refused unless the lease is live. */
+            lease?: string;
+            priority?: number;
+            reason?: string;
+            correlationId?: string;
+            /** @description The receipt of the context view that the agent acted on. */
+            receipt?: string;
+            /** @description Checks everything and stores nothing. */
+            dryRun?: boolean;
+        };
+        Workflow: {
+            id: string;
+            /** @description A commit's number in its workflow. */
+            seq: number;
+            status: components["schemas"]["WorkflowStatus"];
+            goal?: string;
+            labels?: components["schemas"]["Labels"];
+            creator: string;
+            /** Format: date-time */
+            createdAt: string;
+            /** Format: date-time */
+            updatedAt: string;
+            /** Format: date-time */
+            closedAt?: string;
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            specVersion: number;
+            origin?: components["schemas"]["Origin"];
+            /**
+             * Format: date-time
+             * @description When its retention ends.
+             */
+            purgeAt?: string;
+            outcome?: components["schemas"]["JsonValue"];
+            /** @description Why the status last changed. */
+            reason?: string;
+            progress: components["schemas"]["Progress"];
+            /** @description Claims so far. */
+            steps: number;
+            maxSteps?: number;
+            /** Format: date-time */
+            deadline?: string;
+            /**
+             * @description The guard rail that paused it. `reason` says more.
+             * @enum {string}
+             */
+            pausedBy?: "maxSteps" | "deadline" | "stallAfterSteps" | "neverRunnable";
+            budgets: components["schemas"]["Budget"][];
+            needsAttention: boolean;
+            /** @description What a person may want to look at. Empty once it is closed. */
+            attention: ("guardRail" | "approvals" | "handoffs" | "failedTasks" | "stuckTasks" | "escalatedTasks" | "staleTasks")[];
+            /** @description Up to 20 blocked tasks, the stuck ones first. Not in listings. */
+            blockers?: components["schemas"]["BlockedTask"][];
+        };
+        WorkflowPage: {
+            items: components["schemas"]["Workflow"][];
+            /** @description Pass it as `cursor` for the next page; null at the end. */
+            next: string | null;
+        };
+        /** @enum {string} */
+        WorkflowStatus: "running" | "paused" | "completed" | "failed" | "cancelled" | "archived";
+        /** @description Pauses, resumes, closes or archives the workflow. */
+        WorkflowStatusOperation: {
+            /** @constant */
+            op: "workflow.status";
+            status: components["schemas"]["WorkflowStatus"];
+            outcome?: components["schemas"]["JsonValue"];
+        };
+        WriteFieldRequest: {
+            value: components["schemas"]["JsonValue"];
+            /** @description The version that you read; 0 means that the field must not exist. */
+            ifVersion?: number;
+            ttlSeconds?: number;
+            /** @description The versions that the agent relied on. The commit is refused if any has moved. */
+            reads?: {
+                [key: string]: number;
+            };
+            /** @description Refuses the commit if any readable field under the prefix has changed, or appeared, after `seq`. */
+            unchangedSince?: {
+                /** @description A commit's number in its workflow. */
+                seq: number;
+                /** @description Whole leading segments of a path. */
+                prefix?: string;
+            };
+            /** @description A claim's token. The commit is refused unless the lease is live. */
+            lease?: string;
+            priority?: number;
+            /** @description Why, for whoever reads the audit log. */
+            reason?: string;
+            correlationId?: string;
+            /** @description The receipt of the context view that the agent acted on. */
+            receipt?: string;
+            /** @description Checks everything and stores nothing. */
+            dryRun?: boolean;
+        };
+        /** @description Feeds a value to the field's reducer. */
+        WriteOperation: {
+            /** @constant */
+            op: "write";
+            /**
+             * @description A slash-separated field path.
+             * @example shared/plan
+             */
+            path: string;
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            ifVersion?: number;
+            value: components["schemas"]["JsonValue"];
+            ttlSeconds?: number;
+        };
+    };
+    responses: never;
+    parameters: never;
+    requestBodies: never;
+    headers: never;
+    pathItems: never;
+}
+export type $defs = Record<string, never>;
+export interface operations {
+    listWorkflows: {
+        parameters: {
+            query?: {
+                status?: "running" | "paused" | "completed" | "failed" | "cancelled" | "archived";
+                label?: string;
+                /** @description Created at or after this time. */
+                since?: string;
+                /** @description Text to find in the id, goal or labels, in any case. */
+                search?: string;
+                /** @description A page holds at most 1000 items, and fewer when they are large. */
+                limit?: number;
+                /** @description The previous page's `next`. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List your workflows, newest first */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "id": "wf-001",
+                     *           "seq": 4,
+                     *           "status": "running",
+                     *           "goal": "Explain the tides",
+                     *           "labels": [
+                     *             "demo"
+                     *           ],
+                     *           "creator": "lead",
+                     *           "createdAt": "2030-01-31T12:00:00.000Z",
+                     *           "updatedAt": "2030-01-31T12:00:05.000Z",
+                     *           "specVersion": 1,
+                     *           "progress": {
+                     *             "total": 3,
+                     *             "blocked": 1,
+                     *             "ready": 0,
+                     *             "running": 1,
+                     *             "completed": 1,
+                     *             "failed": 0,
+                     *             "cancelled": 0,
+                     *             "stale": 0
+                     *           },
+                     *           "steps": 2,
+                     *           "budgets": [],
+                     *           "needsAttention": false,
+                     *           "attention": []
+                     *         }
+                     *       ],
+                     *       "next": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["WorkflowPage"];
+                };
+            };
+        };
+    };
+    createWorkflow: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "id": "wf-001",
+                 *       "goal": "Explain the tides",
+                 *       "agents": {
+                 *         "lead": {
+                 *           "roles": [
+                 *             "coordinator"
+                 *           ]
+                 *         },
+                 *         "researcher_*": {
+                 *           "roles": [
+                 *             "researcher"
+                 *           ]
+                 *         }
+                 *       },
+                 *       "fields": {
+                 *         "findings": {
+                 *           "write": [
+                 *             "role:researcher"
+                 *           ],
+                 *           "read": [
+                 *             "*"
+                 *           ],
+                 *           "reducer": "union"
+                 *         }
+                 *       }
+                 *     }
+                 */
+                "application/json": components["schemas"]["CreateWorkflowRequest"];
+                /**
+                 * @example {
+                 *       "id": "wf-001",
+                 *       "goal": "Explain the tides",
+                 *       "agents": {
+                 *         "lead": {
+                 *           "roles": [
+                 *             "coordinator"
+                 *           ]
+                 *         },
+                 *         "researcher_*": {
+                 *           "roles": [
+                 *             "researcher"
+                 *           ]
+                 *         }
+                 *       },
+                 *       "fields": {
+                 *         "findings": {
+                 *           "write": [
+                 *             "role:researcher"
+                 *           ],
+                 *           "read": [
+                 *             "*"
+                 *           ],
+                 *           "reducer": "union"
+                 *         }
+                 *       }
+                 *     }
+                 */
+                "application/yaml": components["schemas"]["CreateWorkflowRequest"];
+            };
+        };
+        responses: {
+            /** @description Create a workflow */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "wf-001",
+                     *       "seq": 1,
+                     *       "status": "running",
+                     *       "labels": [],
+                     *       "creator": "lead",
+                     *       "results": []
+                     *     }
+                     */
+                    "application/json": components["schemas"]["CreatedWorkflow"];
+                };
+            };
+        };
+    };
+    purgeWorkflows: {
+        parameters: {
+            query: {
+                label: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Purge every workflow with a label */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "purged": 1
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Purged"];
+                };
+            };
+        };
+    };
+    getWorkflow: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Sum up a workflow */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "wf-001",
+                     *       "seq": 4,
+                     *       "status": "running",
+                     *       "goal": "Explain the tides",
+                     *       "labels": [
+                     *         "demo"
+                     *       ],
+                     *       "creator": "lead",
+                     *       "createdAt": "2030-01-31T12:00:00.000Z",
+                     *       "updatedAt": "2030-01-31T12:00:05.000Z",
+                     *       "specVersion": 1,
+                     *       "progress": {
+                     *         "total": 3,
+                     *         "blocked": 1,
+                     *         "ready": 0,
+                     *         "running": 1,
+                     *         "completed": 1,
+                     *         "failed": 0,
+                     *         "cancelled": 0,
+                     *         "stale": 0
+                     *       },
+                     *       "steps": 2,
+                     *       "budgets": [],
+                     *       "needsAttention": false,
+                     *       "attention": []
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Workflow"];
+                };
+            };
+        };
+    };
+    purgeWorkflow: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Purge a workflow with all its history */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "purged": 1
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Purged"];
+                };
+            };
+        };
+    };
+    setWorkflowStatus: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "status": "completed",
+                 *       "outcome": "Report delivered"
+                 *     }
+                 */
+                "application/json": components["schemas"]["SetWorkflowStatusRequest"];
+            };
+        };
+        responses: {
+            /** @description Set a workflow's status */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": "completed",
+                     *       "seq": 9
+                     *     }
+                     */
+                    "application/json": components["schemas"]["SetWorkflowStatusReply"];
+                };
+            };
+        };
+    };
+    getSpec: {
+        parameters: {
+            query?: {
+                /** @description Answer as of this `seq`. */
+                at?: number;
+            };
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Read a workflow's spec */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "goal": "Explain the tides",
+                     *       "agents": {
+                     *         "lead": {
+                     *           "roles": [
+                     *             "coordinator"
+                     *           ]
+                     *         },
+                     *         "researcher_*": {
+                     *           "roles": [
+                     *             "researcher"
+                     *           ]
+                     *         }
+                     *       },
+                     *       "fields": {
+                     *         "findings": {
+                     *           "write": [
+                     *             "role:researcher"
+                     *           ],
+                     *           "read": [
+                     *             "*"
+                     *           ],
+                     *           "reducer": "union"
+                     *         }
+                     *       },
+                     *       "version": 1
+                     *     }
+                     */
+                    "application/json": components["schemas"]["VersionedSpec"];
+                };
+            };
+        };
+    };
+    putSpec: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "goal": "Explain the tides",
+                 *       "agents": {
+                 *         "lead": {
+                 *           "roles": [
+                 *             "coordinator"
+                 *           ]
+                 *         },
+                 *         "researcher_*": {
+                 *           "roles": [
+                 *             "researcher"
+                 *           ]
+                 *         }
+                 *       },
+                 *       "fields": {
+                 *         "findings": {
+                 *           "write": [
+                 *             "role:researcher"
+                 *           ],
+                 *           "read": [
+                 *             "*"
+                 *           ],
+                 *           "reducer": "union"
+                 *         }
+                 *       },
+                 *       "ifVersion": 1
+                 *     }
+                 */
+                "application/json": components["schemas"]["PutSpecRequest"];
+                /**
+                 * @example {
+                 *       "goal": "Explain the tides",
+                 *       "agents": {
+                 *         "lead": {
+                 *           "roles": [
+                 *             "coordinator"
+                 *           ]
+                 *         },
+                 *         "researcher_*": {
+                 *           "roles": [
+                 *             "researcher"
+                 *           ]
+                 *         }
+                 *       },
+                 *       "fields": {
+                 *         "findings": {
+                 *           "write": [
+                 *             "role:researcher"
+                 *           ],
+                 *           "read": [
+                 *             "*"
+                 *           ],
+                 *           "reducer": "union"
+                 *         }
+                 *       },
+                 *       "ifVersion": 1
+                 *     }
+                 */
+                "application/yaml": components["schemas"]["PutSpecRequest"];
+            };
+        };
+        responses: {
+            /** @description Replace a workflow's spec */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "version": 5,
+                     *       "seq": 5
+                     *     }
+                     */
+                    "application/json": components["schemas"]["SpecWritten"];
+                };
+            };
+        };
+    };
+    listPurges: {
+        parameters: {
+            query?: {
+                /** @description A page holds at most 1000 items, and fewer when they are large. */
+                limit?: number;
+                /** @description The previous page's `next`. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List the project's purged workflows, each with its last audit hash */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "id": "wf-001",
+                     *           "seq": 9,
+                     *           "hash": "9f2c…",
+                     *           "agent": "admin",
+                     *           "at": "2030-01-31T12:00:00.000Z"
+                     *         }
+                     *       ],
+                     *       "next": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["PurgePage"];
+                };
+            };
+        };
+    };
+    getField: {
+        parameters: {
+            query?: {
+                /** @description Answer as of this `seq`. */
+                at?: number;
+            };
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                /**
+                 * @description A slash-separated field path.
+                 * @example shared/plan
+                 */
+                path: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Read a field */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "path": "shared/plan",
+                     *       "value": {
+                     *         "steps": 3
+                     *       },
+                     *       "version": 4,
+                     *       "updatedBy": "lead",
+                     *       "updatedAt": "2030-01-31T12:00:00.000Z"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Field"];
+                };
+            };
+        };
+    };
+    putField: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                /**
+                 * @description A slash-separated field path.
+                 * @example shared/plan
+                 */
+                path: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "value": {
+                 *         "steps": 3
+                 *       },
+                 *       "ifVersion": 0,
+                 *       "reason": "First draft"
+                 *     }
+                 */
+                "application/json": components["schemas"]["WriteFieldRequest"];
+            };
+        };
+        responses: {
+            /** @description Set a field */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "path": "shared/plan",
+                     *       "version": 4,
+                     *       "seq": 4
+                     *     }
+                     */
+                    "application/json": components["schemas"]["FieldWritten"];
+                };
+            };
+        };
+    };
+    writeField: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                /**
+                 * @description A slash-separated field path.
+                 * @example shared/plan
+                 */
+                path: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "value": {
+                 *         "steps": 3
+                 *       },
+                 *       "ifVersion": 0,
+                 *       "reason": "First draft"
+                 *     }
+                 */
+                "application/json": components["schemas"]["WriteFieldRequest"];
+            };
+        };
+        responses: {
+            /** @description Feed a value to a field's reducer */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "path": "shared/plan",
+                     *       "version": 4,
+                     *       "seq": 4
+                     *     }
+                     */
+                    "application/json": components["schemas"]["FieldWritten"];
+                };
+            };
+        };
+    };
+    deleteField: {
+        parameters: {
+            query?: {
+                ifVersion?: number;
+                /** @description Why, for whoever reads the audit log. */
+                reason?: string;
+                correlationId?: string;
+                /** @description The receipt of the context view that the agent acted on. */
+                receipt?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                /**
+                 * @description A slash-separated field path.
+                 * @example shared/plan
+                 */
+                path: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Delete a field */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "path": "shared/plan",
+                     *       "version": 4,
+                     *       "seq": 4
+                     *     }
+                     */
+                    "application/json": components["schemas"]["FieldWritten"];
+                };
+            };
+        };
+    };
+    patchField: {
+        parameters: {
+            query?: {
+                ifVersion?: number;
+                /** @description Why, for whoever reads the audit log. */
+                reason?: string;
+                correlationId?: string;
+                /** @description The receipt of the context view that the agent acted on. */
+                receipt?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                /**
+                 * @description A slash-separated field path.
+                 * @example shared/plan
+                 */
+                path: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example [
+                 *       {
+                 *         "op": "replace",
+                 *         "path": "/steps",
+                 *         "value": 4
+                 *       }
+                 *     ]
+                 */
+                "application/json-patch+json": components["schemas"]["Patch"];
+                /**
+                 * @example [
+                 *       {
+                 *         "op": "replace",
+                 *         "path": "/steps",
+                 *         "value": 4
+                 *       }
+                 *     ]
+                 */
+                "application/merge-patch+json": components["schemas"]["Patch"];
+            };
+        };
+        responses: {
+            /** @description Patch a field */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "path": "shared/plan",
+                     *       "version": 4,
+                     *       "seq": 4
+                     *     }
+                     */
+                    "application/json": components["schemas"]["FieldWritten"];
+                };
+            };
+        };
+    };
+    listFields: {
+        parameters: {
+            query?: {
+                /** @description Whole leading segments of a path. */
+                prefix?: string;
+                /** @description False leaves the values out. */
+                values?: boolean;
+                /** @description Answer as of this `seq`. */
+                at?: number;
+                /** @description A page holds at most 1000 items, and fewer when they are large. */
+                limit?: number;
+                /** @description The previous page's `next`. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List the fields that you may read, by path */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "path": "shared/plan",
+                     *           "value": {
+                     *             "steps": 3
+                     *           },
+                     *           "version": 4,
+                     *           "updatedBy": "lead",
+                     *           "updatedAt": "2030-01-31T12:00:00.000Z"
+                     *         }
+                     *       ],
+                     *       "next": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["FieldPage"];
+                };
+            };
+        };
+    };
+    getState: {
+        parameters: {
+            query?: {
+                /** @description Whole leading segments of a path. */
+                prefix?: string;
+                /** @description Answer as of this `seq`. */
+                at?: number;
+            };
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Read every field that you may, as one consistent snapshot */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "seq": 4,
+                     *       "fields": {
+                     *         "shared/plan": {
+                     *           "steps": 3
+                     *         }
+                     *       },
+                     *       "versions": {
+                     *         "shared/plan": 4
+                     *       }
+                     *     }
+                     */
+                    "application/json": components["schemas"]["State"];
+                };
+            };
+        };
+    };
+    listHistory: {
+        parameters: {
+            query?: {
+                /** @description Answer as of this `seq`. */
+                at?: number;
+                /** @description `asc`, oldest first, is the default. */
+                order?: "asc" | "desc";
+                /** @description A page holds at most 1000 items, and fewer when they are large. */
+                limit?: number;
+                /** @description The previous page's `next`. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                /**
+                 * @description A slash-separated field path.
+                 * @example shared/plan
+                 */
+                path: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List a field's versions */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "version": 4,
+                     *           "agent": "lead",
+                     *           "at": "2030-01-31T12:00:00.000Z",
+                     *           "reason": "First draft",
+                     *           "op": "write",
+                     *           "value": {
+                     *             "steps": 3
+                     *           }
+                     *         }
+                     *       ],
+                     *       "next": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["HistoryPage"];
+                };
+            };
+        };
+    };
+    listItems: {
+        parameters: {
+            query?: {
+                /** @description Answer as of this `seq`. */
+                at?: number;
+                /** @description A page holds at most 1000 items, and fewer when they are large. */
+                limit?: number;
+                /** @description The previous page's `next`. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                /**
+                 * @description A slash-separated field path.
+                 * @example shared/plan
+                 */
+                path: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List the items of a list field, each with its author */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "value": "Tides follow the moon",
+                     *           "agent": "researcher_a",
+                     *           "seq": 2,
+                     *           "at": "2030-01-31T12:00:00.000Z"
+                     *         }
+                     *       ],
+                     *       "next": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["ItemPage"];
+                };
+            };
+        };
+    };
+    commit: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "ops": [
+                 *         {
+                 *           "op": "write",
+                 *           "path": "shared/all_findings",
+                 *           "value": [
+                 *             "Tides follow the moon"
+                 *           ],
+                 *           "ifVersion": 0
+                 *         }
+                 *       ],
+                 *       "reads": {
+                 *         "agents/researcher_a/findings": 2
+                 *       },
+                 *       "reason": "Merge the findings"
+                 *     }
+                 */
+                "application/json": components["schemas"]["CommitRequest"];
+            };
+        };
+        responses: {
+            /** @description Apply operations as one atomic commit */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "seq": 4,
+                     *       "results": [
+                     *         {
+                     *           "path": "shared/all_findings",
+                     *           "version": 4
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Commit"];
+                };
+            };
+        };
+    };
+    listAudit: {
+        parameters: {
+            query?: {
+                /** @description Only entries after this `seq`; `now` stands for the latest. By default, from the first entry. */
+                after?: number | "now";
+                /** @description Only commits that changed a readable field at or under this path. */
+                prefix?: string;
+                /** @description Only entries before this `seq`. */
+                before?: number;
+                since?: string;
+                agent?: string;
+                /** @description A field path, or `artifact:NAME`. */
+                path?: string;
+                task?: string;
+                correlationId?: string;
+                /** @description If there is nothing yet, how long to wait for something. At most 300 seconds are waited. */
+                waitSeconds?: number;
+                /** @description `asc`, oldest first, is the default. */
+                order?: "asc" | "desc";
+                /** @description A page holds at most 1000 items, and fewer when they are large. */
+                limit?: number;
+                /** @description The previous page's `next`. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List a workflow's commits, as you may see them */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "seq": 4,
+                     *           "agent": "lead",
+                     *           "at": "2030-01-31T12:00:00.000Z",
+                     *           "reason": "First draft",
+                     *           "correlationId": null,
+                     *           "ops": [
+                     *             {
+                     *               "op": "write",
+                     *               "path": "shared/plan",
+                     *               "value": {
+                     *                 "steps": 3
+                     *               }
+                     *             }
+                     *           ],
+                     *           "hash": "9f2c6a0d41b7e8533c1f0aa97d6e24b58c03f1d2e7a94b6c5d80e1f23a4b5c6d"
+                     *         }
+                     *       ],
+                     *       "next": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["AuditPage"];
+                };
+            };
+        };
+    };
+    verifyAudit: {
+        parameters: {
+            query?: {
+                /** @description With `hash`: a head that you noted earlier. */
+                seq?: number;
+                hash?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Verify the audit log, history and current state */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "ok": true,
+                     *       "seq": 4,
+                     *       "hash": "9f2c6a0d41b7e8533c1f0aa97d6e24b58c03f1d2e7a94b6c5d80e1f23a4b5c6d"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Verdict"];
+                };
+            };
+        };
+    };
+    listRefusals: {
+        parameters: {
+            query?: {
+                /** @description A page holds at most 1000 items, and fewer when they are large. */
+                limit?: number;
+                /** @description The previous page's `next`. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List the latest refused attempts, oldest first */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "agent": "researcher_b",
+                     *           "at": "2030-01-31T12:00:00.000Z",
+                     *           "seq": 3,
+                     *           "code": "forbidden",
+                     *           "detail": "\"researcher_b\" may not write \"agents/researcher_a/findings\". Allowed: researcher_a.",
+                     *           "path": "agents/researcher_a/findings",
+                     *           "requestId": "Zk3pQ1x9LmA2"
+                     *         }
+                     *       ],
+                     *       "next": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["RefusalPage"];
+                };
+            };
+        };
+    };
+    listTasks: {
+        parameters: {
+            query?: {
+                status?: "blocked" | "ready" | "running" | "completed" | "failed" | "cancelled";
+                parent?: string;
+                holder?: string;
+                /** @description A selector, as it stands in the task's `assignee`. */
+                assignee?: string;
+                stale?: boolean;
+                /** @description False leaves out inputs, results, errors and the like, and keeps what a graph needs. */
+                details?: boolean;
+                /** @description Answer as of this `seq`. */
+                at?: number;
+                /** @description A page holds at most 1000 items, and fewer when they are large. */
+                limit?: number;
+                /** @description The previous page's `next`. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List tasks, by id */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "id": "research",
+                     *           "title": "Find three sources",
+                     *           "status": "ready",
+                     *           "version": 2,
+                     *           "priority": 0,
+                     *           "assignee": [
+                     *             "role:researcher"
+                     *           ],
+                     *           "dependsOn": [],
+                     *           "holder": null,
+                     *           "attempt": 0,
+                     *           "maxAttempts": 3,
+                     *           "errorCount": 0,
+                     *           "stale": false,
+                     *           "escalated": false,
+                     *           "createdBy": "lead",
+                     *           "createdAt": "2030-01-31T12:00:00.000Z",
+                     *           "updatedAt": "2030-01-31T12:00:00.000Z",
+                     *           "inputs": [
+                     *             "shared/plan"
+                     *           ],
+                     *           "when": [],
+                     *           "onDependencyFailure": "block",
+                     *           "retryDelaySeconds": 0,
+                     *           "blockers": [],
+                     *           "staleBecause": [],
+                     *           "result": null,
+                     *           "errors": []
+                     *         }
+                     *       ],
+                     *       "next": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["TaskPage"];
+                };
+            };
+        };
+    };
+    createTask: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "id": "research",
+                 *       "title": "Find three sources",
+                 *       "assignee": [
+                 *         "role:researcher"
+                 *       ],
+                 *       "inputs": [
+                 *         "shared/plan"
+                 *       ]
+                 *     }
+                 */
+                "application/json": components["schemas"]["CreateTaskRequest"];
+            };
+        };
+        responses: {
+            /** @description Create a task */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "research",
+                     *       "title": "Find three sources",
+                     *       "status": "ready",
+                     *       "version": 2,
+                     *       "priority": 0,
+                     *       "assignee": [
+                     *         "role:researcher"
+                     *       ],
+                     *       "dependsOn": [],
+                     *       "holder": null,
+                     *       "attempt": 0,
+                     *       "maxAttempts": 3,
+                     *       "errorCount": 0,
+                     *       "stale": false,
+                     *       "escalated": false,
+                     *       "createdBy": "lead",
+                     *       "createdAt": "2030-01-31T12:00:00.000Z",
+                     *       "updatedAt": "2030-01-31T12:00:00.000Z",
+                     *       "inputs": [
+                     *         "shared/plan"
+                     *       ],
+                     *       "when": [],
+                     *       "onDependencyFailure": "block",
+                     *       "retryDelaySeconds": 0,
+                     *       "blockers": [],
+                     *       "staleBecause": [],
+                     *       "result": null,
+                     *       "errors": [],
+                     *       "seq": 2
+                     *     }
+                     */
+                    "application/json": components["schemas"]["CreateTaskReply"];
+                };
+            };
+        };
+    };
+    getTask: {
+        parameters: {
+            query?: {
+                /** @description Answer as of this `seq`. */
+                at?: number;
+            };
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                /** @description The task's id. */
+                task: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Read a task */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "research",
+                     *       "title": "Find three sources",
+                     *       "status": "ready",
+                     *       "version": 2,
+                     *       "priority": 0,
+                     *       "assignee": [
+                     *         "role:researcher"
+                     *       ],
+                     *       "dependsOn": [],
+                     *       "holder": null,
+                     *       "attempt": 0,
+                     *       "maxAttempts": 3,
+                     *       "errorCount": 0,
+                     *       "stale": false,
+                     *       "escalated": false,
+                     *       "createdBy": "lead",
+                     *       "createdAt": "2030-01-31T12:00:00.000Z",
+                     *       "updatedAt": "2030-01-31T12:00:00.000Z",
+                     *       "inputs": [
+                     *         "shared/plan"
+                     *       ],
+                     *       "when": [],
+                     *       "onDependencyFailure": "block",
+                     *       "retryDelaySeconds": 0,
+                     *       "blockers": [],
+                     *       "staleBecause": [],
+                     *       "result": null,
+                     *       "errors": []
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+        };
+    };
+    editTask: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                /** @description The task's id. */
+                task: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "priority": 5,
+                 *       "dependsOn": []
+                 *     }
+                 */
+                "application/json": components["schemas"]["EditTaskRequest"];
+            };
+        };
+        responses: {
+            /** @description Replan a task */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "research",
+                     *       "title": "Find three sources",
+                     *       "status": "ready",
+                     *       "version": 2,
+                     *       "priority": 5,
+                     *       "assignee": [
+                     *         "role:researcher"
+                     *       ],
+                     *       "dependsOn": [],
+                     *       "holder": null,
+                     *       "attempt": 0,
+                     *       "maxAttempts": 3,
+                     *       "errorCount": 0,
+                     *       "stale": false,
+                     *       "escalated": false,
+                     *       "createdBy": "lead",
+                     *       "createdAt": "2030-01-31T12:00:00.000Z",
+                     *       "updatedAt": "2030-01-31T12:00:00.000Z",
+                     *       "inputs": [
+                     *         "shared/plan"
+                     *       ],
+                     *       "when": [],
+                     *       "onDependencyFailure": "block",
+                     *       "retryDelaySeconds": 0,
+                     *       "blockers": [],
+                     *       "staleBecause": [],
+                     *       "result": null,
+                     *       "errors": [],
+                     *       "seq": 2
+                     *     }
+                     */
+                    "application/json": components["schemas"]["EditTaskReply"];
+                };
+            };
+        };
+    };
+    listTaskErrors: {
+        parameters: {
+            query?: {
+                /** @description Answer as of this `seq`. */
+                at?: number;
+                /** @description A page holds at most 1000 items, and fewer when they are large. */
+                limit?: number;
+                /** @description The previous page's `next`. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                /** @description The task's id. */
+                task: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List every error of a task, oldest first */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "attempt": 1,
+                     *           "agent": "researcher_a",
+                     *           "cause": "failed",
+                     *           "retryable": true,
+                     *           "message": "Timed out",
+                     *           "seq": 4,
+                     *           "at": "2030-01-31T12:00:00.000Z"
+                     *         }
+                     *       ],
+                     *       "next": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["TaskErrorPage"];
+                };
+            };
+        };
+    };
+    cancelTask: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                task: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "reason": "No longer needed"
+                 *     }
+                 */
+                "application/json": components["schemas"]["CancelTaskRequest"];
+            };
+        };
+        responses: {
+            /** @description Cancel a task */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "research",
+                     *       "title": "Find three sources",
+                     *       "status": "cancelled",
+                     *       "version": 2,
+                     *       "priority": 0,
+                     *       "assignee": [
+                     *         "role:researcher"
+                     *       ],
+                     *       "dependsOn": [],
+                     *       "holder": null,
+                     *       "attempt": 0,
+                     *       "maxAttempts": 3,
+                     *       "errorCount": 0,
+                     *       "stale": false,
+                     *       "escalated": false,
+                     *       "createdBy": "lead",
+                     *       "createdAt": "2030-01-31T12:00:00.000Z",
+                     *       "updatedAt": "2030-01-31T12:00:00.000Z",
+                     *       "inputs": [
+                     *         "shared/plan"
+                     *       ],
+                     *       "when": [],
+                     *       "onDependencyFailure": "block",
+                     *       "retryDelaySeconds": 0,
+                     *       "blockers": [],
+                     *       "staleBecause": [],
+                     *       "result": null,
+                     *       "errors": [],
+                     *       "seq": 2
+                     *     }
+                     */
+                    "application/json": components["schemas"]["CancelTaskReply"];
+                };
+            };
+        };
+    };
+    reopenTask: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                task: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "feedback": "Cite primary sources"
+                 *     }
+                 */
+                "application/json": components["schemas"]["ReopenTaskRequest"];
+            };
+        };
+        responses: {
+            /** @description Reopen a finished task */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "research",
+                     *       "title": "Find three sources",
+                     *       "status": "ready",
+                     *       "version": 2,
+                     *       "priority": 0,
+                     *       "assignee": [
+                     *         "role:researcher"
+                     *       ],
+                     *       "dependsOn": [],
+                     *       "holder": null,
+                     *       "attempt": 0,
+                     *       "maxAttempts": 3,
+                     *       "errorCount": 0,
+                     *       "stale": false,
+                     *       "escalated": false,
+                     *       "createdBy": "lead",
+                     *       "createdAt": "2030-01-31T12:00:00.000Z",
+                     *       "updatedAt": "2030-01-31T12:00:00.000Z",
+                     *       "inputs": [
+                     *         "shared/plan"
+                     *       ],
+                     *       "when": [],
+                     *       "onDependencyFailure": "block",
+                     *       "retryDelaySeconds": 0,
+                     *       "blockers": [],
+                     *       "staleBecause": [],
+                     *       "result": null,
+                     *       "errors": [],
+                     *       "feedback": "Cite primary sources",
+                     *       "seq": 2
+                     *     }
+                     */
+                    "application/json": components["schemas"]["ReopenTaskReply"];
+                };
+            };
+        };
+    };
+    claimNextTask: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "leaseSeconds": 60,
+                 *       "waitSeconds": 30
+                 *     }
+                 */
+                "application/json": components["schemas"]["ClaimNextRequest"];
+            };
+        };
+        responses: {
+            /** @description Claim your best ready task, in any workflow */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "task": {
+                     *         "id": "research",
+                     *         "title": "Find three sources",
+                     *         "status": "running",
+                     *         "version": 2,
+                     *         "priority": 0,
+                     *         "assignee": [
+                     *           "role:researcher"
+                     *         ],
+                     *         "dependsOn": [],
+                     *         "holder": "researcher_a",
+                     *         "attempt": 1,
+                     *         "maxAttempts": 3,
+                     *         "errorCount": 0,
+                     *         "stale": false,
+                     *         "escalated": false,
+                     *         "createdBy": "lead",
+                     *         "createdAt": "2030-01-31T12:00:00.000Z",
+                     *         "updatedAt": "2030-01-31T12:00:00.000Z",
+                     *         "inputs": [
+                     *           "shared/plan"
+                     *         ],
+                     *         "when": [],
+                     *         "onDependencyFailure": "block",
+                     *         "retryDelaySeconds": 0,
+                     *         "blockers": [],
+                     *         "staleBecause": [],
+                     *         "result": null,
+                     *         "errors": []
+                     *       },
+                     *       "lease": {
+                     *         "token": "cmVzZWFyY2g.Zm9yIGV4YW1wbGUgb25seQ",
+                     *         "fence": 3,
+                     *         "expiresAt": "2030-01-31T12:01:00.000Z"
+                     *       },
+                     *       "inputs": {
+                     *         "shared/plan": {
+                     *           "value": {
+                     *             "steps": 3
+                     *           },
+                     *           "version": 1
+                     *         }
+                     *       },
+                     *       "dependencies": {},
+                     *       "seq": 3,
+                     *       "workflow": "wf-001",
+                     *       "agent": "researcher_a"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["ClaimNextReply"];
+                };
+            };
+            /** @description No task was ready in time. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    claimTask: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                task: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "leaseSeconds": 60
+                 *     }
+                 */
+                "application/json": components["schemas"]["ClaimTaskRequest"];
+            };
+        };
+        responses: {
+            /** @description Claim a task */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "task": {
+                     *         "id": "research",
+                     *         "title": "Find three sources",
+                     *         "status": "running",
+                     *         "version": 2,
+                     *         "priority": 0,
+                     *         "assignee": [
+                     *           "role:researcher"
+                     *         ],
+                     *         "dependsOn": [],
+                     *         "holder": "researcher_a",
+                     *         "attempt": 1,
+                     *         "maxAttempts": 3,
+                     *         "errorCount": 0,
+                     *         "stale": false,
+                     *         "escalated": false,
+                     *         "createdBy": "lead",
+                     *         "createdAt": "2030-01-31T12:00:00.000Z",
+                     *         "updatedAt": "2030-01-31T12:00:00.000Z",
+                     *         "inputs": [
+                     *           "shared/plan"
+                     *         ],
+                     *         "when": [],
+                     *         "onDependencyFailure": "block",
+                     *         "retryDelaySeconds": 0,
+                     *         "blockers": [],
+                     *         "staleBecause": [],
+                     *         "result": null,
+                     *         "errors": []
+                     *       },
+                     *       "lease": {
+                     *         "token": "cmVzZWFyY2g.Zm9yIGV4YW1wbGUgb25seQ",
+                     *         "fence": 3,
+                     *         "expiresAt": "2030-01-31T12:01:00.000Z"
+                     *       },
+                     *       "inputs": {
+                     *         "shared/plan": {
+                     *           "value": {
+                     *             "steps": 3
+                     *           },
+                     *           "version": 1
+                     *         }
+                     *       },
+                     *       "dependencies": {},
+                     *       "seq": 3
+                     *     }
+                     */
+                    "application/json": components["schemas"]["ClaimTaskReply"];
+                };
+            };
+        };
+    };
+    heartbeatTask: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                task: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "token": "cmVzZWFyY2g.Zm9yIGV4YW1wbGUgb25seQ"
+                 *     }
+                 */
+                "application/json": components["schemas"]["HeartbeatTaskRequest"];
+            };
+        };
+        responses: {
+            /** @description Extend a lease */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "lease": {
+                     *         "fence": 3,
+                     *         "expiresAt": "2030-01-31T12:01:00.000Z"
+                     *       },
+                     *       "stale": false,
+                     *       "seq": 3
+                     *     }
+                     */
+                    "application/json": components["schemas"]["HeartbeatTaskReply"];
+                };
+            };
+        };
+    };
+    completeTask: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                task: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "token": "cmVzZWFyY2g.Zm9yIGV4YW1wbGUgb25seQ",
+                 *       "result": {
+                 *         "sources": 3
+                 *       },
+                 *       "ops": [
+                 *         {
+                 *           "op": "write",
+                 *           "path": "findings",
+                 *           "value": [
+                 *             "Tides follow the moon"
+                 *           ]
+                 *         }
+                 *       ]
+                 *     }
+                 */
+                "application/json": components["schemas"]["CompleteTaskRequest"];
+            };
+        };
+        responses: {
+            /** @description Complete a task, and write its outputs */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "research",
+                     *       "title": "Find three sources",
+                     *       "status": "completed",
+                     *       "version": 2,
+                     *       "priority": 0,
+                     *       "assignee": [
+                     *         "role:researcher"
+                     *       ],
+                     *       "dependsOn": [],
+                     *       "holder": null,
+                     *       "attempt": 0,
+                     *       "maxAttempts": 3,
+                     *       "errorCount": 0,
+                     *       "stale": false,
+                     *       "escalated": false,
+                     *       "createdBy": "lead",
+                     *       "createdAt": "2030-01-31T12:00:00.000Z",
+                     *       "updatedAt": "2030-01-31T12:00:00.000Z",
+                     *       "inputs": [
+                     *         "shared/plan"
+                     *       ],
+                     *       "when": [],
+                     *       "onDependencyFailure": "block",
+                     *       "retryDelaySeconds": 0,
+                     *       "blockers": [],
+                     *       "staleBecause": [],
+                     *       "result": {
+                     *         "sources": 3
+                     *       },
+                     *       "errors": [],
+                     *       "results": [
+                     *         {
+                     *           "path": "findings",
+                     *           "version": 2
+                     *         }
+                     *       ],
+                     *       "seq": 2
+                     *     }
+                     */
+                    "application/json": components["schemas"]["CompleteTaskReply"];
+                };
+            };
+        };
+    };
+    failTask: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                task: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "token": "cmVzZWFyY2g.Zm9yIGV4YW1wbGUgb25seQ",
+                 *       "error": {
+                 *         "message": "Timed out",
+                 *         "tried": "The public search API"
+                 *       }
+                 *     }
+                 */
+                "application/json": components["schemas"]["FailTaskRequest"];
+            };
+        };
+        responses: {
+            /** @description Report a failed attempt */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "research",
+                     *       "title": "Find three sources",
+                     *       "status": "ready",
+                     *       "version": 2,
+                     *       "priority": 0,
+                     *       "assignee": [
+                     *         "role:researcher"
+                     *       ],
+                     *       "dependsOn": [],
+                     *       "holder": null,
+                     *       "attempt": 1,
+                     *       "maxAttempts": 3,
+                     *       "errorCount": 1,
+                     *       "stale": false,
+                     *       "escalated": false,
+                     *       "createdBy": "lead",
+                     *       "createdAt": "2030-01-31T12:00:00.000Z",
+                     *       "updatedAt": "2030-01-31T12:00:00.000Z",
+                     *       "inputs": [
+                     *         "shared/plan"
+                     *       ],
+                     *       "when": [],
+                     *       "onDependencyFailure": "block",
+                     *       "retryDelaySeconds": 0,
+                     *       "blockers": [],
+                     *       "staleBecause": [],
+                     *       "result": null,
+                     *       "errors": [],
+                     *       "seq": 2
+                     *     }
+                     */
+                    "application/json": components["schemas"]["FailTaskReply"];
+                };
+            };
+        };
+    };
+    releaseTask: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                task: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "token": "cmVzZWFyY2g.Zm9yIGV4YW1wbGUgb25seQ"
+                 *     }
+                 */
+                "application/json": components["schemas"]["ReleaseTaskRequest"];
+            };
+        };
+        responses: {
+            /** @description Give a task back */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "research",
+                     *       "title": "Find three sources",
+                     *       "status": "ready",
+                     *       "version": 2,
+                     *       "priority": 0,
+                     *       "assignee": [
+                     *         "role:researcher"
+                     *       ],
+                     *       "dependsOn": [],
+                     *       "holder": null,
+                     *       "attempt": 1,
+                     *       "maxAttempts": 3,
+                     *       "errorCount": 0,
+                     *       "stale": false,
+                     *       "escalated": false,
+                     *       "createdBy": "lead",
+                     *       "createdAt": "2030-01-31T12:00:00.000Z",
+                     *       "updatedAt": "2030-01-31T12:00:00.000Z",
+                     *       "inputs": [
+                     *         "shared/plan"
+                     *       ],
+                     *       "when": [],
+                     *       "onDependencyFailure": "block",
+                     *       "retryDelaySeconds": 0,
+                     *       "blockers": [],
+                     *       "staleBecause": [],
+                     *       "result": null,
+                     *       "errors": [],
+                     *       "seq": 2
+                     *     }
+                     */
+                    "application/json": components["schemas"]["ReleaseTaskReply"];
+                };
+            };
+        };
+    };
+    offerHandoff: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                task: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "token": "cmVzZWFyY2g.Zm9yIGV4YW1wbGUgb25seQ",
+                 *       "to": [
+                 *         "analyst"
+                 *       ],
+                 *       "summary": "Two of three sources found",
+                 *       "openQuestions": [
+                 *         "Is the survey peer reviewed?"
+                 *       ]
+                 *     }
+                 */
+                "application/json": components["schemas"]["OfferHandoffRequest"];
+            };
+        };
+        responses: {
+            /** @description Offer a task to another agent */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "research",
+                     *       "title": "Find three sources",
+                     *       "status": "running",
+                     *       "version": 2,
+                     *       "priority": 0,
+                     *       "assignee": [
+                     *         "role:researcher"
+                     *       ],
+                     *       "dependsOn": [],
+                     *       "holder": "researcher_a",
+                     *       "attempt": 1,
+                     *       "maxAttempts": 3,
+                     *       "errorCount": 0,
+                     *       "stale": false,
+                     *       "escalated": false,
+                     *       "createdBy": "lead",
+                     *       "createdAt": "2030-01-31T12:00:00.000Z",
+                     *       "updatedAt": "2030-01-31T12:00:00.000Z",
+                     *       "inputs": [
+                     *         "shared/plan"
+                     *       ],
+                     *       "when": [],
+                     *       "onDependencyFailure": "block",
+                     *       "retryDelaySeconds": 0,
+                     *       "blockers": [],
+                     *       "staleBecause": [],
+                     *       "result": null,
+                     *       "errors": [],
+                     *       "handoff": {
+                     *         "status": "pending",
+                     *         "from": "researcher_a",
+                     *         "offeredAt": "2030-01-31T12:00:30.000Z",
+                     *         "to": [
+                     *           "analyst"
+                     *         ],
+                     *         "summary": "Two of three sources found",
+                     *         "openQuestions": [
+                     *           "Is the survey peer reviewed?"
+                     *         ]
+                     *       },
+                     *       "seq": 2
+                     *     }
+                     */
+                    "application/json": components["schemas"]["OfferHandoffReply"];
+                };
+            };
+        };
+    };
+    acceptHandoff: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                task: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "leaseSeconds": 60
+                 *     }
+                 */
+                "application/json": components["schemas"]["AcceptHandoffRequest"];
+            };
+        };
+        responses: {
+            /** @description Accept a handoff */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "task": {
+                     *         "id": "research",
+                     *         "title": "Find three sources",
+                     *         "status": "running",
+                     *         "version": 2,
+                     *         "priority": 0,
+                     *         "assignee": [
+                     *           "role:researcher"
+                     *         ],
+                     *         "dependsOn": [],
+                     *         "holder": "researcher_a",
+                     *         "attempt": 1,
+                     *         "maxAttempts": 3,
+                     *         "errorCount": 0,
+                     *         "stale": false,
+                     *         "escalated": false,
+                     *         "createdBy": "lead",
+                     *         "createdAt": "2030-01-31T12:00:00.000Z",
+                     *         "updatedAt": "2030-01-31T12:00:00.000Z",
+                     *         "inputs": [
+                     *           "shared/plan"
+                     *         ],
+                     *         "when": [],
+                     *         "onDependencyFailure": "block",
+                     *         "retryDelaySeconds": 0,
+                     *         "blockers": [],
+                     *         "staleBecause": [],
+                     *         "result": null,
+                     *         "errors": []
+                     *       },
+                     *       "lease": {
+                     *         "token": "cmVzZWFyY2g.Zm9yIGV4YW1wbGUgb25seQ",
+                     *         "fence": 3,
+                     *         "expiresAt": "2030-01-31T12:01:00.000Z"
+                     *       },
+                     *       "inputs": {
+                     *         "shared/plan": {
+                     *           "value": {
+                     *             "steps": 3
+                     *           },
+                     *           "version": 1
+                     *         }
+                     *       },
+                     *       "dependencies": {},
+                     *       "seq": 3
+                     *     }
+                     */
+                    "application/json": components["schemas"]["AcceptHandoffReply"];
+                };
+            };
+        };
+    };
+    declineHandoff: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                task: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "reason": "Outside my field"
+                 *     }
+                 */
+                "application/json": components["schemas"]["DeclineHandoffRequest"];
+            };
+        };
+        responses: {
+            /** @description Decline a handoff */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "research",
+                     *       "title": "Find three sources",
+                     *       "status": "running",
+                     *       "version": 2,
+                     *       "priority": 0,
+                     *       "assignee": [
+                     *         "role:researcher"
+                     *       ],
+                     *       "dependsOn": [],
+                     *       "holder": "researcher_a",
+                     *       "attempt": 1,
+                     *       "maxAttempts": 3,
+                     *       "errorCount": 0,
+                     *       "stale": false,
+                     *       "escalated": false,
+                     *       "createdBy": "lead",
+                     *       "createdAt": "2030-01-31T12:00:00.000Z",
+                     *       "updatedAt": "2030-01-31T12:00:00.000Z",
+                     *       "inputs": [
+                     *         "shared/plan"
+                     *       ],
+                     *       "when": [],
+                     *       "onDependencyFailure": "block",
+                     *       "retryDelaySeconds": 0,
+                     *       "blockers": [],
+                     *       "staleBecause": [],
+                     *       "result": null,
+                     *       "errors": [],
+                     *       "handoff": {
+                     *         "status": "declined",
+                     *         "from": "researcher_a",
+                     *         "offeredAt": "2030-01-31T12:00:30.000Z",
+                     *         "to": [
+                     *           "analyst"
+                     *         ],
+                     *         "summary": "Two of three sources found",
+                     *         "openQuestions": [
+                     *           "Is the survey peer reviewed?"
+                     *         ]
+                     *       },
+                     *       "seq": 2
+                     *     }
+                     */
+                    "application/json": components["schemas"]["DeclineHandoffReply"];
+                };
+            };
+        };
+    };
+    watchWorkflow: {
+        parameters: {
+            query?: {
+                /** @description Only entries after this `seq`; `now` stands for the latest. By default, from the first entry. */
+                after?: number | "now";
+                /** @description Only commits that changed a readable field at or under this path. */
+                prefix?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Follow a workflow's commits as server-sent events */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example id: 4
+                     *     data: {"seq":4,"agent":"lead","ops":[{"op":"write","path":"shared/plan","value":3}]}
+                     */
+                    "text/event-stream": components["schemas"]["AuditEvents"];
+                };
+            };
+        };
+    };
+    listBudgets: {
+        parameters: {
+            query?: {
+                /** @description Gives this task's figures, not the workflow's. */
+                task?: string;
+                /** @description Answer as of this `seq`. */
+                at?: number;
+                /** @description A page holds at most 1000 items, and fewer when they are large. */
+                limit?: number;
+                /** @description The previous page's `next`. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List the budgets of the workflow or of a task */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "name": "usd",
+                     *           "limit": 5,
+                     *           "spent": 1.25,
+                     *           "reserved": 0.5,
+                     *           "remaining": 3.25
+                     *         }
+                     *       ],
+                     *       "next": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["BudgetPage"];
+                };
+            };
+        };
+    };
+    getBudget: {
+        parameters: {
+            query?: {
+                /** @description Gives this task's figures, not the workflow's. */
+                task?: string;
+                /** @description Answer as of this `seq`. */
+                at?: number;
+            };
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Read a budget */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "name": "usd",
+                     *       "limit": 5,
+                     *       "spent": 1.25,
+                     *       "reserved": 0.5,
+                     *       "remaining": 3.25
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Budget"];
+                };
+            };
+        };
+    };
+    spendBudget: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                /** @description The budget's name. */
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "amount": 0.25
+                 *     }
+                 */
+                "application/json": components["schemas"]["SpendBudgetRequest"];
+            };
+        };
+        responses: {
+            /** @description Spend from a budget */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "name": "usd",
+                     *       "limit": 5,
+                     *       "spent": 1.25,
+                     *       "reserved": 0.5,
+                     *       "remaining": 3.25,
+                     *       "seq": 7
+                     *     }
+                     */
+                    "application/json": components["schemas"]["SpendBudgetReply"];
+                };
+            };
+        };
+    };
+    reserveBudget: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                /** @description The budget's name. */
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "amount": 0.5
+                 *     }
+                 */
+                "application/json": components["schemas"]["ReserveBudgetRequest"];
+            };
+        };
+        responses: {
+            /** @description Reserve from a budget */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "reservation": "res_0o6d3k1hc00000070000Xq2f",
+                     *       "expiresAt": "2030-01-31T13:00:00.000Z",
+                     *       "name": "usd",
+                     *       "limit": 5,
+                     *       "spent": 1.25,
+                     *       "reserved": 0.5,
+                     *       "remaining": 3.25,
+                     *       "seq": 7
+                     *     }
+                     */
+                    "application/json": components["schemas"]["ReserveBudgetReply"];
+                };
+            };
+        };
+    };
+    settleBudget: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                /** @description The budget's name. */
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "reservation": "res_0o6d3k1hc00000070000Xq2f",
+                 *       "amount": 0.25
+                 *     }
+                 */
+                "application/json": components["schemas"]["SettleBudgetRequest"];
+            };
+        };
+        responses: {
+            /** @description Settle a reservation */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "name": "usd",
+                     *       "limit": 5,
+                     *       "spent": 1.25,
+                     *       "reserved": 0.5,
+                     *       "remaining": 3.25,
+                     *       "seq": 7
+                     *     }
+                     */
+                    "application/json": components["schemas"]["SettleBudgetReply"];
+                };
+            };
+        };
+    };
+    listReservations: {
+        parameters: {
+            query?: {
+                status?: "held" | "settled" | "expired";
+                /** @description Answer as of this `seq`. */
+                at?: number;
+                /** @description A page holds at most 1000 items, and fewer when they are large. */
+                limit?: number;
+                /** @description The previous page's `next`. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List a budget's reservations, oldest first */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "id": "res_0o6d3k1hc00000070000Xq2f",
+                     *           "name": "usd",
+                     *           "status": "held",
+                     *           "amount": 0.5,
+                     *           "holder": "writer",
+                     *           "expiresAt": "2030-01-31T13:00:00.000Z"
+                     *         }
+                     *       ],
+                     *       "next": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["ReservationPage"];
+                };
+            };
+        };
+    };
+    listQuotas: {
+        parameters: {
+            query?: {
+                /** @description A page holds at most 1000 items, and fewer when they are large. */
+                limit?: number;
+                /** @description The previous page's `next`. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List the project's quotas, by name */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "name": "search",
+                     *           "limit": 60,
+                     *           "windowSeconds": 60,
+                     *           "used": 12,
+                     *           "remaining": 48,
+                     *           "blockedUntil": null
+                     *         }
+                     *       ],
+                     *       "next": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["QuotaPage"];
+                };
+            };
+        };
+    };
+    getQuota: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Read a quota */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "name": "search",
+                     *       "limit": 60,
+                     *       "windowSeconds": 60,
+                     *       "used": 12,
+                     *       "remaining": 48,
+                     *       "blockedUntil": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Quota"];
+                };
+            };
+        };
+    };
+    putQuota: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "limit": 60,
+                 *       "windowSeconds": 60
+                 *     }
+                 */
+                "application/json": components["schemas"]["PutQuotaRequest"];
+            };
+        };
+        responses: {
+            /** @description Create or change a quota */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "name": "search",
+                     *       "limit": 60,
+                     *       "windowSeconds": 60,
+                     *       "used": 12,
+                     *       "remaining": 48,
+                     *       "blockedUntil": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Quota"];
+                };
+            };
+        };
+    };
+    deleteQuota: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Delete a quota */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "ok": true
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Ok"];
+                };
+            };
+        };
+    };
+    takeQuota: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "amount": 1
+                 *     }
+                 */
+                "application/json": components["schemas"]["TakeQuotaRequest"];
+            };
+        };
+        responses: {
+            /** @description Take from a quota */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "name": "search",
+                     *       "limit": 60,
+                     *       "windowSeconds": 60,
+                     *       "used": 12,
+                     *       "remaining": 48,
+                     *       "blockedUntil": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Quota"];
+                };
+            };
+        };
+    };
+    blockQuota: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "seconds": 20
+                 *     }
+                 */
+                "application/json": components["schemas"]["BlockQuotaRequest"];
+            };
+        };
+        responses: {
+            /** @description Pass on a provider's own 429 */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "name": "search",
+                     *       "limit": 60,
+                     *       "windowSeconds": 60,
+                     *       "used": 12,
+                     *       "remaining": 48,
+                     *       "blockedUntil": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Quota"];
+                };
+            };
+        };
+    };
+    unblockQuota: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description End a quota's block */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "name": "search",
+                     *       "limit": 60,
+                     *       "windowSeconds": 60,
+                     *       "used": 12,
+                     *       "remaining": 48,
+                     *       "blockedUntil": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Quota"];
+                };
+            };
+        };
+    };
+    listApprovals: {
+        parameters: {
+            query?: {
+                status?: "pending" | "approved" | "rejected" | "expired" | "stale";
+                /** @description Answer as of this `seq`. */
+                at?: number;
+                /** @description A page holds at most 1000 items, and fewer when they are large. */
+                limit?: number;
+                /** @description The previous page's `next`. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List approvals, by id */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "id": "publish",
+                     *           "title": "Publish the report",
+                     *           "approvers": [
+                     *             "role:editor"
+                     *           ],
+                     *           "reads": {
+                     *             "shared/report": 4
+                     *           },
+                     *           "ops": [
+                     *             {
+                     *               "op": "write",
+                     *               "path": "shared/published",
+                     *               "value": true
+                     *             }
+                     *           ],
+                     *           "status": "pending",
+                     *           "version": 5,
+                     *           "requester": "lead",
+                     *           "quorum": 1,
+                     *           "withheld": false,
+                     *           "decisions": [],
+                     *           "createdAt": "2030-01-31T12:00:00.000Z"
+                     *         }
+                     *       ],
+                     *       "next": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["ApprovalPage"];
+                };
+            };
+        };
+    };
+    requestApproval: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "id": "publish",
+                 *       "title": "Publish the report",
+                 *       "approvers": [
+                 *         "role:editor"
+                 *       ],
+                 *       "reads": {
+                 *         "shared/report": 4
+                 *       },
+                 *       "ops": [
+                 *         {
+                 *           "op": "write",
+                 *           "path": "shared/published",
+                 *           "value": true
+                 *         }
+                 *       ]
+                 *     }
+                 */
+                "application/json": components["schemas"]["RequestApprovalRequest"];
+            };
+        };
+        responses: {
+            /** @description Ask for an approval */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "publish",
+                     *       "title": "Publish the report",
+                     *       "approvers": [
+                     *         "role:editor"
+                     *       ],
+                     *       "reads": {
+                     *         "shared/report": 4
+                     *       },
+                     *       "ops": [
+                     *         {
+                     *           "op": "write",
+                     *           "path": "shared/published",
+                     *           "value": true
+                     *         }
+                     *       ],
+                     *       "status": "pending",
+                     *       "version": 5,
+                     *       "requester": "lead",
+                     *       "quorum": 1,
+                     *       "withheld": false,
+                     *       "decisions": [],
+                     *       "createdAt": "2030-01-31T12:00:00.000Z",
+                     *       "seq": 5
+                     *     }
+                     */
+                    "application/json": components["schemas"]["RequestApprovalReply"];
+                };
+            };
+        };
+    };
+    getApproval: {
+        parameters: {
+            query?: {
+                /** @description Answer as of this `seq`. */
+                at?: number;
+            };
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                approval: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Read an approval */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "publish",
+                     *       "title": "Publish the report",
+                     *       "approvers": [
+                     *         "role:editor"
+                     *       ],
+                     *       "reads": {
+                     *         "shared/report": 4
+                     *       },
+                     *       "ops": [
+                     *         {
+                     *           "op": "write",
+                     *           "path": "shared/published",
+                     *           "value": true
+                     *         }
+                     *       ],
+                     *       "status": "pending",
+                     *       "version": 5,
+                     *       "requester": "lead",
+                     *       "quorum": 1,
+                     *       "withheld": false,
+                     *       "decisions": [],
+                     *       "createdAt": "2030-01-31T12:00:00.000Z"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Approval"];
+                };
+            };
+        };
+    };
+    decideApproval: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                /** @description The approval's id. */
+                approval: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "decision": "approve",
+                 *       "reason": "The figures are right"
+                 *     }
+                 */
+                "application/json": components["schemas"]["DecideApprovalRequest"];
+            };
+        };
+        responses: {
+            /** @description Approve or reject */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "publish",
+                     *       "title": "Publish the report",
+                     *       "approvers": [
+                     *         "role:editor"
+                     *       ],
+                     *       "reads": {
+                     *         "shared/report": 4
+                     *       },
+                     *       "ops": [
+                     *         {
+                     *           "op": "write",
+                     *           "path": "shared/published",
+                     *           "value": true
+                     *         }
+                     *       ],
+                     *       "status": "approved",
+                     *       "version": 6,
+                     *       "requester": "lead",
+                     *       "quorum": 1,
+                     *       "withheld": false,
+                     *       "decisions": [
+                     *         {
+                     *           "agent": "editor",
+                     *           "decision": "approve",
+                     *           "reason": "The figures are right",
+                     *           "seq": 6,
+                     *           "at": "2030-01-31T12:00:00.000Z"
+                     *         }
+                     *       ],
+                     *       "createdAt": "2030-01-31T12:00:00.000Z",
+                     *       "seq": 6
+                     *     }
+                     */
+                    "application/json": components["schemas"]["DecideApprovalReply"];
+                };
+            };
+        };
+    };
+    listAttention: {
+        parameters: {
+            query?: {
+                workflow?: string;
+                kind?: "approval" | "proposal" | "handoff";
+                /** @description A page holds at most 1000 items, and fewer when they are large. */
+                limit?: number;
+                /** @description The previous page's `next`. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List the approvals, proposals and handoffs that wait for you, oldest first */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "kind": "approval",
+                     *           "workflow": "wf-001",
+                     *           "id": "publish",
+                     *           "from": "writer",
+                     *           "title": "Publish the report",
+                     *           "since": "2030-01-31T12:00:00.000Z"
+                     *         }
+                     *       ],
+                     *       "next": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["AttentionPage"];
+                };
+            };
+        };
+    };
+    listMessages: {
+        parameters: {
+            query?: {
+                from?: string;
+                /** @description A word of your own, such as `question`. */
+                type?: string;
+                task?: string;
+                correlationId?: string;
+                /** @description Answer as of this `seq`. */
+                at?: number;
+                /** @description A page holds at most 1000 items, and fewer when they are large. */
+                limit?: number;
+                /** @description The previous page's `next`. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List the messages that you sent or were sent, oldest first */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "id": "msg_0o6d3k1hc00000070000Xq2f",
+                     *           "from": "lead",
+                     *           "to": [
+                     *             "role:researcher"
+                     *           ],
+                     *           "type": "question",
+                     *           "body": {
+                     *             "text": "Which port?"
+                     *           },
+                     *           "task": null,
+                     *           "correlationId": null,
+                     *           "seq": 7,
+                     *           "at": "2030-01-31T12:00:00.000Z"
+                     *         }
+                     *       ],
+                     *       "next": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["MessagePage"];
+                };
+            };
+        };
+    };
+    sendMessage: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "to": [
+                 *         "role:researcher"
+                 *       ],
+                 *       "type": "question",
+                 *       "body": {
+                 *         "text": "Which port?"
+                 *       }
+                 *     }
+                 */
+                "application/json": components["schemas"]["SendMessageRequest"];
+            };
+        };
+        responses: {
+            /** @description Send a message */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "msg_0o6d3k1hc00000070000Xq2f",
+                     *       "seq": 7
+                     *     }
+                     */
+                    "application/json": components["schemas"]["SendMessageReply"];
+                };
+            };
+        };
+    };
+    listInbox: {
+        parameters: {
+            query?: {
+                /** @description If there is nothing yet, how long to wait for something. At most 300 seconds are waited. */
+                waitSeconds?: number;
+                /** @description Answer as of this `seq`. */
+                at?: number;
+                /** @description A page holds at most 1000 items, and fewer when they are large. */
+                limit?: number;
+                /** @description The previous page's `next`. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List the messages that you have not acknowledged, oldest first */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "id": "msg_0o6d3k1hc00000070000Xq2f",
+                     *           "from": "lead",
+                     *           "to": [
+                     *             "role:researcher"
+                     *           ],
+                     *           "type": "question",
+                     *           "body": {
+                     *             "text": "Which port?"
+                     *           },
+                     *           "task": null,
+                     *           "correlationId": null,
+                     *           "seq": 7,
+                     *           "at": "2030-01-31T12:00:00.000Z"
+                     *         }
+                     *       ],
+                     *       "next": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["MessagePage"];
+                };
+            };
+        };
+    };
+    acknowledgeMessage: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                /** @description The message's id. */
+                message: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /** @example {} */
+                "application/json": components["schemas"]["AcknowledgeMessageRequest"];
+            };
+        };
+        responses: {
+            /** @description Acknowledge a message */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "msg_0o6d3k1hc00000070000Xq2f",
+                     *       "seq": 8
+                     *     }
+                     */
+                    "application/json": components["schemas"]["AcknowledgeMessageReply"];
+                };
+            };
+        };
+    };
+    getMessage: {
+        parameters: {
+            query?: {
+                /** @description Answer as of this `seq`. */
+                at?: number;
+            };
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                message: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Read a message, and who has acknowledged it */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "msg_0o6d3k1hc00000070000Xq2f",
+                     *       "from": "lead",
+                     *       "to": [
+                     *         "role:researcher"
+                     *       ],
+                     *       "type": "question",
+                     *       "body": {
+                     *         "text": "Which port?"
+                     *       },
+                     *       "task": null,
+                     *       "correlationId": null,
+                     *       "seq": 7,
+                     *       "at": "2030-01-31T12:00:00.000Z",
+                     *       "acknowledgedBy": [
+                     *         "researcher_1"
+                     *       ]
+                     *     }
+                     */
+                    "application/json": components["schemas"]["TrackedMessage"];
+                };
+            };
+        };
+    };
+    getContext: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "maxTokens": 2000,
+                 *       "task": "write",
+                 *       "query": "spring tides"
+                 *     }
+                 */
+                "application/json": components["schemas"]["ContextRequest"];
+            };
+        };
+        responses: {
+            /** @description Get prompt-ready text for your task, within a token budget */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "text": "# Workflow tides as seen by writer. Values are JSON data.\n## State\n- shared/plan (v4 by lead): {\"steps\":3}\n",
+                     *       "tokens": 33,
+                     *       "seq": 4,
+                     *       "items": [
+                     *         {
+                     *           "path": "shared/plan",
+                     *           "version": 4,
+                     *           "updatedBy": "lead",
+                     *           "stale": false
+                     *         }
+                     *       ],
+                     *       "omitted": {
+                     *         "items": [],
+                     *         "more": false
+                     *       },
+                     *       "receipt": "rcpt_5d1c7e0b9a3f2c4e61d0"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Context"];
+                };
+            };
+        };
+    };
+    getReceipt: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                receipt: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Read which versions a context view showed */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "rcpt_5d1c7e0b9a3f2c4e61d0",
+                     *       "agent": "writer",
+                     *       "task": null,
+                     *       "seq": 4,
+                     *       "at": "2030-01-31T12:00:00.000Z",
+                     *       "encoding": "o200k_base",
+                     *       "items": [
+                     *         {
+                     *           "path": "shared/plan",
+                     *           "version": 4,
+                     *           "updatedBy": "lead",
+                     *           "stale": false
+                     *         }
+                     *       ],
+                     *       "others": []
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Receipt"];
+                };
+            };
+        };
+    };
+    explainCommit: {
+        parameters: {
+            query?: {
+                /** @description How far back to follow causes. */
+                depth?: number;
+            };
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                seq: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Explain a commit: its reason, what the agent saw, and who wrote that */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "commit": {
+                     *         "seq": 4,
+                     *         "agent": "lead",
+                     *         "reason": "Merge the findings"
+                     *       },
+                     *       "saw": [
+                     *         {
+                     *           "path": "agents/researcher_a/findings",
+                     *           "version": 2,
+                     *           "updatedBy": "researcher_a",
+                     *           "via": [
+                     *             "reads"
+                     *           ],
+                     *           "currentVersion": 2,
+                     *           "changedSince": false,
+                     *           "value": [
+                     *             "The moon pulls the sea"
+                     *           ]
+                     *         }
+                     *       ],
+                     *       "causes": [],
+                     *       "moreCauses": false
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Explanation"];
+                };
+            };
+        };
+    };
+    listTrace: {
+        parameters: {
+            query?: {
+                task?: string;
+                agent?: string;
+                correlationId?: string;
+                after?: number;
+                /** @description `asc`, oldest first, is the default. */
+                order?: "asc" | "desc";
+                /** @description A page holds at most 1000 items, and fewer when they are large. */
+                limit?: number;
+                /** @description The previous page's `next`. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List the commits of a task, an agent or a correlation id, each with its grounds */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "seq": 4,
+                     *           "agent": "lead",
+                     *           "at": "2030-01-31T12:00:00.000Z",
+                     *           "reason": "Merge the findings",
+                     *           "correlationId": null,
+                     *           "ops": [
+                     *             {
+                     *               "op": "write",
+                     *               "path": "shared/all_findings"
+                     *             }
+                     *           ],
+                     *           "saw": [
+                     *             {
+                     *               "path": "agents/researcher_a/findings",
+                     *               "version": 2,
+                     *               "updatedBy": "researcher_a",
+                     *               "via": [
+                     *                 "reads"
+                     *               ],
+                     *               "currentVersion": 2,
+                     *               "changedSince": false
+                     *             }
+                     *           ],
+                     *           "causes": [
+                     *             2
+                     *           ]
+                     *         }
+                     *       ],
+                     *       "next": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["TracePage"];
+                };
+            };
+        };
+    };
+    listMemories: {
+        parameters: {
+            query: {
+                /**
+                 * @description `project`, `agent:NAME` or `user:ID`.
+                 * @example user:42
+                 */
+                scope: string;
+                /** @description Only the one with this key. */
+                key?: string;
+                tag?: string;
+                /** @description A page holds at most 1000 items, and fewer when they are large. */
+                limit?: number;
+                /** @description The previous page's `next`. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List a scope's memories, oldest first */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "id": "mem_5d1c7e0b9a3f2c4e61",
+                     *           "scope": "user:42",
+                     *           "key": "home",
+                     *           "text": "Lives in Lisbon",
+                     *           "tags": [
+                     *             "profile"
+                     *           ],
+                     *           "version": 1,
+                     *           "source": {
+                     *             "workflow": "wf-001",
+                     *             "path": "shared/home",
+                     *             "version": 4
+                     *           },
+                     *           "createdBy": "lead",
+                     *           "createdAt": "2030-01-31T12:00:00.000Z",
+                     *           "updatedBy": "lead",
+                     *           "updatedAt": "2030-01-31T12:00:00.000Z",
+                     *           "expiresAt": null
+                     *         }
+                     *       ],
+                     *       "next": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["MemoryPage"];
+                };
+            };
+        };
+    };
+    createMemory: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "scope": "user:42",
+                 *       "key": "home",
+                 *       "text": "Lives in Lisbon"
+                 *     }
+                 */
+                "application/json": components["schemas"]["CreateMemoryRequest"];
+            };
+        };
+        responses: {
+            /** @description Remember something */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "mem_5d1c7e0b9a3f2c4e61",
+                     *       "version": 1
+                     *     }
+                     */
+                    "application/json": components["schemas"]["MemoryWritten"];
+                };
+            };
+        };
+    };
+    forgetScope: {
+        parameters: {
+            query: {
+                /**
+                 * @description `project`, `agent:NAME` or `user:ID`.
+                 * @example user:42
+                 */
+                scope: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Forget every memory of a scope */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "forgotten": 1
+                     *     }
+                     */
+                    "application/json": components["schemas"]["MemoriesForgotten"];
+                };
+            };
+        };
+    };
+    createMemories: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "scope": "user:42",
+                 *       "items": [
+                 *         {
+                 *           "key": "home",
+                 *           "text": "Lives in Lisbon"
+                 *         }
+                 *       ]
+                 *     }
+                 */
+                "application/json": components["schemas"]["CreateMemoriesRequest"];
+            };
+        };
+        responses: {
+            /** @description Remember many things in one scope, all or none */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "id": "mem_5d1c7e0b9a3f2c4e61",
+                     *           "version": 1
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/json": components["schemas"]["MemoriesWritten"];
+                };
+            };
+        };
+    };
+    getMemory: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                memoryId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Read a memory */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "mem_5d1c7e0b9a3f2c4e61",
+                     *       "scope": "user:42",
+                     *       "key": "home",
+                     *       "text": "Lives in Lisbon",
+                     *       "tags": [
+                     *         "profile"
+                     *       ],
+                     *       "version": 1,
+                     *       "source": {
+                     *         "workflow": "wf-001",
+                     *         "path": "shared/home",
+                     *         "version": 4
+                     *       },
+                     *       "createdBy": "lead",
+                     *       "createdAt": "2030-01-31T12:00:00.000Z",
+                     *       "updatedBy": "lead",
+                     *       "updatedAt": "2030-01-31T12:00:00.000Z",
+                     *       "expiresAt": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Memory"];
+                };
+            };
+        };
+    };
+    updateMemory: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                memoryId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "text": "Lives in Porto",
+                 *       "ifVersion": 1
+                 *     }
+                 */
+                "application/json": components["schemas"]["UpdateMemoryRequest"];
+            };
+        };
+        responses: {
+            /** @description Correct a memory */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "mem_5d1c7e0b9a3f2c4e61",
+                     *       "version": 1
+                     *     }
+                     */
+                    "application/json": components["schemas"]["MemoryWritten"];
+                };
+            };
+        };
+    };
+    forgetMemory: {
+        parameters: {
+            query?: {
+                /** @description The version that the memory must have. */
+                ifVersion?: number;
+            };
+            header?: never;
+            path: {
+                memoryId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Forget a memory */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "forgotten": 1
+                     *     }
+                     */
+                    "application/json": components["schemas"]["MemoriesForgotten"];
+                };
+            };
+        };
+    };
+    promoteField: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "path": "shared/home",
+                 *       "scope": "user:42"
+                 *     }
+                 */
+                "application/json": components["schemas"]["PromoteRequest"];
+            };
+        };
+        responses: {
+            /** @description Make a memory of a field */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "mem_5d1c7e0b9a3f2c4e61",
+                     *       "version": 1
+                     *     }
+                     */
+                    "application/json": components["schemas"]["MemoryWritten"];
+                };
+            };
+        };
+    };
+    searchMemories: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "query": "Where does she live?",
+                 *       "scope": "user:42"
+                 *     }
+                 */
+                "application/json": components["schemas"]["SearchMemoriesRequest"];
+            };
+        };
+        responses: {
+            /** @description Find the memories that answer a question */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "id": "mem_5d1c7e0b9a3f2c4e61",
+                     *           "scope": "user:42",
+                     *           "key": "home",
+                     *           "text": "Lives in Lisbon",
+                     *           "tags": [
+                     *             "profile"
+                     *           ],
+                     *           "version": 1,
+                     *           "source": {
+                     *             "workflow": "wf-001",
+                     *             "path": "shared/home",
+                     *             "version": 4
+                     *           },
+                     *           "createdBy": "lead",
+                     *           "createdAt": "2030-01-31T12:00:00.000Z",
+                     *           "updatedBy": "lead",
+                     *           "updatedAt": "2030-01-31T12:00:00.000Z",
+                     *           "expiresAt": null,
+                     *           "score": 1.87
+                     *         }
+                     *       ],
+                     *       "next": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["MemoryHitPage"];
+                };
+            };
+        };
+    };
+    exportMemories: {
+        parameters: {
+            query: {
+                /**
+                 * @description `project`, `agent:NAME` or `user:ID`.
+                 * @example user:42
+                 */
+                scope: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Export a scope, one memory a line */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "mem_5d1c7e0b9a3f2c4e61",
+                     *       "scope": "user:42",
+                     *       "key": "home",
+                     *       "text": "Lives in Lisbon",
+                     *       "tags": [
+                     *         "profile"
+                     *       ],
+                     *       "version": 1,
+                     *       "source": {
+                     *         "workflow": "wf-001",
+                     *         "path": "shared/home",
+                     *         "version": 4
+                     *       },
+                     *       "createdBy": "lead",
+                     *       "createdAt": "2030-01-31T12:00:00.000Z",
+                     *       "updatedBy": "lead",
+                     *       "updatedAt": "2030-01-31T12:00:00.000Z",
+                     *       "expiresAt": null
+                     *     }
+                     */
+                    "application/x-ndjson": components["schemas"]["ExportedMemory"];
+                };
+            };
+        };
+    };
+    listProposals: {
+        parameters: {
+            query?: {
+                status?: "pending" | "accepted" | "rejected" | "withdrawn" | "expired";
+                /** @description The author. */
+                agent?: string;
+                /**
+                 * @description A slash-separated field path.
+                 * @example shared/plan
+                 */
+                path?: string;
+                /** @description Answer as of this `seq`. */
+                at?: number;
+                /** @description A page holds at most 1000 items, and fewer when they are large. */
+                limit?: number;
+                /** @description The previous page's `next`. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List proposals and the writes that lost a conflict, oldest first */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "id": "prop_Zk3pQ1x9LmA2bC4d",
+                     *           "status": "pending",
+                     *           "version": 5,
+                     *           "agent": "researcher_a",
+                     *           "seq": 5,
+                     *           "at": "2030-01-31T12:00:00.000Z",
+                     *           "reason": "One step is missing",
+                     *           "priority": 0,
+                     *           "ops": [
+                     *             {
+                     *               "op": "write",
+                     *               "path": "plan",
+                     *               "value": {
+                     *                 "steps": 4
+                     *               }
+                     *             }
+                     *           ],
+                     *           "current": {
+                     *             "plan": {
+                     *               "version": 4,
+                     *               "updatedBy": "lead",
+                     *               "value": {
+                     *                 "steps": 3
+                     *               }
+                     *             }
+                     *           },
+                     *           "base": {
+                     *             "plan": 4
+                     *           },
+                     *           "moved": {},
+                     *           "canDecide": true
+                     *         }
+                     *       ],
+                     *       "next": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["ProposalPage"];
+                };
+            };
+        };
+    };
+    createProposal: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "ops": [
+                 *         {
+                 *           "op": "write",
+                 *           "path": "plan",
+                 *           "value": {
+                 *             "steps": 4
+                 *           }
+                 *         }
+                 *       ],
+                 *       "reason": "One step is missing"
+                 *     }
+                 */
+                "application/json": components["schemas"]["CreateProposalRequest"];
+            };
+        };
+        responses: {
+            /** @description Propose a change, or ask for access */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "prop_Zk3pQ1x9LmA2bC4d",
+                     *       "status": "pending",
+                     *       "seq": 5
+                     *     }
+                     */
+                    "application/json": components["schemas"]["CreateProposalReply"];
+                };
+            };
+        };
+    };
+    getProposal: {
+        parameters: {
+            query?: {
+                /** @description Answer as of this `seq`. */
+                at?: number;
+            };
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                proposal: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Read a proposal beside the current values */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "prop_Zk3pQ1x9LmA2bC4d",
+                     *       "status": "pending",
+                     *       "version": 5,
+                     *       "agent": "researcher_a",
+                     *       "seq": 5,
+                     *       "at": "2030-01-31T12:00:00.000Z",
+                     *       "reason": "One step is missing",
+                     *       "priority": 0,
+                     *       "ops": [
+                     *         {
+                     *           "op": "write",
+                     *           "path": "plan",
+                     *           "value": {
+                     *             "steps": 4
+                     *           }
+                     *         }
+                     *       ],
+                     *       "current": {
+                     *         "plan": {
+                     *           "version": 4,
+                     *           "updatedBy": "lead",
+                     *           "value": {
+                     *             "steps": 3
+                     *           }
+                     *         }
+                     *       },
+                     *       "base": {
+                     *         "plan": 4
+                     *       },
+                     *       "moved": {},
+                     *       "canDecide": true
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Proposal"];
+                };
+            };
+        };
+    };
+    validateProposal: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                /** @description The proposal's id. */
+                proposal: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "reason": "Matches the source"
+                 *     }
+                 */
+                "application/json": components["schemas"]["ValidateProposalRequest"];
+            };
+        };
+        responses: {
+            /** @description Check a proposal and record the verdict */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "prop_Zk3pQ1x9LmA2bC4d",
+                     *       "status": "pending",
+                     *       "valid": true,
+                     *       "seq": 6
+                     *     }
+                     */
+                    "application/json": components["schemas"]["ValidateProposalReply"];
+                };
+            };
+        };
+    };
+    acceptProposal: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                /** @description The proposal's id. */
+                proposal: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "ifVersions": {
+                 *         "plan": 4
+                 *       }
+                 *     }
+                 */
+                "application/json": components["schemas"]["AcceptProposalRequest"];
+            };
+        };
+        responses: {
+            /** @description Accept a proposal, as it is or merged */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "prop_Zk3pQ1x9LmA2bC4d",
+                     *       "status": "accepted",
+                     *       "results": [
+                     *         {
+                     *           "path": "plan",
+                     *           "version": 7
+                     *         }
+                     *       ],
+                     *       "seq": 7
+                     *     }
+                     */
+                    "application/json": components["schemas"]["AcceptProposalReply"];
+                };
+            };
+        };
+    };
+    rejectProposal: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                /** @description The proposal's id. */
+                proposal: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "reason": "Out of scope"
+                 *     }
+                 */
+                "application/json": components["schemas"]["RejectProposalRequest"];
+            };
+        };
+        responses: {
+            /** @description Reject a proposal */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "prop_Zk3pQ1x9LmA2bC4d",
+                     *       "status": "rejected",
+                     *       "seq": 7
+                     *     }
+                     */
+                    "application/json": components["schemas"]["RejectProposalReply"];
+                };
+            };
+        };
+    };
+    withdrawProposal: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                /** @description The proposal's id. */
+                proposal: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "reason": "No longer needed"
+                 *     }
+                 */
+                "application/json": components["schemas"]["WithdrawProposalRequest"];
+            };
+        };
+        responses: {
+            /** @description Withdraw your proposal */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "prop_Zk3pQ1x9LmA2bC4d",
+                     *       "status": "withdrawn",
+                     *       "seq": 7
+                     *     }
+                     */
+                    "application/json": components["schemas"]["WithdrawProposalReply"];
+                };
+            };
+        };
+    };
+    listGrants: {
+        parameters: {
+            query?: {
+                /** @description Answer as of this `seq`. */
+                at?: number;
+            };
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List the live grants */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "agent": "researcher_a",
+                     *           "pattern": "coordinator/**",
+                     *           "access": "read",
+                     *           "expiresAt": "2030-01-31T13:00:00.000Z"
+                     *         }
+                     *       ],
+                     *       "next": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["GrantPage"];
+                };
+            };
+        };
+    };
+    grantAccess: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "agent": "researcher_a",
+                 *       "pattern": "coordinator/**",
+                 *       "access": "read",
+                 *       "ttlSeconds": 3600
+                 *     }
+                 */
+                "application/json": components["schemas"]["GrantAccessRequest"];
+            };
+        };
+        responses: {
+            /** @description Grant access for a time */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "agent": "researcher_a",
+                     *       "pattern": "coordinator/**",
+                     *       "access": "read",
+                     *       "expiresAt": "2030-01-31T13:00:00.000Z",
+                     *       "seq": 8
+                     *     }
+                     */
+                    "application/json": components["schemas"]["GrantAccessReply"];
+                };
+            };
+        };
+    };
+    revokeGrant: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "agent": "researcher_a",
+                 *       "pattern": "coordinator/**",
+                 *       "access": "read"
+                 *     }
+                 */
+                "application/json": components["schemas"]["RevokeGrantRequest"];
+            };
+        };
+        responses: {
+            /** @description End a grant early */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "agent": "researcher_a",
+                     *       "pattern": "coordinator/**",
+                     *       "access": "read",
+                     *       "seq": 9
+                     *     }
+                     */
+                    "application/json": components["schemas"]["RevokeGrantReply"];
+                };
+            };
+        };
+    };
+    listCheckpoints: {
+        parameters: {
+            query?: {
+                /** @description A page holds at most 1000 items, and fewer when they are large. */
+                limit?: number;
+                /** @description The previous page's `next`. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List the checkpoints, oldest first */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "name": "before-review",
+                     *           "seq": 6,
+                     *           "specVersion": 1,
+                     *           "agent": "lead",
+                     *           "at": "2030-01-31T12:00:00.000Z"
+                     *         }
+                     *       ],
+                     *       "next": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["CheckpointPage"];
+                };
+            };
+        };
+    };
+    createCheckpoint: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "name": "before-review"
+                 *     }
+                 */
+                "application/json": components["schemas"]["CreateCheckpointRequest"];
+            };
+        };
+        responses: {
+            /** @description Name the present state */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "name": "before-review",
+                     *       "seq": 6,
+                     *       "specVersion": 1
+                     *     }
+                     */
+                    "application/json": components["schemas"]["CreateCheckpointReply"];
+                };
+            };
+        };
+    };
+    getDiff: {
+        parameters: {
+            query?: {
+                /** @description A `seq` or a checkpoint's name. By default 0, the empty state. */
+                from?: string;
+                /** @description A `seq` or a checkpoint's name. By default the present. */
+                to?: string;
+                /** @description Whole leading segments of a path. */
+                prefix?: string;
+                /** @description A page holds at most 1000 items, and fewer when they are large. */
+                limit?: number;
+                /** @description The previous page's `next`. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List the readable fields that differ between two points, by path */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "path": "plan",
+                     *           "change": "changed",
+                     *           "before": {
+                     *             "steps": 3
+                     *           },
+                     *           "after": {
+                     *             "steps": 4
+                     *           },
+                     *           "beforeVersion": 4,
+                     *           "afterVersion": 7
+                     *         }
+                     *       ],
+                     *       "next": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["DiffPage"];
+                };
+            };
+        };
+    };
+    restoreWorkflow: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "checkpoint": "before-review"
+                 *     }
+                 */
+                "application/json": components["schemas"]["RestoreWorkflowRequest"];
+            };
+        };
+        responses: {
+            /** @description Put the fields back as they were */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "at": 6,
+                     *       "changed": 2,
+                     *       "skipped": [],
+                     *       "seq": 12
+                     *     }
+                     */
+                    "application/json": components["schemas"]["RestoreWorkflowReply"];
+                };
+            };
+        };
+    };
+    compactList: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "path": "findings",
+                 *       "throughSeq": 40,
+                 *       "summary": "Tides follow the moon, and less so the sun"
+                 *     }
+                 */
+                "application/json": components["schemas"]["CompactListRequest"];
+            };
+        };
+        responses: {
+            /** @description Replace a list's older items with a summary */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "path": "findings",
+                     *       "version": 43,
+                     *       "compacted": 38,
+                     *       "itemCount": 3,
+                     *       "seq": 43
+                     *     }
+                     */
+                    "application/json": components["schemas"]["CompactListReply"];
+                };
+            };
+        };
+    };
+    forkWorkflow: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "id": "wf-002",
+                 *       "checkpoint": "before-review"
+                 *     }
+                 */
+                "application/json": components["schemas"]["ForkWorkflowRequest"];
+            };
+        };
+        responses: {
+            /** @description Start a new workflow from a point of this one */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "wf-002",
+                     *       "seq": 1,
+                     *       "status": "running",
+                     *       "origin": {
+                     *         "workflow": "wf-001",
+                     *         "seq": 6,
+                     *         "hash": "9f2c…"
+                     *       }
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Fork"];
+                };
+            };
+        };
+    };
+    listForks: {
+        parameters: {
+            query?: {
+                /** @description A page holds at most 1000 items, and fewer when they are large. */
+                limit?: number;
+                /** @description The previous page's `next`. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List the workflow's forks and theirs, oldest first */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "id": "wf-002",
+                     *           "seq": 1,
+                     *           "status": "running",
+                     *           "origin": {
+                     *             "workflow": "wf-001",
+                     *             "seq": 6,
+                     *             "hash": "9f2c…"
+                     *           }
+                     *         }
+                     *       ],
+                     *       "next": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["ForkPage"];
+                };
+            };
+        };
+    };
+    eraseField: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "path": "shared/customer",
+                 *       "reason": "Deletion request"
+                 *     }
+                 */
+                "application/json": components["schemas"]["EraseFieldRequest"];
+            };
+        };
+        responses: {
+            /** @description Forget every value that a field has held */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "path": "shared/customer",
+                     *       "seq": 14,
+                     *       "forks": [
+                     *         "wf-002"
+                     *       ],
+                     *       "surviving": []
+                     *     }
+                     */
+                    "application/json": components["schemas"]["EraseFieldReply"];
+                };
+            };
+        };
+    };
+    listArtifacts: {
+        parameters: {
+            query?: {
+                /** @description Whole leading segments of a path. */
+                prefix?: string;
+                task?: string;
+                producer?: string;
+                stale?: boolean;
+                validation?: "valid" | "invalid" | "none";
+                /** @description Answer as of this `seq`. */
+                at?: number;
+                /** @description A page holds at most 1000 items, and fewer when they are large. */
+                limit?: number;
+                /** @description The previous page's `next`. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List the current version of each artifact that you may read */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "name": "report.md",
+                     *           "version": 7,
+                     *           "sha256": "2cf24dba5fb0a30e26e83b2ac5b9e29e1b161e5c1fa7425e73043362938b9824",
+                     *           "size": 5,
+                     *           "contentType": "text/markdown",
+                     *           "producer": "writer",
+                     *           "createdAt": "2030-01-31T12:00:00.000Z",
+                     *           "task": "write",
+                     *           "from": [
+                     *             "field:shared/plan@3"
+                     *           ],
+                     *           "validation": null,
+                     *           "stale": false,
+                     *           "staleBecause": []
+                     *         }
+                     *       ],
+                     *       "next": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["ArtifactPage"];
+                };
+            };
+        };
+    };
+    getArtifact: {
+        parameters: {
+            query?: {
+                /** @description The current one by default. */
+                version?: number;
+                /** @description Answer as of this `seq`. */
+                at?: number;
+            };
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                /**
+                 * @description An artifact's name. It may have slashes.
+                 * @example report.md
+                 */
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Describe a version of an artifact */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "name": "report.md",
+                     *       "version": 7,
+                     *       "sha256": "2cf24dba5fb0a30e26e83b2ac5b9e29e1b161e5c1fa7425e73043362938b9824",
+                     *       "size": 5,
+                     *       "contentType": "text/markdown",
+                     *       "producer": "writer",
+                     *       "createdAt": "2030-01-31T12:00:00.000Z",
+                     *       "task": "write",
+                     *       "from": [
+                     *         "field:shared/plan@3"
+                     *       ],
+                     *       "validation": null,
+                     *       "stale": false,
+                     *       "staleBecause": []
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Artifact"];
+                };
+            };
+        };
+    };
+    putArtifact: {
+        parameters: {
+            query?: {
+                /** @description The task that made it. By default, that of the commit's lease. */
+                task?: string;
+                /** @description What it was made from. Repeat it for each input. */
+                from?: string[];
+                /** @description Refuses the upload unless this is the current version; 0 means absent. */
+                ifVersion?: number;
+                /** @description Why, for whoever reads the audit log. */
+                reason?: string;
+                correlationId?: string;
+                /** @description The receipt of the context view that the agent acted on. */
+                receipt?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                /**
+                 * @description An artifact's name. It may have slashes.
+                 * @example report.md
+                 */
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /** @example Any bytes */
+                "application/octet-stream": components["schemas"]["Bytes"];
+            };
+        };
+        responses: {
+            /** @description Store a version of an artifact */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "name": "report.md",
+                     *       "version": 7,
+                     *       "sha256": "2cf24dba5fb0a30e26e83b2ac5b9e29e1b161e5c1fa7425e73043362938b9824",
+                     *       "size": 5,
+                     *       "seq": 7
+                     *     }
+                     */
+                    "application/json": components["schemas"]["StoredArtifact"];
+                };
+            };
+        };
+    };
+    getArtifactContent: {
+        parameters: {
+            query?: {
+                /** @description The current one by default. */
+                version?: number;
+                /** @description Answer as of this `seq`. */
+                at?: number;
+            };
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                /**
+                 * @description An artifact's name. It may have slashes.
+                 * @example report.md
+                 */
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Download an artifact's bytes */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /** @example Any bytes */
+                    "application/octet-stream": components["schemas"]["Bytes"];
+                };
+            };
+            /** @description The range. */
+            206: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    listArtifactVersions: {
+        parameters: {
+            query?: {
+                /** @description A page holds at most 1000 items, and fewer when they are large. */
+                limit?: number;
+                /** @description The previous page's `next`. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                /**
+                 * @description An artifact's name. It may have slashes.
+                 * @example report.md
+                 */
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List an artifact's versions, oldest first */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "name": "report.md",
+                     *           "version": 7,
+                     *           "sha256": "2cf24dba5fb0a30e26e83b2ac5b9e29e1b161e5c1fa7425e73043362938b9824",
+                     *           "size": 5,
+                     *           "contentType": "text/markdown",
+                     *           "producer": "writer",
+                     *           "createdAt": "2030-01-31T12:00:00.000Z",
+                     *           "task": "write",
+                     *           "from": [
+                     *             "field:shared/plan@3"
+                     *           ],
+                     *           "validation": null,
+                     *           "stale": false,
+                     *           "staleBecause": []
+                     *         }
+                     *       ],
+                     *       "next": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["ArtifactPage"];
+                };
+            };
+        };
+    };
+    getArtifactLineage: {
+        parameters: {
+            query?: {
+                /** @description The current one by default. */
+                version?: number;
+                /** @description How many steps to follow; all by default. */
+                depth?: number;
+            };
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                /**
+                 * @description An artifact's name. It may have slashes.
+                 * @example report.md
+                 */
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Show what a version was made from, and what was made from it */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "name": "report.md",
+                     *       "version": 7,
+                     *       "sha256": "2cf24dba5fb0a30e26e83b2ac5b9e29e1b161e5c1fa7425e73043362938b9824",
+                     *       "size": 5,
+                     *       "contentType": "text/markdown",
+                     *       "producer": "writer",
+                     *       "createdAt": "2030-01-31T12:00:00.000Z",
+                     *       "task": "write",
+                     *       "from": [
+                     *         "field:shared/plan@3"
+                     *       ],
+                     *       "validation": null,
+                     *       "stale": false,
+                     *       "staleBecause": [],
+                     *       "upstream": [
+                     *         {
+                     *           "ref": "field:shared/plan@3",
+                     *           "depth": 1,
+                     *           "path": "shared/plan",
+                     *           "version": 3
+                     *         }
+                     *       ],
+                     *       "downstream": [],
+                     *       "truncated": false
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Lineage"];
+                };
+            };
+        };
+    };
+    validateArtifact: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                /**
+                 * @description An artifact's name. It may have slashes.
+                 * @example report.md
+                 */
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "version": 7,
+                 *       "status": "valid",
+                 *       "note": "The totals match."
+                 *     }
+                 */
+                "application/json": components["schemas"]["ValidateArtifactRequest"];
+            };
+        };
+        responses: {
+            /** @description Mark a version valid or invalid */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "name": "report.md",
+                     *       "version": 7,
+                     *       "status": "valid",
+                     *       "seq": 8
+                     *     }
+                     */
+                    "application/json": components["schemas"]["ValidateArtifactReply"];
+                };
+            };
+        };
+    };
+    exportWorkflow: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Export a whole workflow, with its history and artifacts */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {"type":"header","format":"stateboard-export","version":1,"workflow":"wf-001","seq":4,…}
+                     *     …
+                     */
+                    "application/x-ndjson": components["schemas"]["ExportFile"];
+                };
+            };
+        };
+    };
+    listTokens: {
+        parameters: {
+            query?: {
+                project?: string;
+                /** @description A page holds at most 1000 items, and fewer when they are large. */
+                limit?: number;
+                /** @description The previous page's `next`. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List a project's tokens that are not revoked */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "id": "tok_5d1c7e0b9a3f2c4e61",
+                     *           "agent": "lead",
+                     *           "project": "default",
+                     *           "workflow": null,
+                     *           "admin": false,
+                     *           "actAs": [],
+                     *           "user": [],
+                     *           "expiresAt": null,
+                     *           "createdBy": "admin",
+                     *           "createdAt": "2030-01-31T12:00:00.000Z"
+                     *         }
+                     *       ],
+                     *       "next": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["TokenPage"];
+                };
+            };
+        };
+    };
+    createToken: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "agent": "lead",
+                 *       "ttlSeconds": 86400
+                 *     }
+                 */
+                "application/json": components["schemas"]["CreateTokenRequest"];
+            };
+        };
+        responses: {
+            /** @description Mint a token */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "tok_5d1c7e0b9a3f2c4e61",
+                     *       "agent": "lead",
+                     *       "project": "default",
+                     *       "workflow": null,
+                     *       "admin": false,
+                     *       "actAs": [],
+                     *       "user": [],
+                     *       "expiresAt": null,
+                     *       "createdBy": "admin",
+                     *       "createdAt": "2030-01-31T12:00:00.000Z",
+                     *       "token": "sb_…"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["NewToken"];
+                };
+            };
+        };
+    };
+    revokeToken: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                tokenId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Revoke a token */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "tok_5d1c7e0b9a3f2c4e61",
+                     *       "agent": "lead",
+                     *       "project": "default",
+                     *       "workflow": null,
+                     *       "admin": false,
+                     *       "actAs": [],
+                     *       "user": [],
+                     *       "expiresAt": null,
+                     *       "createdBy": "admin",
+                     *       "createdAt": "2030-01-31T12:00:00.000Z"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Token"];
+                };
+            };
+        };
+    };
+    whoami: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Say who the request acts as */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "agent": "lead",
+                     *       "project": "default",
+                     *       "workflow": null,
+                     *       "admin": false,
+                     *       "actAs": [],
+                     *       "user": [],
+                     *       "expiresAt": null,
+                     *       "tokenId": "tok_5d1c7e0b9a3f2c4e61"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Identity"];
+                };
+            };
+        };
+    };
+    getHealth: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Say that the process is alive */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "ok": true
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Ok"];
+                };
+            };
+        };
+    };
+    getReadiness: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Say whether the database answers */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "ok": true
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Ok"];
+                };
+            };
+        };
+    };
+    importWorkflow: {
+        parameters: {
+            query?: {
+                /** @description An id in place of the exported one. It adds one commit. */
+                id?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {"type":"header","format":"stateboard-export","version":1,"workflow":"wf-001","seq":4,…}
+                 *     …
+                 */
+                "application/x-ndjson": components["schemas"]["ExportFile"];
+            };
+        };
+        responses: {
+            /** @description Import an exported workflow */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "wf-001",
+                     *       "seq": 4,
+                     *       "hash": "9f2c6a0d41b7e8533c1f0aa97d6e24b58c03f1d2e7a94b6c5d80e1f23a4b5c6d",
+                     *       "importedThrough": 4
+                     *     }
+                     */
+                    "application/json": components["schemas"]["ImportedWorkflow"];
+                };
+            };
+        };
+    };
+}

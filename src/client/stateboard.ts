@@ -1,0 +1,64 @@
+import { Caller } from "./caller.js";
+import type { Listing } from "./listing.js";
+import { Memories } from "./memories.js";
+import type {
+  BodyOf,
+  ItemOf,
+  Loose,
+  QueryOf,
+  RequestOptions,
+  RequestParts,
+  Route,
+  Schemas,
+} from "./routes.js";
+import { type ClientOptions, nameInHeader, settingsOf } from "./settings.js";
+import { Transport } from "./transport.js";
+import { type TaskHandler, type WorkOptions, work } from "./work.js";
+import { Workflow } from "./workflow.js";
+
+/** A Stateboard server, as one agent sees it. */
+export class Stateboard extends Caller<Route> {
+  readonly memories: Memories = new Memories(this);
+
+  constructor(options: ClientOptions | Transport = {}) {
+    super(options instanceof Transport ? options : new Transport(settingsOf(options)));
+  }
+
+  protected resolve(route: string, parts?: RequestParts): [string, RequestParts | undefined] {
+    return [route, parts];
+  }
+
+  get url(): string {
+    return this.transport.settings.url;
+  }
+
+  /** The same token, with exactly this agent's rights. */
+  as(agent: string): Stateboard {
+    return new Stateboard(this.transport.withHeaders({ "Stateboard-Agent": nameInHeader(agent) }));
+  }
+
+  whoami(): Promise<Schemas["Identity"]> {
+    return this.call("GET /v1/whoami");
+  }
+
+  /** Sends no request. */
+  workflow(id: string): Workflow {
+    return new Workflow(this.transport, id);
+  }
+
+  async createWorkflow(
+    body: Loose<BodyOf<"POST /v1/workflows">> = {},
+    options?: RequestOptions,
+  ): Promise<Workflow> {
+    return this.workflow((await this.call("POST /v1/workflows", { ...options, body })).id);
+  }
+
+  workflows(query: QueryOf<"GET /v1/workflows"> = {}): Listing<ItemOf<"GET /v1/workflows">> {
+    return this.list("GET /v1/workflows", { query });
+  }
+
+  /** Claims tasks in any workflow and runs `handler` on each. */
+  work(handler: TaskHandler, options: WorkOptions = {}): Promise<void> {
+    return work(this.transport, (id) => this.workflow(id), handler, options);
+  }
+}

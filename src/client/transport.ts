@@ -1,0 +1,121 @@
+import { StateboardError, isTransient } from "./errors.js";
+import { badReply, refusalIn, unreachable } from "./failures.js";
+import { type PreparedRequest, prepare } from "./request.js";
+import type { RequestParts } from "./routes.js";
+import type { Settings } from "./settings.js";
+import { after, backoffSeconds, onAbort, pause } from "./timing.js";
+
+/** Failures that come before any byte is sent. */
+const NEVER_SENT = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|CONNECT_TIMEOUT|CERT|SSL|TLS|UNABLE_TO|HPE_|bad port/;
+
+/** Sends requests, and sends them again where that is safe. */
+export class Transport {
+  readonly #settings: Settings;
+  readonly #contact: { made: boolean };
+
+  constructor(settings: Settings, contact = { made: false }) {
+    this.#settings = settings;
+    this.#contact = contact;
+  }
+
+  get settings(): Settings {
+    return this.#settings;
+  }
+
+  /** Until the server has answered once, a failure to connect more likely means a wrong URL than a restart. */
+  get hasAnswered(): boolean {
+    return this.#contact.made;
+  }
+
+  withHeaders(headers: Record<string, string>): Transport {
+    return new Transport(
+      { ...this.settings, headers: { ...this.settings.headers, ...headers } },
+      this.#contact,
+    );
+  }
+
+  /** The reply is read within the attempt, so one that breaks off is asked for again. */
+  json(route: string, parts: RequestParts = {}): Promise<unknown> {
+    return this.#retrying(route, parts, async (request) => {
+      const attempt = new AbortController();
+      const seconds =
+        parts.rawBody === undefined ? this.settings.timeoutSeconds + request.waitSeconds : Infinity;
+      const cancels = [
+        onAbort(parts.signal, () => {
+          attempt.abort();
+        }),
+        after(seconds, () => {
+          attempt.abort(new Error(`no reply in ${seconds} s`));
+        }),
+      ];
+      try {
+        return await this.#parse(await this.#fetch(request, attempt.signal));
+      } finally {
+        for (const cancel of cancels) cancel();
+      }
+    });
+  }
+
+  raw(route: string, parts: RequestParts = {}): Promise<Response> {
+    return this.#retrying(route, parts, (request) => this.#fetch(request, parts.signal));
+  }
+
+  async *list(route: string, parts: RequestParts = {}): AsyncGenerator<unknown, void> {
+    let query = parts.query;
+    for (;;) {
+      const page = (await this.json(route, { ...parts, query })) as { items: unknown[]; next: string | null };
+      yield* page.items;
+      if (page.next === null) return;
+      query = { ...query, cursor: page.next };
+    }
+  }
+
+  async #fetch(request: PreparedRequest, signal: AbortSignal | undefined): Promise<Response> {
+    const { fetch } = this.settings;
+    const response = await fetch(request.url, { ...request.init(), signal: signal ?? null });
+    this.#contact.made = true;
+    if (response.ok || response.status === 304) return response;
+    throw await refusalIn(this.settings, response);
+  }
+
+  async #parse(response: Response): Promise<unknown> {
+    const text = await response.text();
+    if (response.status === 204 || response.status === 304) return undefined;
+    try {
+      return this.settings.json.parse(text);
+    } catch {
+      throw badReply(this.settings, response);
+    }
+  }
+
+  async #retrying<Reply>(
+    route: string,
+    parts: RequestParts,
+    attempt: (request: PreparedRequest) => Promise<Reply>,
+  ): Promise<Reply> {
+    const request = prepare(this.settings, route, parts);
+    let deadline: number | undefined;
+    let unsettled = false;
+    for (let failures = 0; ; failures += 1) {
+      parts.signal?.throwIfAborted();
+      try {
+        return await attempt(request);
+      } catch (cause) {
+        parts.signal?.throwIfAborted();
+        const error =
+          cause instanceof StateboardError ? (cause as StateboardError) : unreachable(this.settings, cause);
+        if (!isTransient(error)) throw error as StateboardError;
+        const neverSent = error.code === "unreachable" && NEVER_SENT.test(error.message);
+        unsettled ||= error.problem ? error.problem.outcomeUnknown === true : !neverSent;
+        deadline ??= performance.now() + this.settings.retrySeconds * 1000;
+        const seconds = (error.retryAfterSeconds ?? 0) + backoffSeconds(failures);
+        const hopeless = !request.repeatable || (neverSent && !this.hasAnswered);
+        if (hopeless || performance.now() + seconds * 1000 > deadline) {
+          if (unsettled) error.unsettledKey = request.idempotencyKey;
+          throw error;
+        }
+        await pause(seconds, parts.signal);
+      }
+    }
+  }
+}

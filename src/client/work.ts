@@ -1,0 +1,87 @@
+import { invalid, isTransient } from "./errors.js";
+import { type Claim, type Job, runJob } from "./job.js";
+import { backoffSeconds, onAbort, pause } from "./timing.js";
+import type { Transport } from "./transport.js";
+import type { Workflow } from "./workflow.js";
+
+/** What it returns is the task's result. What it throws fails the attempt, for good if it has `retryable: false`. */
+export type TaskHandler = (job: Job) => unknown;
+
+export interface WorkOptions {
+  /** Any of the project's by default. */
+  readonly workflow?: string | undefined;
+  /** Claims as whichever of these has the best task. */
+  readonly agents?: string[] | undefined;
+  /** 60 by default. The lease is renewed three times in that span. */
+  readonly leaseSeconds?: number | undefined;
+  /** Tasks at once; 1 by default. */
+  readonly concurrency?: number | undefined;
+  /** Returns once no task is ready and no handler is running, in place of waiting for more. */
+  readonly untilIdle?: boolean | undefined;
+  /** Stops claiming and aborts the handlers. A task whose handler then throws is released. */
+  readonly signal?: AbortSignal | undefined;
+  /** Hears of each failed attempt, lost lease and outage; none of them stops the worker. */
+  readonly onError?: ((error: unknown, job?: Job) => void) | undefined;
+}
+
+const POLL_SECONDS = 30;
+
+export async function work(
+  transport: Transport,
+  open: (id: string) => Workflow,
+  handler: TaskHandler,
+  options: WorkOptions,
+): Promise<void> {
+  const { workflow, agents, leaseSeconds = 60, concurrency = 1, untilIdle = false, onError } = options;
+  if (!Number.isInteger(concurrency) || concurrency < 1)
+    throw invalid("concurrency must be a whole number from 1.");
+  const body = { workflow, agents, leaseSeconds, waitSeconds: untilIdle ? 0 : POLL_SECONDS };
+  const running = new Map<Promise<unknown>, AbortController>();
+  const stopHandlers = (): void => {
+    for (const controller of running.values()) controller.abort();
+  };
+  const stopped = (): boolean => options.signal?.aborted === true;
+  const stopListening = onAbort(options.signal, stopHandlers);
+
+  async function claimNext(): Promise<Claim | undefined> {
+    // One key through an outage: a claim whose reply was lost is handed over, not left to expire.
+    const parts = { body, signal: options.signal, idempotencyKey: crypto.randomUUID() };
+    for (let failures = 0; !stopped(); failures += 1) {
+      try {
+        return (await transport.json("POST /v1/claims", parts)) as Claim | undefined;
+      } catch (error) {
+        if (stopped()) break;
+        if (!isTransient(error) || !transport.hasAnswered) throw error;
+        onError?.(error);
+        await pause((error.retryAfterSeconds ?? 0) + backoffSeconds(failures), options.signal);
+      }
+    }
+    return undefined;
+  }
+
+  function start(claim: Claim): void {
+    const controller = new AbortController();
+    if (stopped()) controller.abort();
+    const handle = agents ? open(claim.workflow).as(claim.agent) : open(claim.workflow);
+    const done = runJob(claim, handle, handler, { leaseSeconds, controller, onError }).finally(() =>
+      running.delete(done),
+    );
+    running.set(done, controller);
+  }
+
+  try {
+    while (!stopped()) {
+      const before = running.size;
+      const claim = await claimNext();
+      if (claim) start(claim);
+      else if (untilIdle && before === 0) break;
+      // A task that ended during the claim may have made another ready.
+      const idle = !claim && untilIdle && running.size === before;
+      if (idle || running.size >= concurrency) await Promise.race(running.keys());
+    }
+  } finally {
+    stopListening();
+    stopHandlers();
+    await Promise.all(running.keys());
+  }
+}

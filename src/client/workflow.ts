@@ -1,0 +1,182 @@
+import { Artifacts } from "./artifacts.js";
+import { Caller } from "./caller.js";
+import { StateboardError, invalid, isStateboardError, unlessFound } from "./errors.js";
+import type { Listing } from "./listing.js";
+import type {
+  BodyOf,
+  ItemOf,
+  Loose,
+  QueryOf,
+  ReplyOf,
+  RequestOptions,
+  RequestParts,
+  Schemas,
+  WorkflowRoute,
+} from "./routes.js";
+import { nameInHeader } from "./settings.js";
+import { split } from "./split.js";
+import { backoffSeconds, pause } from "./timing.js";
+import type { Transport } from "./transport.js";
+import { type WatchOptions, watch } from "./watch.js";
+import { type TaskHandler, type WorkOptions, work } from "./work.js";
+
+export type Operation = Schemas["Operation"];
+export type Field<Value = unknown> = Omit<Schemas["Field"], "value"> & { value: Value };
+export type WriteOptions = Loose<Omit<Schemas["WriteFieldRequest"], "value">> & RequestOptions;
+export type CommitOptions = Loose<Omit<Schemas["CommitRequest"], "ops">> & RequestOptions;
+export type UpdateOptions = Omit<WriteOptions, "ifVersion" | "idempotencyKey"> & {
+  /** How often to try; 50 by default. */
+  readonly attempts?: number | undefined;
+};
+type Written = Schemas["FieldWritten"];
+
+/** One workflow, as one agent sees it. In its routes, `W` stands for `/v1/workflows/{id}`. */
+export class Workflow extends Caller<WorkflowRoute> {
+  readonly artifacts: Artifacts = new Artifacts(this);
+
+  constructor(
+    transport: Transport,
+    readonly id: string,
+  ) {
+    super(transport);
+  }
+
+  protected resolve(route: string, parts: RequestParts = {}): [string, RequestParts] {
+    return [
+      route.replace(" W", " /v1/workflows/{id}"),
+      { ...parts, params: { ...parts.params, id: this.id } },
+    ];
+  }
+
+  as(agent: string): Workflow {
+    return new Workflow(this.transport.withHeaders({ "Stateboard-Agent": nameInHeader(agent) }), this.id);
+  }
+
+  /** Every write through the result is refused once the lease has ended. */
+  withLease(token: string): Workflow {
+    return new Workflow(this.transport.withHeaders({ "Stateboard-Lease": token }), this.id);
+  }
+
+  /** The field with its version. An absent one is `not_found`. */
+  async get<Value = unknown>(
+    path: string,
+    options: { at?: number } & RequestOptions = {},
+  ): Promise<Field<Value>> {
+    const [query, request] = split(options);
+    return (await this.call("GET W/fields/{path}", { ...request, params: { path }, query })) as Field<Value>;
+  }
+
+  put(path: string, value: unknown, options: WriteOptions = {}): Promise<Written> {
+    const [members, request] = split(options);
+    return this.call("PUT W/fields/{path}", { ...request, params: { path }, body: { ...members, value } });
+  }
+
+  /** Feeds the field's reducer. To a list, an array adds each of its elements. */
+  write(path: string, value: unknown, options: WriteOptions = {}): Promise<Written> {
+    const [members, request] = split(options);
+    return this.call("POST W/fields/{path}", { ...request, params: { path }, body: { ...members, value } });
+  }
+
+  /** The same as `write`, under the name that suits a list. */
+  append(path: string, items: unknown, options?: WriteOptions): Promise<Written> {
+    return this.write(path, items, options);
+  }
+
+  delete(path: string, options: QueryOf<"DELETE W/fields/{path}"> & RequestOptions = {}): Promise<Written> {
+    const [query, request] = split(options);
+    return this.call("DELETE W/fields/{path}", { ...request, params: { path }, query });
+  }
+
+  commit(ops: Operation[], options: CommitOptions = {}): Promise<Schemas["Commit"]> {
+    const [members, request] = split(options);
+    return this.call("POST W/commits", { ...request, body: { ...members, ops } });
+  }
+
+  /** Reads, changes and writes, and starts again if another write came between. `change` may run many times. */
+  async update<Value = unknown>(
+    path: string,
+    change: (current: Value | undefined) => Value | Promise<Value>,
+    { attempts = 50, ...options }: UpdateOptions = {},
+  ): Promise<Written & { value: Value }> {
+    const { signal } = options;
+    for (let attempt = 1; ; attempt += 1) {
+      const current = await this.get<Value>(path, { signal }).catch(unlessFound);
+      const value = await change(current?.value);
+      if (value === undefined) throw invalid("The function given to update() must return the new value.");
+      try {
+        // Unlike `ifVersion`, a read is refused under every `onConflict`, and never overwrites or queues.
+        const ifVersion = current?.version ?? 0;
+        const reads = { [path]: ifVersion, ...options.reads };
+        return { ...(await this.put(path, value, { ...options, ifVersion, reads })), value };
+      } catch (error) {
+        const lost = isStateboardError(error, "stale_read", "version_conflict");
+        if (!lost || (error.problem?.path ?? path) !== path) throw error;
+        if (attempt >= attempts) {
+          const message = `${JSON.stringify(path)} changed during each of ${attempts} attempts. Give it a reducer, or one writer.`;
+          throw new StateboardError("version_conflict", message, error);
+        }
+      }
+      await pause(backoffSeconds(attempt, 0.005, 1), signal);
+    }
+  }
+
+  /** One consistent snapshot of every readable field. */
+  state(query: QueryOf<"GET W/state"> = {}): Promise<Schemas["State"]> {
+    return this.call("GET W/state", { query });
+  }
+
+  fields(query: QueryOf<"GET W/fields"> = {}): Listing<Schemas["Field"]> {
+    return this.list("GET W/fields", { query });
+  }
+
+  items(path: string, query: QueryOf<"GET W/items/{path}"> = {}): Listing<ItemOf<"GET W/items/{path}">> {
+    return this.list("GET W/items/{path}", { params: { path }, query });
+  }
+
+  history(
+    path: string,
+    query: QueryOf<"GET W/history/{path}"> = {},
+  ): Listing<ItemOf<"GET W/history/{path}">> {
+    return this.list("GET W/history/{path}", { params: { path }, query });
+  }
+
+  audit(query: QueryOf<"GET W/audit"> = {}): Listing<Schemas["AuditEntry"]> {
+    return this.list("GET W/audit", { query });
+  }
+
+  createTask(
+    body: Loose<BodyOf<"POST W/tasks">>,
+    options?: RequestOptions,
+  ): Promise<ReplyOf<"POST W/tasks">> {
+    return this.call("POST W/tasks", { ...options, body });
+  }
+
+  task(task: string): Promise<Schemas["Task"]> {
+    return this.call("GET W/tasks/{task}", { params: { task } });
+  }
+
+  tasks(query: QueryOf<"GET W/tasks"> = {}): Listing<ItemOf<"GET W/tasks">> {
+    return this.list("GET W/tasks", { query });
+  }
+
+  /** A view of the state for a prompt, within `maxTokens`. */
+  context(
+    body: Loose<BodyOf<"POST W/context">>,
+    options?: RequestOptions,
+  ): Promise<ReplyOf<"POST W/context">> {
+    return this.call("POST W/context", { ...options, body });
+  }
+
+  /** Every commit in order, with no gap and no repeat. It reconnects for as long as the loop runs. */
+  watch(options: WatchOptions = {}): AsyncGenerator<Schemas["AuditEntry"], void> {
+    return watch(this.transport, this.id, options);
+  }
+
+  /** Claims this workflow's tasks and runs `handler` on each. */
+  work(handler: TaskHandler, options: Omit<WorkOptions, "workflow"> = {}): Promise<void> {
+    return work(this.transport, (id) => new Workflow(this.transport, id), handler, {
+      ...options,
+      workflow: this.id,
+    });
+  }
+}

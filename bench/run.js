@@ -47,15 +47,26 @@ async function interleave({ title, contenders, rounds = options.rounds }) {
 }
 
 const lab = new Lab(options);
-for (const signal of ["SIGINT", "SIGTERM"])
-  process.once(signal, () => lab.close().then(() => process.exit(1)));
 const lines = tableHead(options);
+let interrupted = false;
+for (const signal of ["SIGINT", "SIGTERM"]) {
+  process.on(signal, async () => {
+    if (interrupted) return;
+    interrupted = true;
+    await lab.close();
+    console.log(lines.join("\n"));
+    process.exit(1);
+  });
+}
 for (const name of program.args.length > 0 ? program.args : known) {
+  if (interrupted) break;
   try {
     const { default: scenario } = await import(`./scenarios/${name}.js`);
     for (const comparison of await scenario(lab))
       lines.push(...tableRows(comparison, await interleave(comparison)));
   } catch (error) {
+    // The signal's handler is stopping the servers, and will end the process.
+    if (interrupted) await new Promise(() => undefined);
     console.error(`${name} failed:`, error);
     lines.push(`| ${name} | failed | | | | | |`);
     process.exitCode = 1;

@@ -72,7 +72,7 @@ export function spansThrough(current: StateRecord<FieldMeta> | undefined, seq: n
   const spans = list?.spans ?? [];
   const last = list && itemSpans(list).at(-1);
   // The last span can grow only if no revision of the field lies between it and this commit.
-  return last && last[1] === current?.version
+  return last && last[1] === current.version
     ? [...spans.slice(0, -1), [last[0], seq]]
     : [...spans, [seq, seq]];
 }

@@ -1,4 +1,4 @@
-import { type Draft, Diversion } from "../commit/draft.js";
+import { Diversion } from "../commit/draft.js";
 import type { OperationInput } from "../commit/operation.js";
 import type { FieldOperation } from "../fields/operations.js";
 import type { FieldMeta } from "../fields/records.js";

@@ -2,8 +2,9 @@ import { z } from "zod";
 import { memoryScope } from "../../kernel/access/memory-scopes.js";
 import * as schemas from "../../kernel/schemas.js";
 import { requireMemory, requireReach } from "../../memory/reach.js";
-import { forget } from "../../memory/write.js";
+import { type Writer, forget } from "../../memory/write.js";
 import { forgetScope } from "../../store/memories/forget.js";
+import type { MemoryRow } from "../../store/memories/rows.js";
 import { underCondition } from "../headers.js";
 import { querySeq } from "../query.js";
 import { route } from "../route.js";
@@ -30,7 +31,7 @@ export const memoryForgettingRoutes = [
       underCondition(call.request.headers, call.query.ifVersion, (condition) =>
         writeMemories(call, {
           check: () => requireMemory(call.store, call.reader, call.params.memoryId),
-          write: (writer, { id }) => forget(writer, id, condition).then(() => ({ forgotten: 1 })),
+          write: (writer: Writer, { id }: MemoryRow) => forget(writer, id, condition).then(() => ({ forgotten: 1 })),
         }),
       ),
   }),

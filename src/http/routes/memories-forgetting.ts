@@ -31,7 +31,8 @@ export const memoryForgettingRoutes = [
       underCondition(call.request.headers, call.query.ifVersion, (condition) =>
         writeMemories(call, {
           check: () => requireMemory(call.store, call.reader, call.params.memoryId),
-          write: (writer: Writer, { id }: MemoryRow) => forget(writer, id, condition).then(() => ({ forgotten: 1 })),
+          write: (writer: Writer, { id }: MemoryRow) =>
+            forget(writer, id, condition).then(() => ({ forgotten: 1 })),
         }),
       ),
   }),

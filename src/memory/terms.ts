@@ -23,7 +23,7 @@ export interface Token {
 export function* tokensOf(text: string): Iterable<Token> {
   const plain = text
     .normalize("NFKC")
-    .replace(/[\u00ad\u200d\u2060]|\p{Variation_Selector}/gu, "")
+    .replace(/\u00ad|\u200d|\u2060|\p{Variation_Selector}/gu, "")
     .replace(/(?<=\p{L})['’](?:s|re|ve|ll|d|m|t)(?![\p{L}\p{N}])/giu, "");
   for (const [word, run] of plain.matchAll(WORDS)) {
     if (run === undefined) {

@@ -1,0 +1,65 @@
+import type { AccessTable, Grant } from "../api/types.js";
+import { useGet, usePages } from "../api/use-load.js";
+import { link, param } from "../app/route.js";
+import { useRun } from "../run/run.js";
+import { Agent, Badge, Section, Time, type Tone } from "../ui/labels.js";
+import { Await } from "../ui/states.js";
+import { Table } from "../ui/table.js";
+
+type Cell = AccessTable["items"][number]["access"][number];
+
+const AGENTS_PER_PAGE = 12;
+const RIGHTS: readonly ["read" | "write" | "propose", Tone][] = [["read", "busy"], ["write", "good"], ["propose", "open"]];
+
+export function AccessTab() {
+  const { api, epoch, head } = useRun();
+  const cursor = param("agents");
+  const table = useGet<AccessTable>(api, "/access", { cursor, limit: AGENTS_PER_PAGE }, epoch);
+  const grants = usePages<Grant>(api, "/grants", {}, head).data ?? [];
+  return (
+    <>
+      <p class="muted">
+        By today’s spec. “own” is where <code>{"{agent}"}</code> is the agent’s name; “held” is where it holds the <code>{"{task}"}</code>. Admins pass every rule.
+      </p>
+      <Await loaded={table}>
+        {({ patterns, items, next }) => (
+          <>
+            <Table label="Access" columns={["Field pattern", ...items.map(({ agent, roles }) => <><Agent name={agent} /><div>{roles.join(", ") || "no role"}</div></>)]}>
+              {patterns.map(({ pattern, description, reducer, onConflict }, index) => (
+                <tr key={pattern}>
+                  <th scope="row" title={description}>
+                    <code>{pattern}</code>
+                    <div class="muted">{reducer}{onConflict !== "reject" && `, ${onConflict} on conflict`}</div>
+                  </th>
+                  {items.map(({ access: { [index]: cell } }) => <td>{cell && <Rights cell={cell} />}</td>)}
+                </tr>
+              ))}
+            </Table>
+            <div class="row">
+              {cursor && <a class="button" href={link({ agents: undefined })}>First agents</a>}
+              {next && <a class="button" href={link({ agents: next })}>Next agents</a>}
+            </div>
+          </>
+        )}
+      </Await>
+      {grants.length > 0 && (
+        <Section title="Granted for a time">
+          {grants.map(({ agent, access, pattern, expiresAt }) => (
+            <div class="row"><Agent name={agent} /> may {access} <code>{pattern}</code> <span class="muted">ends <Time at={expiresAt} /></span></div>
+          ))}
+        </Section>
+      )}
+    </>
+  );
+}
+
+function Rights({ cell }: { cell: Cell }) {
+  const held = RIGHTS.filter(([right]) => cell[right].length > 0);
+  if (held.length === 0) return <span class="muted">none</span>;
+  return (
+    <div class="row snug">
+      {held.map(([right, tone]) => <Badge tone={tone}>{[right, ...cell[right].filter((reach) => reach !== "all")].join(" ")}</Badge>)}
+      {cell.redacted && <Badge tone="warn">redacted</Badge>}
+    </div>
+  );
+}

@@ -1,0 +1,53 @@
+import type { ContextView } from "../api/types.js";
+import { useLoad } from "../api/use-load.js";
+import { adjust, param, seqParam } from "../app/route.js";
+import { useRun } from "../run/run.js";
+import { counted } from "../ui/format.js";
+import { Form, type FormValues } from "../ui/forms.js";
+import { Agent, Section } from "../ui/labels.js";
+import { Await } from "../ui/states.js";
+import { Code } from "../ui/value.js";
+
+const DEFAULT_TOKENS = 2000;
+
+export function ContextTab() {
+  const { api, rights, head } = useRun();
+  const request = { maxTokens: seqParam("maxTokens") ?? DEFAULT_TOKENS, task: param("forTask"), query: param("query") };
+  // Each new view leaves a receipt on the server, so it is built on request, not on every commit.
+  const view = useLoad(JSON.stringify([api.scope, request]), 0, () => api.send<ContextView>("POST", "/context", request));
+  const build = ({ maxTokens, forTask, query }: FormValues): Promise<void> => {
+    adjust({ maxTokens, forTask: forTask?.trim(), query });
+    view.reload();
+    return Promise.resolve();
+  };
+  return (
+    <>
+      <Form onSubmit={build}>
+        <div class="row">
+          <label class="row">Token budget <input type="number" name="maxTokens" min={1} required defaultValue={request.maxTokens} /></label>
+          <label class="row">Task <input name="forTask" placeholder="optional" defaultValue={request.task} /></label>
+          <label class="row">Query <input name="query" placeholder="optional" defaultValue={request.query} /></label>
+          <button class="primary">Build view</button>
+        </div>
+      </Form>
+      <Await loaded={view}>
+        {({ text, tokens, seq, omitted }) => (
+          <>
+            <div class="row">
+              <strong>{tokens.toLocaleString("en")} of {counted(request.maxTokens, "token")}</strong>
+              <span class="row muted">
+                is what <Agent name={rights.agent} /> would be shown at #{seq}. {seq < head && "The run has moved on since."}
+              </span>
+            </div>
+            <div class="tall"><Code text={text} /></div>
+            {omitted.items.length > 0 && (
+              <Section title="Left out for lack of room">
+                <p><code>{omitted.items.map((item) => Object.values(item).find((name) => typeof name === "string")).join(", ")}</code>{omitted.more && " and more"}</p>
+              </Section>
+            )}
+          </>
+        )}
+      </Await>
+    </>
+  );
+}

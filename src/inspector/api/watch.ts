@@ -1,0 +1,40 @@
+import { EventSourceParserStream } from "eventsource-parser/stream";
+import { type Api, isPassing } from "./api.js";
+import type { AuditEntry } from "./types.js";
+
+const LONGEST_PAUSE_MILLISECONDS = 5000;
+
+export type Connection = "connecting" | "live" | "reconnecting" | "ended";
+
+interface Watcher {
+  readonly signal: AbortSignal;
+  onEntry(entry: AuditEntry): void;
+  onConnection(connection: Connection): void;
+}
+
+/** Follows a workflow's commits until aborted or refused. It uses `fetch`, since EventSource cannot send a token. */
+export async function watch(api: Api, after: number, watcher: Watcher): Promise<void> {
+  const { signal } = watcher;
+  for (let failures = 0; ; failures += 1) {
+    try {
+      const { body } = await api.fetch(`/watch?after=${after}`, { signal });
+      watcher.onConnection("live");
+      failures = 0;
+      const events = body?.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream()).getReader();
+      for (let event; (event = (await events?.read())?.value); ) {
+        const entry = JSON.parse(event.data) as Partial<AuditEntry>;
+        if (event.id === undefined || entry.seq === undefined) continue;
+        after = entry.seq;
+        watcher.onEntry({ ...entry, seq: after });
+      }
+    } catch (error) {
+      if (!isPassing(error)) {
+        watcher.onConnection("ended");
+        return;
+      }
+    }
+    if (signal.aborted) return;
+    watcher.onConnection("reconnecting");
+    await new Promise((resume) => setTimeout(resume, Math.min(250 * 2 ** failures, LONGEST_PAUSE_MILLISECONDS)));
+  }
+}

@@ -1,0 +1,84 @@
+import { url } from "../api/api.js";
+import type { Artifact, Lineage } from "../api/types.js";
+import { useGet, usePages } from "../api/use-load.js";
+import { selectLink } from "../app/route.js";
+import { useRun } from "../run/run.js";
+import { artifactLink } from "../state/path-link.js";
+import { TaskLink } from "../tasks/task-line.js";
+import { byteSize } from "../ui/format.js";
+import { Graph, type GraphNode } from "../ui/graph.js";
+import { Agent, Facts, Section, Seq, Status, Time } from "../ui/labels.js";
+import { Await, Listing } from "../ui/states.js";
+import { Download, Preview } from "./preview.js";
+
+type Related = Lineage["upstream"][number];
+
+export function ArtifactStatus({ artifact: { stale, validation } }: { artifact: Pick<Related, "stale" | "validation"> }) {
+  return <>{validation && <Status of={validation.status} />} {stale && <Status of="stale" />}</>;
+}
+
+export function ArtifactDetails({ name, version }: { name: string; version: number | undefined }) {
+  const { api, head } = useRun();
+  const lineage = useGet<Lineage>(api, url`/artifacts/${name}/lineage`, { version }, head);
+  const versions = usePages<Artifact>(api, url`/artifacts/${name}/versions`, {}, head);
+  return (
+    <div class="stack">
+      <Await loaded={lineage}>
+        {(artifact) => (
+          <>
+            <div class="row">
+              <strong>{name}</strong> <ArtifactStatus artifact={artifact} /> <span class="push" />
+              <Download artifact={artifact} />
+            </div>
+            <Facts
+              of={{
+                Made: <><Seq of={artifact.version} /> by <Agent name={artifact.producer} /> <Time at={artifact.createdAt} /></>,
+                Task: artifact.task && <TaskLink id={artifact.task} />,
+                Content: `${artifact.contentType}, ${byteSize(artifact.size)}`,
+                "SHA-256": <code>{artifact.sha256}</code>,
+                "Stale because": artifact.staleBecause.join(", "),
+                Review: artifact.validation?.note,
+                Versions: (
+                  <Listing paged={versions} empty={null}>
+                    {(items) => items.map((item) => <a class="button" href={artifactLink(name, item.version)} aria-current={item.version === artifact.version}>#{item.version}</a>)}
+                  </Listing>
+                ),
+              }}
+            />
+            <Preview artifact={artifact} />
+            <Section title="Lineage"><LineageGraph lineage={artifact} /></Section>
+          </>
+        )}
+      </Await>
+    </div>
+  );
+}
+
+function LineageGraph({ lineage }: { lineage: Lineage }) {
+  const own = { ...lineage, ref: `artifact:${lineage.name}@${lineage.version}`, depth: 0 };
+  const related: Related[] = [...lineage.upstream, own, ...lineage.downstream];
+  if (related.length === 1) return <p class="muted">It cites no inputs, and nothing cites it.</p>;
+  const edges = related.flatMap(({ ref, from = [] }) => from.map((input) => [input, ref] as const));
+  return (
+    <>
+      <Graph label="Lineage graph" nodes={related.map(nodeOf)} edges={edges} selected={own.ref} />
+      {lineage.truncated && <small>The lineage goes on beyond these.</small>}
+    </>
+  );
+}
+
+function nodeOf(node: Related): GraphNode {
+  const { ref, name, path, version, producer, stale } = node;
+  return {
+    id: ref,
+    href: name === undefined ? selectLink({ commit: version }) : artifactLink(name, version),
+    tone: name === undefined ? "plain" : stale ? "warn" : "busy",
+    content: (
+      <>
+        <strong class="clip">{name ?? path}</strong>
+        <span class="row single muted">{name === undefined ? "field" : "artifact"} #{version} <ArtifactStatus artifact={node} /></span>
+        <span class="row single muted">{producer && <Agent name={producer} />}</span>
+      </>
+    ),
+  };
+}

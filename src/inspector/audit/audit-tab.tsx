@@ -1,0 +1,72 @@
+import type { AuditEntry, Verdict } from "../api/types.js";
+import { useGet, usePages } from "../api/use-load.js";
+import { param, seqParam } from "../app/route.js";
+import { useRun } from "../run/run.js";
+import { summarize } from "../timeline/marks.js";
+import { Search, Switch } from "../ui/forms.js";
+import { Agent, Seq, Time } from "../ui/labels.js";
+import { Await, Empty, Listing } from "../ui/states.js";
+import { Table } from "../ui/table.js";
+import { announce } from "../ui/toasts.js";
+import { Refusals } from "./refusals.js";
+
+export function AuditTab() {
+  const { refusals } = useRun();
+  const view = param("view") ?? "Commits";
+  const agent = param("agent")?.trim() || undefined;
+  return (
+    <>
+      <Verification />
+      <div class="row">
+        <Search name="agent" label="Only this agent" />
+        <span class="push" />
+        <Switch name="view" chosen={view} options={["Commits", "Refusals"]} />
+      </div>
+      {view === "Refusals" ? <Refusals of={refusals.filter((refusal) => (agent ?? refusal.agent) === refusal.agent)} /> : <Commits agent={agent} />}
+    </>
+  );
+}
+
+/** The server reads the whole log for this, so it runs once, and again on request. */
+function Verification() {
+  const verdict = useGet<Verdict>(useRun().api, "/audit/verify", {}, 0);
+  const again = (): void => {
+    verdict.reload();
+    announce("Verifying the log again.");
+  };
+  return (
+    <Await loaded={verdict}>
+      {({ ok, seq = 0, hash, brokenAt = 0, problem }) => (
+        <div class={ok ? "notice good" : "notice bad"} role="status">
+          <strong>{ok ? `Verified through #${seq}.` : `The log is broken at #${brokenAt}.`}</strong>
+          {ok ? <span class="grow">The chain, its signatures and the present state agree. <code>{hash}</code></span> : <span class="grow">{problem}</span>}
+          <button onClick={again}>Verify again</button>
+        </div>
+      )}
+    </Await>
+  );
+}
+
+function Commits({ agent }: { agent: string | undefined }) {
+  const { api, at, revision } = useRun();
+  const commits = usePages<AuditEntry>(api, "/audit", { agent, order: "desc", before: at && at + 1 }, revision);
+  return (
+    <Listing paged={commits} empty={<Empty title="No commits by that agent">Type its whole name.</Empty>}>
+      {(entries) => (
+        <Table label="Commits" columns={["Commit", "Agent", "What and why", "When"]}>
+          {entries.map(({ seq, agent, ops, reason, at }) => (
+            <tr key={seq} aria-current={seq === seqParam("commit")}>
+              <td><Seq of={seq} /></td>
+              <td>{agent && <Agent name={agent} />}</td>
+              <td class="fill">
+                <div class="clip">{ops ? <code>{summarize(ops)}</code> : <em class="muted">hidden from you</em>}</div>
+                <div class="clip muted">{reason}</div>
+              </td>
+              <td class="muted nowrap">{at && <Time at={at} />}</td>
+            </tr>
+          ))}
+        </Table>
+      )}
+    </Listing>
+  );
+}

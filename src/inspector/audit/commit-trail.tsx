@@ -1,0 +1,20 @@
+import type { AuditEntry } from "../api/types.js";
+import { summarize } from "../timeline/marks.js";
+import { Agent, Quote, Seq, Time } from "../ui/labels.js";
+
+export function CommitTrail({ commits }: { commits: readonly AuditEntry[] }) {
+  return (
+    <ol class="trail">
+      {commits.map(({ seq, agent, at, reason, ops = [] }) => (
+        <li key={seq}>
+          <div class="row">
+            <Seq of={seq} /> {agent && <Agent name={agent} />}
+            <span class="muted push">{at && <Time at={at} />}</span>
+          </div>
+          <code class="muted">{summarize(ops)}</code>
+          <Quote text={reason} />
+        </li>
+      ))}
+    </ol>
+  );
+}

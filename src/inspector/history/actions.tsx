@@ -1,0 +1,59 @@
+import { go, link, param, runLink } from "../app/route.js";
+import { useRun } from "../run/run.js";
+import { Action } from "../ui/dialog.js";
+import { counted } from "../ui/format.js";
+import { TextField } from "../ui/forms.js";
+
+export function CheckpointAction() {
+  const { api } = useRun();
+  return (
+    <Action
+      label="Checkpoint"
+      title="Name the present state"
+      perform={async ({ name = "" }) => {
+        await api.send("POST", "/checkpoints", { name: name.trim() });
+        return "The checkpoint is listed under Changes.";
+      }}
+    >
+      <TextField label="Name" name="name" placeholder="before-review" required />
+    </Action>
+  );
+}
+
+export function RestoreAction({ seq }: { seq: number }) {
+  const { api } = useRun();
+  return (
+    <Action
+      label="Restore"
+      title={`Restore the fields of #${seq}`}
+      danger
+      perform={async ({ reason }) => {
+        const { changed, skipped } = await api.send<{ changed: number; skipped: unknown[] }>("POST", "/restore", { at: seq, reason: reason || undefined });
+        go(link({ at: undefined }));
+        const left = skipped.length > 0 ? ` Skipped ${counted(skipped.length, "write-once or erased field")}.` : "";
+        return `Restored ${counted(changed, "field")}.${left}`;
+      }}
+    >
+      <p>A new commit gives fields the values that they had then. Tasks and budgets stay as they are, and so does history.</p>
+      <TextField label="Reason (optional)" name="reason" />
+    </Action>
+  );
+}
+
+export function ForkAction({ seq }: { seq: number }) {
+  const { api, workflow } = useRun();
+  return (
+    <Action
+      label="Fork"
+      title={`Fork from #${seq}`}
+      perform={async ({ id = "" }) => {
+        await api.send("POST", "/fork", { id: id.trim(), at: seq });
+        go(runLink(id.trim(), { as: param("as") }));
+        return `This is the fork of ${workflow.id} at #${seq}.`;
+      }}
+    >
+      <p>A new workflow starts from the state at that commit. This one is not changed.</p>
+      <TextField label="New workflow's id" name="id" defaultValue={`${workflow.id}-at-${seq}`} required />
+    </Action>
+  );
+}

@@ -1,0 +1,94 @@
+import type { Checkpoint, Difference } from "../api/types.js";
+import { usePages } from "../api/use-load.js";
+import { adjust, link, seqParam } from "../app/route.js";
+import { useRun } from "../run/run.js";
+import { PathLink } from "../state/path-link.js";
+import { Agent, Section, Seq, Status, Time } from "../ui/labels.js";
+import { Empty, Listing } from "../ui/states.js";
+import { Table } from "../ui/table.js";
+import { Comparison, absence } from "../ui/value.js";
+
+const COMMITS_BACK = 10;
+
+export function ChangesTab() {
+  const { api, head, at, epoch } = useRun();
+  const to = at ?? head;
+  const from = Math.min(seqParam("from") ?? Math.max(1, to - COMMITS_BACK), head);
+  const differences = usePages<Difference>(api, "/diff", { from, to }, epoch);
+  return (
+    <>
+      <div class="row">
+        <Point label="From commit" name="from" seq={from} />
+        <Point label="to commit" name="at" seq={to} />
+        <span class="muted">The time slider moves the second one.</span>
+      </div>
+      <Listing paged={differences} empty={<Empty title="No field differs">Every field that you may read is the same at #{from} and #{to}.</Empty>}>
+        {(items) => items.map((difference) => <Change key={difference.path} difference={difference} />)}
+      </Listing>
+      <Checkpoints />
+    </>
+  );
+}
+
+function Point({ label, name, seq }: { label: string; name: string; seq: number }) {
+  const { head } = useRun();
+  return (
+    <label class="row">
+      {label}
+      <input
+        type="number"
+        min={1}
+        max={head}
+        // Uncontrolled between changes of `seq`, so that a redraw does not undo typing.
+        ref={(input) => { if (input && input !== document.activeElement) input.valueAsNumber = seq; }}
+        onChange={({ currentTarget }) => { if (currentTarget.reportValidity()) adjust({ [name]: currentTarget.valueAsNumber || undefined }); }}
+      />
+    </label>
+  );
+}
+
+function Change({ difference }: { difference: Difference }) {
+  const { path, change, before, after, beforeVersion, afterVersion } = difference;
+  const side = (title: string, value: unknown, version: number) => ({
+    title: <>{title} {version > 0 && <Seq of={version} />}</>,
+    value,
+    absent: version > 0 ? absence(difference) : "Did not exist",
+  });
+  return (
+    <article class="card padded stack tight">
+      <div class="row">
+        <PathLink path={path} /> <Status of={change} />
+      </div>
+      <Comparison before={side("Before", before, beforeVersion)} after={side("After", after, afterVersion)} />
+    </article>
+  );
+}
+
+function Checkpoints() {
+  const { api, head } = useRun();
+  const checkpoints = usePages<Checkpoint>(api, "/checkpoints", {}, head);
+  return (
+    <Section title="Checkpoints">
+      <Listing paged={checkpoints} empty={<p class="muted">None yet. “Checkpoint”, beside the time slider, names the present state.</p>}>
+        {(items) => (
+          <Table label="Checkpoints" columns={["Name", "Commit", "By", "When", "Go"]}>
+            {items.map(({ name, seq, agent, at }) => (
+              <tr key={name}>
+                <td class="strong">{name}</td>
+                <td><Seq of={seq} /></td>
+                <td><Agent name={agent} /></td>
+                <td><Time at={at} /></td>
+                <td>
+                  <div class="row">
+                    <a class="button" href={link({ from: seq })}>Compare from here</a>
+                    <a class="button" href={link({ at: seq })}>Move the slider here</a>
+                  </div>
+                </td>
+              </tr>
+            ))}
+          </Table>
+        )}
+      </Listing>
+    </Section>
+  );
+}

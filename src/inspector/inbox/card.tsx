@@ -1,0 +1,48 @@
+import type { ComponentChildren } from "preact";
+import type { Api } from "../api/api.js";
+import { runLink } from "../app/route.js";
+import { Agent, Badge, Quote, Status, Time } from "../ui/labels.js";
+
+/** Where an item of the inbox belongs. */
+export interface Place {
+  readonly api: Api;
+  /** Named when the card is shown away from its run. */
+  readonly workflow?: string;
+  readonly onDecided?: () => void;
+}
+
+interface CardProps {
+  readonly place: Place;
+  readonly kind: string;
+  readonly title: string;
+  readonly status: string;
+  readonly from: string;
+  readonly since: string;
+  readonly children: ComponentChildren;
+}
+
+export function Card({ place: { workflow }, kind, title, status, from, since, children }: CardProps) {
+  return (
+    <article class="card padded stack" aria-label={`${kind}: ${title}`}>
+      <div class="row">
+        <Badge tone={kind === "Conflict" ? "warn" : "open"}>{kind}</Badge>
+        <strong>{title}</strong>
+        {status !== "pending" && <Status of={status} />}
+        <span class="row muted push">
+          <Agent name={from} /> <Time at={since} />
+          {workflow && <a href={runLink(workflow, { tab: "inbox" })}>{workflow}</a>}
+        </span>
+      </div>
+      {children}
+    </article>
+  );
+}
+
+export function Verdict({ agent, verb, at, reason }: { agent: string; verb: string; at: string; reason: string | null | undefined }) {
+  return (
+    <div class="stack tight">
+      <div class="row muted"><Agent name={agent} /> {verb} <Time at={at} /></div>
+      <Quote text={reason} />
+    </div>
+  );
+}

@@ -1,0 +1,29 @@
+import type { ComponentChildren } from "preact";
+import { Form, type FormValues } from "../ui/forms.js";
+import { announce } from "../ui/toasts.js";
+
+interface DecisionProps {
+  readonly yes: string;
+  readonly no: string;
+  /** Decides, and returns what to tell the viewer. */
+  readonly decide: (agreed: boolean, reason: string | undefined, values: FormValues) => Promise<string>;
+  readonly children?: ComponentChildren;
+}
+
+/** Enter in the reason must not pick one of the answers. */
+function ignoreEnter(event: KeyboardEvent): void {
+  if (event.key === "Enter") event.preventDefault();
+}
+
+export function DecisionForm({ yes, no, decide, children }: DecisionProps) {
+  return (
+    <Form onSubmit={async (values) => { announce(await decide(values.choice === "yes", values.reason || undefined, values)); }}>
+      <div class="row">
+        <input class="grow" name="reason" aria-label="Reason" placeholder="Reason (optional)" autocomplete="off" onKeyDown={ignoreEnter} />
+        <button name="choice" value="no">{no}</button>
+        {children}
+        <button name="choice" value="yes" class="primary">{yes}</button>
+      </div>
+    </Form>
+  );
+}

@@ -1,0 +1,71 @@
+import type { AttentionItem, Page, Workflow } from "../api/types.js";
+import { useGet, usePages, usePulse } from "../api/use-load.js";
+import { param, runLink } from "../app/route.js";
+import { useSession } from "../app/session.js";
+import { counted } from "../ui/format.js";
+import { Choice, Search } from "../ui/forms.js";
+import { Badge, Status, Time } from "../ui/labels.js";
+import { Empty, Listing } from "../ui/states.js";
+import { Table } from "../ui/table.js";
+import { Budgets, Concerns, Progress } from "./standing.js";
+
+const STATUSES: Workflow["status"][] = ["running", "paused", "completed", "failed", "cancelled", "archived"];
+
+export function WorkflowsPage() {
+  const { api } = useSession();
+  const pulse = usePulse();
+  const filter = { search: param("search")?.trim(), status: param("status") };
+  const workflows = usePages<Workflow>(api, "/workflows", filter, pulse);
+  const proposals = useGet<Page<AttentionItem>>(api, "/attention", { kind: "proposal" }, pulse).data?.items ?? [];
+  const empty =
+    filter.search || filter.status ? (
+      <Empty title="No workflow matches">Try other words, or another status.</Empty>
+    ) : (
+      <Empty title="No workflows yet">
+        One appears here as soon as it is created with <code>POST /v1/workflows</code>. See the <a href="docs">API reference</a>.
+      </Empty>
+    );
+  return (
+    <main class="page stack">
+      <div class="row">
+        <h1>Workflows</h1>
+        <span class="push" />
+        <Search name="search" label="Search workflows" />
+        <Choice name="status" label="Status" none="Any status" options={STATUSES} />
+      </div>
+      <Listing paged={workflows} empty={empty}>
+        {(items) => (
+          <Table label="Workflows" columns={["Workflow", "Status", "Progress", "Budgets", "Needs attention", "Last commit"]}>
+            {items.map((workflow) => (
+              <Row key={workflow.id} workflow={workflow} proposals={proposals.filter((item) => item.workflow === workflow.id).length} />
+            ))}
+          </Table>
+        )}
+      </Listing>
+    </main>
+  );
+}
+
+function Row({ workflow, proposals }: { workflow: Workflow; proposals: number }) {
+  const { id, goal, labels, status, updatedAt, seq } = workflow;
+  const shownLabels = Array.isArray(labels) ? labels : Object.entries(labels).map((pair) => pair.join("="));
+  return (
+    <tr>
+      <td class="wide">
+        <div class="row">
+          <a class="strong" href={runLink(id)}>{id}</a>
+          {shownLabels.map((label) => <Badge>{label}</Badge>)}
+        </div>
+        <div class="muted clamp">{goal}</div>
+      </td>
+      <td><Status of={status} /></td>
+      <td><Progress of={workflow} /></td>
+      <td><div class="stack tight"><Budgets of={workflow} /></div></td>
+      <td><div class="row"><Concerns of={workflow} proposals={proposals} /></div></td>
+      <td class="nowrap">
+        <Time at={updatedAt} />
+        <div class="muted">{counted(seq, "commit")}</div>
+      </td>
+    </tr>
+  );
+}

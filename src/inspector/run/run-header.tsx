@@ -1,0 +1,59 @@
+import { ViewAs, ViewingAsNotice } from "../agents/view-as.js";
+import type { Connection } from "../api/watch.js";
+import { Budgets, Concerns, Progress } from "../pages/standing.js";
+import { Action } from "../ui/dialog.js";
+import { TextField } from "../ui/forms.js";
+import { Status, Time, type Tone } from "../ui/labels.js";
+import { isOpen, useRun } from "./run.js";
+
+const CONNECTIONS: Record<Connection, [Tone, string]> = {
+  connecting: ["plain", "Connecting…"],
+  live: ["good", "Connected"],
+  reconnecting: ["warn", "Reconnecting…"],
+  ended: ["bad", "Disconnected"],
+};
+
+export function RunHeader({ connection }: { connection: Connection }) {
+  const { workflow, rights } = useRun();
+  const [tone, text] = CONNECTIONS[connection];
+  return (
+    <header class="stack tight">
+      <div class="row">
+        <h1>{workflow.id}</h1>
+        <Status of={workflow.status} />
+        <Concerns of={workflow} />
+        <span class={`connection push ${tone}`} role="status">{text}</span>
+        <ViewAs />
+        {rights.coordinator && isOpen(workflow) && <PauseOrResume />}
+      </div>
+      <div class="row standing">
+        <p class="muted clamp grow" title={workflow.goal}>{workflow.goal}</p>
+        {workflow.deadline && <span class="muted">Deadline <Time at={workflow.deadline} /></span>}
+        <Progress of={workflow} />
+        <Budgets of={workflow} />
+      </div>
+      {workflow.status !== "running" && workflow.reason && (
+        <p class="notice warn"><Status of={workflow.status} /> {workflow.reason}</p>
+      )}
+      <ViewingAsNotice />
+    </header>
+  );
+}
+
+function PauseOrResume() {
+  const { api, workflow } = useRun();
+  const [label, status] = workflow.status === "paused" ? ["Resume", "running"] : ["Pause", "paused"];
+  return (
+    <Action
+      label={label}
+      title={`${label} ${workflow.id}`}
+      perform={async ({ reason }) => {
+        await api.send("POST", "/status", { status, reason: reason || undefined });
+        return `The workflow is ${status}.`;
+      }}
+    >
+      <p>A paused workflow gives out no tasks. Agents that hold one may finish it.</p>
+      <TextField label="Reason (optional)" name="reason" />
+    </Action>
+  );
+}

@@ -1,0 +1,56 @@
+import { useEffect, useMemo, useState } from "preact/hooks";
+import type { Rights, Workflow } from "../api/types.js";
+import { useLoad } from "../api/use-load.js";
+import { link, pageLink, param, seqParam } from "../app/route.js";
+import { useSession } from "../app/session.js";
+import { TimeSlider } from "../timeline/time-slider.js";
+import { Timeline } from "../timeline/timeline.js";
+import { Await } from "../ui/states.js";
+import { RunHeader } from "./run-header.js";
+import { RunContext } from "./run.js";
+import { SidePanel } from "./side-panel.js";
+import { Tabs } from "./tabs.js";
+import { useLive, useRefusals } from "./use-live.js";
+
+export function RunPage({ id }: { id: string }) {
+  const session = useSession();
+  const viewedAs = param("as");
+  const api = useMemo(() => session.api.in(id).as(viewedAs), [session.api]);
+  const [openedAt, setOpenedAt] = useState<number>();
+  const { seq, epoch, connection } = useLive(api, openedAt);
+  const loaded = useLoad(api.scope, `${seq} ${String(connection === "ended")}`, async () => ({
+    workflow: await api.get<Workflow>(""),
+    rights: await api.get<Rights>("/rights"),
+  }));
+  const { data } = loaded;
+  useEffect(() => { setOpenedAt(data?.workflow.seq); }, [data === undefined]);
+  const refusals = useRefusals(api, data?.rights.coordinator ?? false);
+
+  if (!data) {
+    return (
+      <main class="page stack">
+        <Await loaded={loaded}>{() => null}</Await>
+        {loaded.error && (viewedAs ? <a href={link({ as: undefined })}>Stop viewing as {viewedAs}</a> : <a href={pageLink("")}>See all workflows</a>)}
+      </main>
+    );
+  }
+  const head = Math.max(seq, data.workflow.seq);
+  const wanted = seqParam("at");
+  const at = wanted && Math.min(wanted, head);
+  const revision = `${at ?? head} ${epoch}`;
+  return (
+    <RunContext.Provider value={{ ...data, api, head, at, epoch, revision, refusals }}>
+      <div class="run">
+        <main class="stack">
+          <RunHeader connection={connection} />
+          <section class="card" aria-label="Timeline">
+            <Timeline key={epoch} />
+            <TimeSlider />
+          </section>
+          <Tabs />
+        </main>
+        <SidePanel />
+      </div>
+    </RunContext.Provider>
+  );
+}

@@ -1,0 +1,43 @@
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { go, param, selectLink, seqParam } from "../app/route.js";
+import { useShortcuts } from "../app/shortcuts.js";
+import { CommitPanel } from "../audit/commit-panel.js";
+import { RefusalPanel } from "../audit/refusals.js";
+import { FieldPanel } from "../state/field-panel.js";
+import { TaskPanel } from "../tasks/task-panel.js";
+
+export function SidePanel() {
+  const [commit, refusal, task, field] = [seqParam("commit"), seqParam("refusal"), param("task"), param("field")];
+  if (commit) return <Panel title={`Commit #${commit}`}><CommitPanel seq={commit} /></Panel>;
+  if (refusal) return <Panel title={`Refused after #${refusal}`}><RefusalPanel seq={refusal} /></Panel>;
+  if (task) return <Panel title={`Task ${task}`}><TaskPanel key={task} id={task} /></Panel>;
+  if (field) return <Panel title={field}><FieldPanel path={field} /></Panel>;
+  return null;
+}
+
+function Panel({ title, children }: { title: string; children: ComponentChildren }) {
+  const panel = useRef<HTMLElement>(null);
+  const opener = useRef<HTMLElement>();
+  useLayoutEffect(() => {
+    const focused = document.activeElement;
+    if (focused instanceof HTMLElement && !panel.current?.contains(focused)) opener.current = focused;
+    // The timeline keeps the focus, so that arrow keys and Enter go on from commit to commit.
+    if (!focused?.closest(".timeline")) panel.current?.focus({ preventScroll: true });
+    panel.current?.scrollTo(0, 0);
+  }, [title]);
+  const close = (): void => {
+    go(selectLink({}));
+    opener.current?.focus();
+  };
+  useShortcuts({ Escape: close });
+  return (
+    <aside class="side-panel stack" ref={panel} tabIndex={-1} aria-label="Details">
+      <div class="row">
+        <h2 class="grow">{title}</h2>
+        <button class="quiet" onClick={close}>Close</button>
+      </div>
+      {children}
+    </aside>
+  );
+}

@@ -1,0 +1,53 @@
+import { url } from "../api/api.js";
+import type { Field, FieldRule, HistoryEntry, Page } from "../api/types.js";
+import { useGet, usePages } from "../api/use-load.js";
+import { useRun } from "../run/run.js";
+import { Agent, Badge, Facts, Quote, Section, Seq, Time } from "../ui/labels.js";
+import { Await, Listing } from "../ui/states.js";
+import { Value, absence } from "../ui/value.js";
+
+const HISTORY_PAGE = 10;
+
+export function FieldPanel({ path }: { path: string }) {
+  const { api, at, revision, epoch } = useRun();
+  // A listing, unlike a read, takes a field that did not exist yet in its stride.
+  const listed = useGet<Page<Field>>(api, "/fields", { prefix: path, at, limit: 1 }, revision);
+  const rule = useGet<FieldRule>(api, url`/rules/${path}`, {}, epoch).data;
+  const field = listed.data?.items.find((item) => item.path === path);
+  const history = usePages<HistoryEntry>(api, url`/history/${path}`, { at, order: "desc", limit: HISTORY_PAGE }, revision);
+  return (
+    <>
+      {rule?.description && <p>{rule.description}</p>}
+      <Facts
+        of={{
+          Owner: rule && (rule.write.join(", ") || "admins only"),
+          Readers: rule && (rule.read.join(", ") || "admins only"),
+          Rule: rule && <><code>{rule.pattern}</code> · {rule.reducer} · {rule.onConflict} on conflict</>,
+          Version: field && <><Seq of={field.version} /> by <Agent name={field.updatedBy} /></>,
+          Expires: field?.expiresAt && <Time at={field.expiresAt} />,
+        }}
+      />
+      <Section title={at === undefined ? "Value" : `Value at #${at}`}>
+        <Await loaded={listed}>{() => <Value of={field?.value} absent={absence(field ?? {})} />}</Await>
+      </Section>
+      <Section title="History">
+        <Listing paged={history} empty={<p class="muted">Not written yet.</p>}>
+          {(entries) => (
+            <ol class="trail">
+              {entries.map((entry) => (
+                <li key={entry.version}>
+                  <div class="row">
+                    <Seq of={entry.version} /> <Agent name={entry.agent} /> <Badge>{entry.op}</Badge>
+                    <span class="muted push"><Time at={entry.at} /></span>
+                  </div>
+                  <Quote text={entry.reason} />
+                  <Value of={entry.value} absent={absence(entry)} />
+                </li>
+              ))}
+            </ol>
+          )}
+        </Listing>
+      </Section>
+    </>
+  );
+}

@@ -1,0 +1,79 @@
+import { useState } from "preact/hooks";
+import type { Field } from "../api/types.js";
+import { usePages } from "../api/use-load.js";
+import { adjust, link, param, selectLink } from "../app/route.js";
+import { limits } from "../limits.js";
+import { useRun } from "../run/run.js";
+import { counted, oneLineJson } from "../ui/format.js";
+import { Search } from "../ui/forms.js";
+import { Agent, Badge, Seq, Time } from "../ui/labels.js";
+import { Empty, Listing } from "../ui/states.js";
+import { Table } from "../ui/table.js";
+import { absence } from "../ui/value.js";
+import { type TreeRow, treeRows } from "./field-tree.js";
+
+const indentOf = ({ depth }: TreeRow) => ({ paddingLeft: `${12 + depth * 18}px` });
+
+export function StateTab() {
+  const { api, at, revision } = useRun();
+  const prefix = param("under");
+  const fields = usePages<Field>(api, "/fields", { at, prefix, limit: limits.treeFields }, revision);
+  const [folded, setFolded] = useState<ReadonlySet<string>>(new Set());
+  const toggle = (path: string): void => {
+    setFolded(new Set(folded.has(path) ? [...folded].filter((other) => other !== path) : [...folded, path]));
+  };
+  const typed = param("search")?.trim() ?? "";
+  const matching = (items: Field[]): Field[] => items.filter(({ path }) => path.toLowerCase().includes(typed.toLowerCase()));
+  return (
+    <>
+      <div class="row">
+        <Search name="search" label="Filter by path" />
+        {prefix && <button onClick={() => { adjust({ under: undefined }); }}>Under {prefix} · show all</button>}
+        {fields.more && <span class="muted">More fields follow these.</span>}
+        {fields.more && typed && <a href={link({ under: typed.replace(/^\/+|\/+$/g, ""), search: undefined })}>Load those under “{typed}”</a>}
+      </div>
+      <Listing paged={fields} empty={<Empty title="No fields to show">{at === undefined ? "Fields that you may read appear here as agents write them." : `None that you may read existed at #${at}.`}</Empty>}>
+        {(items) =>
+          matching(items).length === 0 ? (
+            <Empty title="No loaded path matches" />
+          ) : (
+            <Table label="State" columns={["Field", "Value", "Written by", "Version", "When"]}>
+              {treeRows(matching(items), folded).map((row) =>
+                row.field ? (
+                  <FieldRow key={`${row.path} ${row.field.version}`} row={row} field={row.field} />
+                ) : (
+                  <tr key={`${row.path}/`} class="folder">
+                    <td colSpan={5} style={indentOf(row)}>
+                      <button class="path" aria-expanded={!folded.has(row.path)} onClick={() => { toggle(row.path); }}>{row.name}/</button>
+                    </td>
+                  </tr>
+                ),
+              )}
+            </Table>
+          )
+        }
+      </Listing>
+    </>
+  );
+}
+
+function FieldRow({ row, field }: { row: TreeRow; field: Field }) {
+  const { head, at } = useRun();
+  const { path, value, itemCount, updatedBy, version, updatedAt } = field;
+  return (
+    <tr class={version === (at ?? head) ? "fresh" : undefined} aria-current={path === param("field")}>
+      <td style={indentOf(row)}>
+        <a class="path" href={selectLink({ field: path })} aria-label={path}>{row.name}</a>
+      </td>
+      <td class="fill">
+        <div class="row single">
+          {itemCount !== undefined && <Badge>{counted(itemCount, "item")}</Badge>}
+          <code class="clip">{value === undefined ? absence(field) : oneLineJson(value)}</code>
+        </div>
+      </td>
+      <td><Agent name={updatedBy} /></td>
+      <td><Seq of={version} /></td>
+      <td class="muted nowrap"><Time at={updatedAt} /></td>
+    </tr>
+  );
+}

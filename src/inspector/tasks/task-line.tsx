@@ -1,0 +1,52 @@
+import { serverNow } from "../api/clock.js";
+import type { ListedTask } from "../api/types.js";
+import { usePulse } from "../api/use-load.js";
+import { selectLink } from "../app/route.js";
+import { duration } from "../ui/format.js";
+import { Agent, Badge, Status } from "../ui/labels.js";
+
+const SOON_SECONDS = 15;
+const BLOCKED_ON: Record<NonNullable<ListedTask["blockedOn"]>, string> = {
+  dependency: "waits for other tasks",
+  approval: "waits for an approval",
+  condition: "waits for a field",
+  retry: "waits to retry",
+  failedDependency: "a dependency failed",
+  refusedApproval: "approval refused",
+};
+
+export function TaskLink({ id }: { id: string }) {
+  return <a class="path" href={selectLink({ task: id })}>{id}</a>;
+}
+
+export function LeaseClock({ expiresAt }: { expiresAt: string }) {
+  usePulse(1000);
+  const seconds = Math.floor((Date.parse(expiresAt) - serverNow()) / 1000);
+  const left = seconds >= 3600 ? duration(seconds) : `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  return (
+    <span class={`lease ${seconds < SOON_SECONDS ? "bad" : "busy"}`} title="Time left on the lease">
+      {seconds < 0 ? "lease over" : `${left} left`}
+    </span>
+  );
+}
+
+export function TaskStatus({ task }: { task: ListedTask }) {
+  return (
+    <>
+      <Status of={task.status} />
+      {task.stale && <Status of="stale" />}
+      {task.escalated && <Status of="escalated" />}
+      {task.handoff?.status === "pending" && <Badge tone="warn">handoff</Badge>}
+    </>
+  );
+}
+
+/** Who has the task, or what it waits for. `unfinished` are its dependencies that have not completed. */
+export function Whereabouts({ task, unfinished }: { task: ListedTask; unfinished: readonly string[] }) {
+  const { holder, leaseExpiresAt, blockedOn, finishedBy, status, assignee, errorCount } = task;
+  if (holder) return <><Agent name={holder} /> {leaseExpiresAt && <LeaseClock expiresAt={leaseExpiresAt} />}</>;
+  if (blockedOn === "dependency" && unfinished.length > 0) return <span class="clip">waits for {unfinished.join(", ")}</span>;
+  if (blockedOn) return <span class="clip">{BLOCKED_ON[blockedOn]}</span>;
+  if (status === "ready") return <span class="clip">{errorCount > 0 && "retry "}for {assignee.join(", ").replace(/^\*$/, "anyone")}</span>;
+  return finishedBy ? <Agent name={finishedBy} /> : null;
+}

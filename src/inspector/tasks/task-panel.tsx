@@ -1,0 +1,92 @@
+import { url } from "../api/api.js";
+import type { AuditEntry, Task } from "../api/types.js";
+import { useGet, usePages, usePulse } from "../api/use-load.js";
+import { CommitTrail } from "../audit/commit-trail.js";
+import { HandoffNote } from "../inbox/handoff-card.js";
+import { isOpen, useRun } from "../run/run.js";
+import { PathLink } from "../state/path-link.js";
+import { Action } from "../ui/dialog.js";
+import { words } from "../ui/format.js";
+import { TextField } from "../ui/forms.js";
+import { Agent, Facts, Section, Seq, Time } from "../ui/labels.js";
+import { Await, Listing } from "../ui/states.js";
+import { Value } from "../ui/value.js";
+import { LeaseClock, TaskLink, TaskStatus } from "./task-line.js";
+
+export function TaskPanel({ id }: { id: string }) {
+  const { api, at, head, revision } = useRun();
+  const task = useGet<Task>(api, url`/tasks/${id}`, { at }, `${revision} ${usePulse()}`);
+  const commits = usePages<AuditEntry>(api, "/audit", { task: id, order: "desc", limit: 10 }, head);
+  return (
+    <>
+      <Await loaded={task}>{(task) => <Details task={task} />}</Await>
+      <Section title="Commits">
+        <Listing paged={commits} empty={<p class="muted">None that you may read.</p>}>
+          {(entries) => <CommitTrail commits={entries} />}
+        </Listing>
+      </Section>
+    </>
+  );
+}
+
+function Details({ task }: { task: Task }) {
+  const { at, rights, workflow } = useRun();
+  const { blockers, staleBecause, errors, handoff, holder, leaseExpiresAt, dependsOn, inputs } = task;
+  const values = Object.entries({ Input: task.input, Result: task.result, Feedback: task.feedback });
+  return (
+    <>
+      {task.title && <p class="strong">{task.title}</p>}
+      <div class="row">
+        <TaskStatus task={task} />
+        <span class="push" />
+        {at === undefined && rights.taskManager && isOpen(workflow) && <CancelOrReopen task={task} />}
+      </div>
+      {blockers.map(({ detail }) => <p class="notice plain">{detail}</p>)}
+      {staleBecause.map(({ path, task, seq }) => (
+        <p class="notice warn">
+          Stale: {path ? <PathLink path={path} /> : task ? <TaskLink id={task} /> : "something hidden from you"} changed {seq && <Seq of={seq} />}
+        </p>
+      ))}
+      <Facts
+        of={{
+          Holder: holder && <><Agent name={holder} /> {leaseExpiresAt && <LeaseClock expiresAt={leaseExpiresAt} />}</>,
+          "Finished by": task.finishedBy && <Agent name={task.finishedBy} />,
+          "Assigned to": task.assignee.join(", "),
+          Attempt: `${task.attempt} of ${task.maxAttempts}`,
+          Deadline: task.deadline && <Time at={task.deadline} />,
+          "Part of": task.parent && <TaskLink id={task.parent} />,
+          "Depends on": dependsOn.length > 0 && dependsOn.map((id) => <TaskLink id={id} />),
+          Inputs: inputs.length > 0 && inputs.map((path) => <PathLink path={path} />),
+        }}
+      />
+      {handoff && <Section title={`Handoff, ${handoff.status}`}><HandoffNote handoff={handoff} /></Section>}
+      {values.map(([title, value]) => (value ?? null) !== null && <Section title={title}><Value of={value} /></Section>)}
+      {errors.length > 0 && (
+        <Section title="Errors">
+          {errors.map(({ attempt, cause, message, seq }) => (
+            <p class="notice bad">Attempt {attempt}, {words(cause)}: {message} <Seq of={seq} /></p>
+          ))}
+        </Section>
+      )}
+    </>
+  );
+}
+
+function CancelOrReopen({ task: { id, status, version } }: { task: Task }) {
+  const { api } = useRun();
+  const finished = ["completed", "failed", "cancelled"].includes(status);
+  return (
+    <Action
+      label={finished ? "Reopen task" : "Cancel task"}
+      title={`${finished ? "Reopen" : "Cancel"} ${id}`}
+      danger={!finished}
+      perform={async ({ note }) => {
+        const body = { ifVersion: version, [finished ? "feedback" : "reason"]: note || undefined };
+        await api.send("POST", url`/tasks/${id}/${finished ? "reopen" : "cancel"}`, body);
+        return `The task is ${finished ? "open again" : "cancelled"}.`;
+      }}
+    >
+      <TextField label={finished ? "Feedback for the next attempt (optional)" : "Reason (optional)"} name="note" />
+    </Action>
+  );
+}

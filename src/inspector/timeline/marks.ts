@@ -1,0 +1,66 @@
+import type { AuditEntry, AuditOperation, Refusal } from "../api/types.js";
+import { counted, shortened, words } from "../ui/format.js";
+
+export const markKinds = ["write", "task", "decision", "conflict", "refusal", "other"] as const;
+
+/** No agent's name is empty, so this lane cannot collide with one. */
+export const HIDDEN_LANE = "";
+
+/** What the timeline keeps of a commit or refusal: no values. */
+export interface Mark {
+  readonly id: string;
+  readonly seq: number;
+  readonly lane: string;
+  readonly kind: (typeof markKinds)[number] | "hidden";
+  readonly label: string;
+  readonly selection: { commit?: number; refusal?: number };
+}
+
+const CONFLICT_CODES = ["version_conflict", "version_required", "stale_read", "stale_inputs"];
+const NAMED_OPERATIONS = 3;
+
+/** What an operation acted on. */
+export function subjectOf(operation: AuditOperation): string {
+  const { path, approval, name, task, ops } = operation;
+  const proposed = Array.isArray(ops) ? (ops[0] as AuditOperation | undefined)?.path : undefined;
+  return [path, proposed, approval, name, task].find((member) => typeof member === "string") ?? "";
+}
+
+export function summarize(ops: readonly AuditOperation[]): string {
+  const sorted = ops.toSorted((a, b) => Number(a.automatic ?? 0) - Number(b.automatic ?? 0));
+  const named = sorted.slice(0, NAMED_OPERATIONS).map((operation) => `${operation.op} ${subjectOf(operation)}`.trim());
+  return named.join(", ") + (ops.length > named.length ? ` and ${ops.length - named.length} more` : "");
+}
+
+function kindOf(ops: readonly AuditOperation[]): Mark["kind"] {
+  const has = (pattern: RegExp): boolean => ops.some(({ op, automatic }) => !automatic && pattern.test(op));
+  if (ops.some(({ lost }) => lost)) return "conflict";
+  if (has(/^(approval\.(request|decide)|proposal\.)/)) return "decision";
+  if (has(/^task\./)) return "task";
+  return ops.some(({ path }) => path) ? "write" : "other";
+}
+
+export function commitMark({ seq, agent, ops, reason }: AuditEntry): Mark {
+  const mark = { id: `commit ${seq}`, seq, selection: { commit: seq } };
+  if (!ops || !agent) return { ...mark, lane: HIDDEN_LANE, kind: "hidden", label: `#${seq}: hidden from you` };
+  const kind = kindOf(ops);
+  const what = `${kind === "conflict" ? "conflict, " : ""}${summarize(ops)}${reason ? ` — ${reason}` : ""}`;
+  return { ...mark, lane: agent, kind, label: shortened(`#${seq} ${agent}: ${what}`, 200) };
+}
+
+/** One mark for all that an agent was refused between two commits. A queued write has its commit's mark already. */
+export function refusalMarks(refusals: readonly Refusal[]): Mark[] {
+  const groups = new Map<string, Refusal[]>();
+  for (const refusal of refusals.filter(({ code }) => code !== "queued")) {
+    const id = `refusal ${refusal.seq} ${refusal.agent}`;
+    groups.set(id, [...(groups.get(id) ?? []), refusal]);
+  }
+  return [...groups].flatMap(([id, [first, ...others]]) => {
+    if (!first) return [];
+    const { seq, agent, code, path } = first;
+    const kind = [first, ...others].every((refusal) => CONFLICT_CODES.includes(refusal.code)) ? "conflict" : "refusal";
+    const more = others.length > 0 ? `and ${counted(others.length, "other")}` : "";
+    const label = `Refused after #${seq}, ${agent}: ${words(code)} ${path ?? ""} ${more}`.trim();
+    return { id, seq, lane: agent, kind, label, selection: { refusal: seq } };
+  });
+}

@@ -1,0 +1,47 @@
+import { stringifyJson } from "../../kernel/json/stringify.js";
+import { isJsonObject } from "../../kernel/json/value.js";
+
+const UNITS = [["d", 86_400], ["h", 3600], ["min", 60]] as const;
+const ONE_LINE_CHARACTERS = 48;
+
+export function duration(seconds: number): string {
+  const [unit, size] = UNITS.find(([, size]) => seconds >= size) ?? ["s", 1];
+  return `${Math.floor(seconds / size)} ${unit}`;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function byteSize(bytes: number): string {
+  if (bytes < 1024) return counted(bytes, "byte");
+  return bytes < 1024 ** 2 ? `${(bytes / 1024).toFixed(1)} KiB` : `${(bytes / 1024 ** 2).toFixed(1)} MiB`;
+}
+
+/** `staleTasks` and `version_conflict` as plain words. */
+export function words(name: string): string {
+  return name.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`).replaceAll("_", " ");
+}
+
+export function shortened(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length).replace(/[\ud800-\udbff]$/, "")}…` : text;
+}
+
+export function oneLineJson(value: unknown): string {
+  return shortened(stringifyJson(value), 200);
+}
+
+/** Like `JSON.stringify(value, null, 2)`, but numbers keep their digits and short lists stay on one line. */
+export function indentedJson(value: unknown, indent = ""): string {
+  const inner = `${indent}  `;
+  const block = (open: string, lines: string[], close: string): string =>
+    lines.length === 0 ? open + close : `${open}\n${inner}${lines.join(`,\n${inner}`)}\n${indent}${close}`;
+  if (Array.isArray(value)) {
+    const items = value.map((item) => indentedJson(item, inner));
+    const line = items.join(", ");
+    return line.length <= ONE_LINE_CHARACTERS && !line.includes("\n") ? `[${line}]` : block("[", items, "]");
+  }
+  if (!isJsonObject(value)) return stringifyJson(value);
+  const members = Object.entries(value).map(([key, member]) => `${JSON.stringify(key)}: ${indentedJson(member, inner)}`);
+  return block("{", members, "}");
+}

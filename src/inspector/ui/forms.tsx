@@ -1,0 +1,103 @@
+import type { ComponentChildren } from "preact";
+import { useId, useState } from "preact/hooks";
+import { adjust, param } from "../app/route.js";
+
+export type FormValues = Partial<Record<string, string>>;
+
+interface FormProps {
+  /** The label of the one submit button. A form with several brings its own, each named `choice`. */
+  readonly action?: string;
+  readonly danger?: boolean | undefined;
+  readonly onSubmit: (values: FormValues) => Promise<void>;
+  readonly children?: ComponentChildren;
+}
+
+/** Sends once at a time, and on a refusal keeps what was typed and says why. */
+export function Form({ action, danger, onSubmit, children }: FormProps) {
+  const [{ busy, error }, setOutcome] = useState<{ busy?: true; error?: Error }>({});
+  async function submit(form: HTMLFormElement, submitter: HTMLElement | null): Promise<void> {
+    setOutcome({ busy: true });
+    try {
+      await onSubmit(Object.fromEntries(new FormData(form, submitter)) as FormValues);
+      setOutcome({});
+    } catch (error) {
+      setOutcome({ error: error as Error });
+    }
+  }
+  return (
+    <form
+      class="stack"
+      aria-busy={busy}
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (!busy) void submit(event.currentTarget, event.submitter);
+      }}
+    >
+      {children}
+      {error && <p class="notice bad" role="alert">{error.message}</p>}
+      {action && <button class={danger ? "primary danger" : "primary"}>{action}</button>}
+    </form>
+  );
+}
+
+interface TextFieldProps {
+  readonly label: string;
+  readonly name: string;
+  readonly hint?: string;
+  readonly type?: "password";
+  readonly rows?: number;
+  readonly defaultValue?: string | undefined;
+  readonly placeholder?: string;
+  readonly required?: boolean;
+  readonly autofocus?: boolean;
+}
+
+export function TextField({ label, hint, rows, type, defaultValue, ...rest }: TextFieldProps) {
+  const id = useId();
+  // A live run redraws the form; what it started with must not move under the person typing.
+  const [initial] = useState(defaultValue);
+  const shared = { ...rest, id, defaultValue: initial, autocomplete: "off", "aria-describedby": hint && `${id}-hint` };
+  return (
+    <div class="text-field">
+      <label for={id}>{label}</label>
+      {rows ? <textarea rows={rows} spellcheck={false} {...shared} /> : type ? <input type="password" {...shared} /> : <input type="text" {...shared} />}
+      {hint && <small id={`${id}-hint`}>{hint}</small>}
+    </div>
+  );
+}
+
+/** Its text is the link's parameter `name`. */
+export function Search({ name, label }: { name: string; label: string }) {
+  return (
+    <input type="search" aria-label={label} placeholder={label} value={param(name) ?? ""} onInput={({ currentTarget }) => { adjust({ [name]: currentTarget.value }); }} />
+  );
+}
+
+interface ChoiceProps {
+  readonly name: string;
+  readonly label: string;
+  /** The text for no choice. */
+  readonly none: string;
+  readonly options: readonly string[];
+}
+
+/** Its choice is the link's parameter `name`. */
+export function Choice({ name, label, none, options }: ChoiceProps) {
+  return (
+    <select aria-label={label} value={param(name) ?? ""} onChange={({ currentTarget }) => { adjust({ [name]: currentTarget.value }); }}>
+      <option value="">{none}</option>
+      {options.map((option) => <option key={option} value={option}>{option}</option>)}
+    </select>
+  );
+}
+
+/** Two or three views of one thing; the chosen one is the link's parameter `name`. */
+export function Switch({ name, chosen, options }: { name: string; chosen: string; options: readonly string[] }) {
+  return (
+    <div class="switch">
+      {options.map((option) => (
+        <button aria-pressed={option === chosen} onClick={() => { adjust({ [name]: option }); }}>{option}</button>
+      ))}
+    </div>
+  );
+}

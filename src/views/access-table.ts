@@ -18,17 +18,35 @@ export const rightsSchema = z
   })
   .meta({
     id: "Rights",
-    examples: [{ agent: "lead", roles: ["coordinator"], coordinator: true, creator: true, taskManager: true }],
+    examples: [
+      { agent: "lead", roles: ["coordinator"], coordinator: true, creator: true, taskManager: true },
+    ],
   });
 
-const ruleShape = { pattern: z.string(), description: z.string().optional(), reducer: z.string(), onConflict: z.string() };
-const selectorsSchema = z.array(z.string()).describe("With `{agent}` filled in, and `{task}` as `holder:TASK`.");
+const ruleShape = {
+  pattern: z.string(),
+  description: z.string().optional(),
+  reducer: z.string(),
+  onConflict: z.string(),
+};
+const selectorsSchema = z
+  .array(z.string())
+  .describe("With `{agent}` filled in, and `{task}` as `holder:TASK`.");
 
 export const fieldRuleSchema = z
   .object({ ...ruleShape, read: selectorsSchema, write: selectorsSchema, propose: selectorsSchema })
   .meta({
     id: "RuleInForce",
-    examples: [{ pattern: "agents/{agent}/**", reducer: "replace", onConflict: "reject", read: ["writer", "role:coordinator"], write: ["writer"], propose: [] }],
+    examples: [
+      {
+        pattern: "agents/{agent}/**",
+        reducer: "replace",
+        onConflict: "reject",
+        read: ["writer", "role:coordinator"],
+        write: ["writer"],
+        propose: [],
+      },
+    ],
   });
 
 const reachSchema = z
@@ -64,7 +82,11 @@ export const accessTableSchema = z
       {
         patterns: [{ pattern: "agents/{agent}/**", reducer: "replace", onConflict: "reject" }],
         items: [
-          { agent: "writer", roles: [], access: [{ read: ["own"], write: ["own"], propose: [], redacted: false }] },
+          {
+            agent: "writer",
+            roles: [],
+            access: [{ read: ["own"], write: ["own"], propose: [], redacted: false }],
+          },
         ],
         next: null,
       },
@@ -76,7 +98,13 @@ type Reach = z.infer<typeof reachSchema>;
 
 export function describeRights(access: Access): z.infer<typeof rightsSchema> {
   const { agent, roles, isCoordinator, isCreator } = access;
-  return { agent, roles: [...roles], coordinator: isCoordinator, creator: isCreator, taskManager: managesTasks(access) };
+  return {
+    agent,
+    roles: [...roles],
+    coordinator: isCoordinator,
+    creator: isCreator,
+    taskManager: managesTasks(access),
+  };
 }
 
 function outlineRule({ pattern, reducer, source: { description, onConflict = "reject" } }: FieldRule) {
@@ -85,8 +113,15 @@ function outlineRule({ pattern, reducer, source: { description, onConflict = "re
 
 export function describeRule(rule: FieldRule): z.infer<typeof fieldRuleSchema> {
   const filled = ({ selectors, bindings: { agent = "", task = "" } }: BoundSelectors): string[] =>
-    selectors.map((selector) => (selector === "{agent}" ? agent : selector === "{task}" ? `holder:${task}` : selector));
-  return { ...outlineRule(rule), read: filled(rule.read), write: filled(rule.write), propose: filled(rule.propose) };
+    selectors.map((selector) =>
+      selector === "{agent}" ? agent : selector === "{task}" ? `holder:${task}` : selector,
+    );
+  return {
+    ...outlineRule(rule),
+    read: filled(rule.read),
+    write: filled(rule.write),
+    propose: filled(rule.propose),
+  };
 }
 
 /** It follows from the spec alone, which every member may read. */
@@ -94,7 +129,10 @@ export async function readAccessTable(access: Access, { cursor, limit }: PageReq
   const { fields, source } = access.spec;
   const rules = fields.rules.flatMap(({ pattern }) => ruleInForce(fields, pattern) ?? []);
   const after = decodeCursor(cursor, cursorText) ?? "";
-  const agents = new Set([access.workflow.creator, ...(source.agents ? Object.keys(source.agents) : [ANY_MEMBER])]);
+  const agents = new Set([
+    access.workflow.creator,
+    ...(source.agents ? Object.keys(source.agents) : [ANY_MEMBER]),
+  ]);
 
   async function* rows(): AsyncIterable<Listed<Table["items"][number]>> {
     for (const agent of [...agents].filter((name) => name > after).sort()) {

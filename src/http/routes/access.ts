@@ -1,5 +1,12 @@
 import * as schemas from "../../kernel/schemas.js";
-import { accessTableSchema, describeRights, describeRule, fieldRuleSchema, readAccessTable, rightsSchema } from "../../views/access-table.js";
+import {
+  accessTableSchema,
+  describeRights,
+  describeRule,
+  fieldRuleSchema,
+  readAccessTable,
+  rightsSchema,
+} from "../../views/access-table.js";
 import { pageQuery } from "../query.js";
 import { WORKFLOW, route } from "../route.js";
 
@@ -22,7 +29,8 @@ export const accessRoutes = [
     description: "By the spec's rules, with what they inherit. Grants and the rights of admins come on top.",
     query: pageQuery,
     reply: accessTableSchema,
-    handle: ({ store, reader, query }) => store.readPinned(reader, ({ access }) => readAccessTable(access, query)),
+    handle: ({ store, reader, query }) =>
+      store.readPinned(reader, ({ access }) => readAccessTable(access, query)),
   }),
   route({
     method: "GET",
@@ -33,6 +41,7 @@ export const accessRoutes = [
     params: { path: schemas.path },
     reply: fieldRuleSchema,
     errors: ["unknown_field"],
-    handle: ({ store, reader, params }) => store.readPinned(reader, ({ access }) => describeRule(access.spec.fields.requireRule(params.path))),
+    handle: ({ store, reader, params }) =>
+      store.readPinned(reader, ({ access }) => describeRule(access.spec.fields.requireRule(params.path))),
   }),
 ];

@@ -9,7 +9,11 @@ import { Table } from "../ui/table.js";
 type Cell = AccessTable["items"][number]["access"][number];
 
 const AGENTS_PER_PAGE = 12;
-const RIGHTS: readonly ["read" | "write" | "propose", Tone][] = [["read", "busy"], ["write", "good"], ["propose", "open"]];
+const RIGHTS: readonly ["read" | "write" | "propose", Tone][] = [
+  ["read", "busy"],
+  ["write", "good"],
+  ["propose", "open"],
+];
 
 export function AccessTab() {
   const { api, epoch, head } = useRun();
@@ -19,25 +23,50 @@ export function AccessTab() {
   return (
     <>
       <p class="muted">
-        By today’s spec. “own” is where <code>{"{agent}"}</code> is the agent’s name; “held” is where it holds the <code>{"{task}"}</code>. Admins pass every rule.
+        By today’s spec. “own” is where <code>{"{agent}"}</code> is the agent’s name; “held” is where it holds
+        the <code>{"{task}"}</code>. Admins pass every rule.
       </p>
       <Await loaded={table}>
         {({ patterns, items, next }) => (
           <>
-            <Table label="Access" columns={["Field pattern", ...items.map(({ agent, roles }) => <><Agent name={agent} /><div>{roles.join(", ") || "no role"}</div></>)]}>
+            <Table
+              label="Access"
+              columns={[
+                "Field pattern",
+                ...items.map(({ agent, roles }) => (
+                  <>
+                    <Agent name={agent} />
+                    <div>{roles.join(", ") || "no role"}</div>
+                  </>
+                )),
+              ]}
+            >
               {patterns.map(({ pattern, description, reducer, onConflict }, index) => (
                 <tr key={pattern}>
                   <th scope="row" title={description}>
                     <code>{pattern}</code>
-                    <div class="muted">{reducer}{onConflict !== "reject" && `, ${onConflict} on conflict`}</div>
+                    <div class="muted">
+                      {reducer}
+                      {onConflict !== "reject" && `, ${onConflict} on conflict`}
+                    </div>
                   </th>
-                  {items.map(({ access: { [index]: cell } }) => <td>{cell && <Rights cell={cell} />}</td>)}
+                  {items.map(({ access: { [index]: cell } }) => (
+                    <td>{cell && <Rights cell={cell} />}</td>
+                  ))}
                 </tr>
               ))}
             </Table>
             <div class="row">
-              {cursor && <a class="button" href={link({ agents: undefined })}>First agents</a>}
-              {next && <a class="button" href={link({ agents: next })}>Next agents</a>}
+              {cursor && (
+                <a class="button" href={link({ agents: undefined })}>
+                  First agents
+                </a>
+              )}
+              {next && (
+                <a class="button" href={link({ agents: next })}>
+                  Next agents
+                </a>
+              )}
             </div>
           </>
         )}
@@ -45,7 +74,12 @@ export function AccessTab() {
       {grants.length > 0 && (
         <Section title="Granted for a time">
           {grants.map(({ agent, access, pattern, expiresAt }) => (
-            <div class="row"><Agent name={agent} /> may {access} <code>{pattern}</code> <span class="muted">ends <Time at={expiresAt} /></span></div>
+            <div class="row">
+              <Agent name={agent} /> may {access} <code>{pattern}</code>{" "}
+              <span class="muted">
+                ends <Time at={expiresAt} />
+              </span>
+            </div>
           ))}
         </Section>
       )}
@@ -58,7 +92,9 @@ function Rights({ cell }: { cell: Cell }) {
   if (held.length === 0) return <span class="muted">none</span>;
   return (
     <div class="row snug">
-      {held.map(([right, tone]) => <Badge tone={tone}>{[right, ...cell[right].filter((reach) => reach !== "all")].join(" ")}</Badge>)}
+      {held.map(([right, tone]) => (
+        <Badge tone={tone}>{[right, ...cell[right].filter((reach) => reach !== "all")].join(" ")}</Badge>
+      ))}
       {cell.redacted && <Badge tone="warn">redacted</Badge>}
     </div>
   );

@@ -12,9 +12,15 @@ const DEFAULT_TOKENS = 2000;
 
 export function ContextTab() {
   const { api, rights, head } = useRun();
-  const request = { maxTokens: seqParam("maxTokens") ?? DEFAULT_TOKENS, task: param("forTask"), query: param("query") };
+  const request = {
+    maxTokens: seqParam("maxTokens") ?? DEFAULT_TOKENS,
+    task: param("forTask"),
+    query: param("query"),
+  };
   // Each new view leaves a receipt on the server, so it is built on request, not on every commit.
-  const view = useLoad(JSON.stringify([api.scope, request]), 0, () => api.send<ContextView>("POST", "/context", request));
+  const view = useLoad(JSON.stringify([api.scope, request]), 0, () =>
+    api.send<ContextView>("POST", "/context", request),
+  );
   const build = ({ maxTokens, forTask, query }: FormValues): Promise<void> => {
     adjust({ maxTokens, forTask: forTask?.trim(), query });
     view.reload();
@@ -24,9 +30,16 @@ export function ContextTab() {
     <>
       <Form onSubmit={build}>
         <div class="row">
-          <label class="row">Token budget <input type="number" name="maxTokens" min={1} required defaultValue={request.maxTokens} /></label>
-          <label class="row">Task <input name="forTask" placeholder="optional" defaultValue={request.task} /></label>
-          <label class="row">Query <input name="query" placeholder="optional" defaultValue={request.query} /></label>
+          <label class="row">
+            Token budget{" "}
+            <input type="number" name="maxTokens" min={1} required defaultValue={request.maxTokens} />
+          </label>
+          <label class="row">
+            Task <input name="forTask" placeholder="optional" defaultValue={request.task} />
+          </label>
+          <label class="row">
+            Query <input name="query" placeholder="optional" defaultValue={request.query} />
+          </label>
           <button class="primary">Build view</button>
         </div>
       </Form>
@@ -34,15 +47,27 @@ export function ContextTab() {
         {({ text, tokens, seq, omitted }) => (
           <>
             <div class="row">
-              <strong>{tokens.toLocaleString("en")} of {counted(request.maxTokens, "token")}</strong>
+              <strong>
+                {tokens.toLocaleString("en")} of {counted(request.maxTokens, "token")}
+              </strong>
               <span class="row muted">
-                is what <Agent name={rights.agent} /> would be shown at #{seq}. {seq < head && "The run has moved on since."}
+                is what <Agent name={rights.agent} /> would be shown at #{seq}.{" "}
+                {seq < head && "The run has moved on since."}
               </span>
             </div>
-            <div class="tall"><Code text={text} /></div>
+            <div class="tall">
+              <Code text={text} />
+            </div>
             {omitted.items.length > 0 && (
               <Section title="Left out for lack of room">
-                <p><code>{omitted.items.map((item) => Object.values(item).find((name) => typeof name === "string")).join(", ")}</code>{omitted.more && " and more"}</p>
+                <p>
+                  <code>
+                    {omitted.items
+                      .map((item) => Object.values(item).find((name) => typeof name === "string"))
+                      .join(", ")}
+                  </code>
+                  {omitted.more && " and more"}
+                </p>
               </Section>
             )}
           </>

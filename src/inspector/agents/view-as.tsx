@@ -42,13 +42,19 @@ function KnownAgents() {
       api.in(id).items<AuditEntry>("/audit", { order: "desc" }),
     ]);
     const seen = [...table.items, ...recent].flatMap(({ agent }) => agent ?? []);
-    return [...new Set(seen)].filter((name) => !name.endsWith("*") && name !== "system" && name !== identity.agent).sort();
+    return [...new Set(seen)]
+      .filter((name) => !name.endsWith("*") && name !== "system" && name !== identity.agent)
+      .sort();
   });
   return (
     <div class="row">
-      {names.filter((name) => canActAs(identity, name)).map((name) => (
-        <a class="button" href={viewLink(id, name)}><Agent name={name} /></a>
-      ))}
+      {names
+        .filter((name) => canActAs(identity, name))
+        .map((name) => (
+          <a class="button" href={viewLink(id, name)}>
+            <Agent name={name} />
+          </a>
+        ))}
     </div>
   );
 }
@@ -60,9 +66,13 @@ export function ViewingAsNotice() {
   return (
     <p class="notice open">
       <span class="grow">
-        Viewing as <strong>{rights.agent}</strong>{rights.roles.length > 0 && ` (${rights.roles.join(", ")})`}. What you do here is recorded as {rights.agent}, acted by {identity.agent}.
+        Viewing as <strong>{rights.agent}</strong>
+        {rights.roles.length > 0 && ` (${rights.roles.join(", ")})`}. What you do here is recorded as{" "}
+        {rights.agent}, acted by {identity.agent}.
       </span>
-      <a class="button" href={viewLink(workflow.id, undefined)}>Stop</a>
+      <a class="button" href={viewLink(workflow.id, undefined)}>
+        Stop
+      </a>
     </p>
   );
 }

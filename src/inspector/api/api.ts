@@ -29,7 +29,9 @@ export function url(parts: TemplateStringsArray, ...names: (string | number)[]):
 
 export function queryText(query: Query): string {
   const given = Object.entries(query).filter(([, value]) => value !== undefined && value !== "");
-  return given.length > 0 ? `?${String(new URLSearchParams(given.map(([name, value]) => [name, String(value)])))}` : "";
+  return given.length > 0
+    ? `?${String(new URLSearchParams(given.map(([name, value]) => [name, String(value)])))}`
+    : "";
 }
 
 // The server decodes only the escapes of non-ASCII bytes in these headers.

@@ -36,7 +36,7 @@ class Loader<Data> {
 
   private async run(): Promise<void> {
     this.running = true;
-    for (let load; !this.stopped && (load = this.wanted); ) {
+    for (let load; !this.stopped && (load = this.wanted);) {
       this.wanted = undefined;
       clearTimeout(this.retry);
       await this.attempt(load);
@@ -52,17 +52,37 @@ class Loader<Data> {
     } catch (error) {
       this.error = error as Error;
       if (!isPassing(error)) this.data = undefined;
-      else this.retry = window.setTimeout(() => { this.request(load); }, limits.pollMilliseconds);
+      else
+        this.retry = window.setTimeout(() => {
+          this.request(load);
+        }, limits.pollMilliseconds);
     }
   }
 }
 
 /** A new `subject` starts empty. A new `revision` keeps the old data on screen until the new has come. */
-export function useLoad<Data>(subject: string, revision: string | number, load: () => Promise<Data>): Loaded<Data> {
+export function useLoad<Data>(
+  subject: string,
+  revision: string | number,
+  load: () => Promise<Data>,
+): Loaded<Data> {
   const [, redraw] = useReducer((count: number) => count + 1, 0);
-  const loader = useMemo(() => new Loader<Data>(() => { redraw(undefined); }), [subject]);
-  const reload = (): void => { loader.request(load); };
-  useEffect(() => () => { loader.stop(); }, [loader]);
+  const loader = useMemo(
+    () =>
+      new Loader<Data>(() => {
+        redraw(undefined);
+      }),
+    [subject],
+  );
+  const reload = (): void => {
+    loader.request(load);
+  };
+  useEffect(
+    () => () => {
+      loader.stop();
+    },
+    [loader],
+  );
   useEffect(reload, [loader, revision]);
   return { data: loader.data, error: loader.error, reload };
 }
@@ -72,8 +92,15 @@ function subjectOf(api: Api, path: string, { at, from, to, before, ...rest }: Qu
   return JSON.stringify([api.scope, path, rest]);
 }
 
-export function useGet<Reply>(api: Api, path: string, query: Query, revision: string | number): Loaded<Reply> {
-  return useLoad(subjectOf(api, path, query), JSON.stringify([query, revision]), () => api.get<Reply>(path, query));
+export function useGet<Reply>(
+  api: Api,
+  path: string,
+  query: Query,
+  revision: string | number,
+): Loaded<Reply> {
+  return useLoad(subjectOf(api, path, query), JSON.stringify([query, revision]), () =>
+    api.get<Reply>(path, query),
+  );
 }
 
 /** The first pages of a list: one, and one more for each call of `more`. */
@@ -91,7 +118,9 @@ export function usePages<Item>(api: Api, path: string, query: Query, revision: s
     }
     return { items, next };
   });
-  const more = (): void => { setAsked({ subject, pages: pages + 1 }); };
+  const more = (): void => {
+    setAsked({ subject, pages: pages + 1 });
+  };
   return { ...rest, data: data?.items, more: data?.next ? more : undefined };
 }
 
@@ -102,7 +131,9 @@ export function usePulse(milliseconds: number = limits.pollMilliseconds): number
     const timer = setInterval(() => {
       if (!document.hidden) setPulse((count) => count + 1);
     }, milliseconds);
-    return () => { clearInterval(timer); };
+    return () => {
+      clearInterval(timer);
+    };
   }, [milliseconds]);
   return pulse;
 }

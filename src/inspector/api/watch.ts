@@ -20,8 +20,11 @@ export async function watch(api: Api, after: number, watcher: Watcher): Promise<
       const { body } = await api.fetch(`/watch?after=${after}`, { signal });
       watcher.onConnection("live");
       failures = 0;
-      const events = body?.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream()).getReader();
-      for (let event; (event = (await events?.read())?.value); ) {
+      const events = body
+        ?.pipeThrough(new TextDecoderStream())
+        .pipeThrough(new EventSourceParserStream())
+        .getReader();
+      for (let event; (event = (await events?.read())?.value);) {
         const entry = JSON.parse(event.data) as Partial<AuditEntry>;
         if (event.id === undefined || entry.seq === undefined) continue;
         after = entry.seq;
@@ -35,6 +38,8 @@ export async function watch(api: Api, after: number, watcher: Watcher): Promise<
     }
     if (signal.aborted) return;
     watcher.onConnection("reconnecting");
-    await new Promise((resume) => setTimeout(resume, Math.min(250 * 2 ** failures, LONGEST_PAUSE_MILLISECONDS)));
+    await new Promise((resume) =>
+      setTimeout(resume, Math.min(250 * 2 ** failures, LONGEST_PAUSE_MILLISECONDS)),
+    );
   }
 }

@@ -34,7 +34,14 @@ export function App() {
 function SignedIn({ token, signOut }: { token: string; signOut: (why?: string) => void }) {
   const project = param("project");
   const api = useMemo(
-    () => new Api({ token, project, onUnauthenticated: ({ message }) => { signOut(message); } }),
+    () =>
+      new Api({
+        token,
+        project,
+        onUnauthenticated: ({ message }) => {
+          signOut(message);
+        },
+      }),
     [project],
   );
   const whoami = useGet<Identity>(api, "/whoami", {}, 0);
@@ -57,7 +64,11 @@ function SignedIn({ token, signOut }: { token: string; signOut: (why?: string) =
     <Await loaded={whoami}>
       {(identity) => (
         <SessionContext.Provider value={{ api, identity }}>
-          <TopBar onSignOut={() => { signOut(); }} />
+          <TopBar
+            onSignOut={() => {
+              signOut();
+            }}
+          />
           <CurrentPage />
           <Toasts />
         </SessionContext.Provider>

@@ -19,7 +19,9 @@ function read(): void {
 export function useRouter(beforeRead: () => void): void {
   const [, setAddress] = useState(() => (read(), current.href));
   useEffect(() => {
-    redraw = () => { setAddress(current.href); };
+    redraw = () => {
+      setAddress(current.href);
+    };
     addEventListener("hashchange", () => {
       beforeRead();
       read();
@@ -67,5 +69,7 @@ export function adjust(changes: Query): void {
   current = new URL(`route:${href.slice(1)}`);
   redraw();
   clearTimeout(pendingWrite);
-  pendingWrite = window.setTimeout(() => { history.replaceState(null, "", href); }, 100);
+  pendingWrite = window.setTimeout(() => {
+    history.replaceState(null, "", href);
+  }, 100);
 }

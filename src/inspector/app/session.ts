@@ -41,5 +41,7 @@ export function adoptLinkedToken(): void {
 
 /** Only decides what to offer; the server checks. */
 export function canActAs({ admin, actAs }: Identity, agent: string): boolean {
-  return admin || actAs.some((name) => (name.endsWith("*") ? agent.startsWith(name.slice(0, -1)) : agent === name));
+  return (
+    admin || actAs.some((name) => (name.endsWith("*") ? agent.startsWith(name.slice(0, -1)) : agent === name))
+  );
 }

@@ -16,6 +16,8 @@ export function useShortcuts(actions: Readonly<Record<string, () => void>>): voi
       action();
     };
     addEventListener("keydown", onKey);
-    return () => { removeEventListener("keydown", onKey); };
+    return () => {
+      removeEventListener("keydown", onKey);
+    };
   }, []);
 }

@@ -3,7 +3,13 @@ import { Form, TextField } from "../ui/forms.js";
 import { adjust, param } from "./route.js";
 import { storeToken } from "./session.js";
 
-export function SignIn({ notice, onSignedIn }: { notice: string | undefined; onSignedIn: (token: string) => void }) {
+export function SignIn({
+  notice,
+  onSignedIn,
+}: {
+  notice: string | undefined;
+  onSignedIn: (token: string) => void;
+}) {
   async function signIn({ token: typed = "", project = "", remember }: Partial<Record<string, string>>) {
     const token = typed.trim().replace(/^Bearer\s+/i, "");
     if (!/^[!-~]+$/.test(token)) throw new Error("A token has no spaces or accents. Copy it again, whole.");
@@ -16,11 +22,23 @@ export function SignIn({ notice, onSignedIn }: { notice: string | undefined; onS
     <main class="sign-in card">
       <img src="ui/icon.svg" alt="" width="40" height="40" />
       <h1>Sign in to Stateboard</h1>
-      <p class="muted">You will see what your token may read. The server prints an admin token when it starts.</p>
-      {notice && <p class="notice bad" role="alert">{notice}</p>}
+      <p class="muted">
+        You will see what your token may read. The server prints an admin token when it starts.
+      </p>
+      {notice && (
+        <p class="notice bad" role="alert">
+          {notice}
+        </p>
+      )}
       <Form action="Sign in" onSubmit={signIn}>
         <TextField label="Token" name="token" type="password" required autofocus />
-        <TextField label="Project" name="project" placeholder="default" defaultValue={param("project")} hint="Only the root token needs one." />
+        <TextField
+          label="Project"
+          name="project"
+          placeholder="default"
+          defaultValue={param("project")}
+          hint="Only the root token needs one."
+        />
         <label class="row">
           <input type="checkbox" name="remember" /> Stay signed in on this device
         </label>

@@ -22,7 +22,9 @@ export function TopBar({ onSignOut }: { onSignOut: () => void }) {
   const { api, identity } = useSession();
   const waiting = usePages<AttentionItem>(api, "/attention", {}, usePulse());
   const [helping, setHelping] = useState(false);
-  const help = (): void => { setHelping(true); };
+  const help = (): void => {
+    setHelping(true);
+  };
   useShortcuts({ "?": help, "/": () => document.querySelector<HTMLElement>("input[type=search]")?.focus() });
   const target = (name: string) => ({
     href: pageLink(name),
@@ -43,15 +45,30 @@ export function TopBar({ onSignOut }: { onSignOut: () => void }) {
       <span class="row push">
         <Agent name={identity.agent} /> <span class="muted">in {identity.project}</span>
       </span>
-      <select class="quiet" aria-label="Theme" onChange={({ currentTarget }) => { applyTheme(currentTarget.value); }}>
+      <select
+        class="quiet"
+        aria-label="Theme"
+        onChange={({ currentTarget }) => {
+          applyTheme(currentTarget.value);
+        }}
+      >
         {themes.map((theme) => (
           <option value={theme} selected={theme === chosenTheme()}>{`Theme: ${theme}`}</option>
         ))}
       </select>
-      <button class="quiet" onClick={help}>Shortcuts</button>
-      <button class="quiet" onClick={onSignOut}>Sign out</button>
+      <button class="quiet" onClick={help}>
+        Shortcuts
+      </button>
+      <button class="quiet" onClick={onSignOut}>
+        Sign out
+      </button>
       {helping && (
-        <Dialog title="Keyboard shortcuts" onClose={() => { setHelping(false); }}>
+        <Dialog
+          title="Keyboard shortcuts"
+          onClose={() => {
+            setHelping(false);
+          }}
+        >
           <Facts of={SHORTCUTS} />
         </Dialog>
       )}

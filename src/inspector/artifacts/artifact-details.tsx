@@ -13,8 +13,16 @@ import { Download, Preview } from "./preview.js";
 
 type Related = Lineage["upstream"][number];
 
-export function ArtifactStatus({ artifact: { stale, validation } }: { artifact: Pick<Related, "stale" | "validation"> }) {
-  return <>{validation && <Status of={validation.status} />} {stale && <Status of="stale" />}</>;
+export function ArtifactStatus({
+  artifact: { stale, validation },
+}: {
+  artifact: Pick<Related, "stale" | "validation">;
+}) {
+  return (
+    <>
+      {validation && <Status of={validation.status} />} {stale && <Status of="stale" />}
+    </>
+  );
 }
 
 export function ArtifactDetails({ name, version }: { name: string; version: number | undefined }) {
@@ -32,7 +40,12 @@ export function ArtifactDetails({ name, version }: { name: string; version: numb
             </div>
             <Facts
               of={{
-                Made: <><Seq of={artifact.version} /> by <Agent name={artifact.producer} /> <Time at={artifact.createdAt} /></>,
+                Made: (
+                  <>
+                    <Seq of={artifact.version} /> by <Agent name={artifact.producer} />{" "}
+                    <Time at={artifact.createdAt} />
+                  </>
+                ),
                 Task: artifact.task && <TaskLink id={artifact.task} />,
                 Content: `${artifact.contentType}, ${byteSize(artifact.size)}`,
                 "SHA-256": <code>{artifact.sha256}</code>,
@@ -40,13 +53,25 @@ export function ArtifactDetails({ name, version }: { name: string; version: numb
                 Review: artifact.validation?.note,
                 Versions: (
                   <Listing paged={versions} empty={null}>
-                    {(items) => items.map((item) => <a class="button" href={artifactLink(name, item.version)} aria-current={item.version === artifact.version}>#{item.version}</a>)}
+                    {(items) =>
+                      items.map((item) => (
+                        <a
+                          class="button"
+                          href={artifactLink(name, item.version)}
+                          aria-current={item.version === artifact.version}
+                        >
+                          #{item.version}
+                        </a>
+                      ))
+                    }
                   </Listing>
                 ),
               }}
             />
             <Preview artifact={artifact} />
-            <Section title="Lineage"><LineageGraph lineage={artifact} /></Section>
+            <Section title="Lineage">
+              <LineageGraph lineage={artifact} />
+            </Section>
           </>
         )}
       </Await>
@@ -76,7 +101,9 @@ function nodeOf(node: Related): GraphNode {
     content: (
       <>
         <strong class="clip">{name ?? path}</strong>
-        <span class="row single muted">{name === undefined ? "field" : "artifact"} #{version} <ArtifactStatus artifact={node} /></span>
+        <span class="row single muted">
+          {name === undefined ? "field" : "artifact"} #{version} <ArtifactStatus artifact={node} />
+        </span>
         <span class="row single muted">{producer && <Agent name={producer} />}</span>
       </>
     ),

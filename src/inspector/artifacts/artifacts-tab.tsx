@@ -12,7 +12,14 @@ export function ArtifactsTab() {
   const { api, at, revision } = useRun();
   const artifacts = usePages<Artifact>(api, "/artifacts", { at }, revision);
   return (
-    <Listing paged={artifacts} empty={<Empty title="No artifacts to show">Files that agents store appear here, with what each was made from.</Empty>}>
+    <Listing
+      paged={artifacts}
+      empty={
+        <Empty title="No artifacts to show">
+          Files that agents store appear here, with what each was made from.
+        </Empty>
+      }
+    >
       {(items) => {
         const name = param("artifact") ?? items[0]?.name ?? "";
         const version = seqParam("version") ?? items.find((item) => item.name === name)?.version;
@@ -20,9 +27,16 @@ export function ArtifactsTab() {
           <div class="split">
             <nav class="card choices" aria-label="Artifacts">
               {items.map((artifact) => (
-                <a key={artifact.name} href={artifactLink(artifact.name)} aria-current={artifact.name === name}>
+                <a
+                  key={artifact.name}
+                  href={artifactLink(artifact.name)}
+                  aria-current={artifact.name === name}
+                >
                   <strong>{artifact.name}</strong>
-                  <span class="row muted"><Agent name={artifact.producer} /> {byteSize(artifact.size)} <ArtifactStatus artifact={artifact} /></span>
+                  <span class="row muted">
+                    <Agent name={artifact.producer} /> {byteSize(artifact.size)}{" "}
+                    <ArtifactStatus artifact={artifact} />
+                  </span>
                 </a>
               ))}
             </nav>

@@ -26,9 +26,14 @@ export function Preview({ artifact }: { artifact: Artifact }) {
   const { contentType, size } = artifact;
   const imageType = IMAGE.exec(contentType)?.[0];
   if (size === 0) return <p class="absent">Empty</p>;
-  if (imageType && size <= limits.imagePreviewBytes) return <ImagePreview artifact={artifact} type={imageType} />;
+  if (imageType && size <= limits.imagePreviewBytes)
+    return <ImagePreview artifact={artifact} type={imageType} />;
   if (TEXT.test(contentType)) return <TextPreview artifact={artifact} />;
-  return <p class="absent">No preview for {byteSize(size)} of {contentType}. Download it to look inside.</p>;
+  return (
+    <p class="absent">
+      No preview for {byteSize(size)} of {contentType}. Download it to look inside.
+    </p>
+  );
 }
 
 function TextPreview({ artifact }: { artifact: Artifact }) {
@@ -38,7 +43,9 @@ function TextPreview({ artifact }: { artifact: Artifact }) {
   return (
     <>
       <Await loaded={text}>{(text) => <Code text={text} />}</Await>
-      {artifact.size > limits.textPreviewBytes && <small>The preview ends at {byteSize(limits.textPreviewBytes)}.</small>}
+      {artifact.size > limits.textPreviewBytes && (
+        <small>The preview ends at {byteSize(limits.textPreviewBytes)}.</small>
+      )}
     </>
   );
 }
@@ -47,8 +54,17 @@ function ImagePreview({ artifact, type }: { artifact: Artifact; type: string }) 
   const { api } = useRun();
   const image = useLoad(artifact.sha256, 0, async () => inertBlob(await content(api, artifact), type));
   const source = useMemo(() => image.data && URL.createObjectURL(image.data), [image.data]);
-  useEffect(() => () => { if (source) URL.revokeObjectURL(source); }, [source]);
-  return <Await loaded={image}>{() => <img class="preview" src={source} alt={`Preview of ${artifact.name}`} />}</Await>;
+  useEffect(
+    () => () => {
+      if (source) URL.revokeObjectURL(source);
+    },
+    [source],
+  );
+  return (
+    <Await loaded={image}>
+      {() => <img class="preview" src={source} alt={`Preview of ${artifact.name}`} />}
+    </Await>
+  );
 }
 
 export function Download({ artifact }: { artifact: Artifact }) {
@@ -58,5 +74,9 @@ export function Download({ artifact }: { artifact: Artifact }) {
     Object.assign(document.createElement("a"), { href, download: artifact.name.split("/").at(-1) }).click();
     URL.revokeObjectURL(href);
   }
-  return <Form onSubmit={save}><button>Download</button></Form>;
+  return (
+    <Form onSubmit={save}>
+      <button>Download</button>
+    </Form>
+  );
 }

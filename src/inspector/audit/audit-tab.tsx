@@ -22,7 +22,11 @@ export function AuditTab() {
         <span class="push" />
         <Switch name="view" chosen={view} options={["Commits", "Refusals"]} />
       </div>
-      {view === "Refusals" ? <Refusals of={refusals.filter((refusal) => (agent ?? refusal.agent) === refusal.agent)} /> : <Commits agent={agent} />}
+      {view === "Refusals" ? (
+        <Refusals of={refusals.filter((refusal) => (agent ?? refusal.agent) === refusal.agent)} />
+      ) : (
+        <Commits agent={agent} />
+      )}
     </>
   );
 }
@@ -39,7 +43,13 @@ function Verification() {
       {({ ok, seq = 0, hash, brokenAt = 0, problem }) => (
         <div class={ok ? "notice good" : "notice bad"} role="status">
           <strong>{ok ? `Verified through #${seq}.` : `The log is broken at #${brokenAt}.`}</strong>
-          {ok ? <span class="grow">The chain, its signatures and the present state agree. <code>{hash}</code></span> : <span class="grow">{problem}</span>}
+          {ok ? (
+            <span class="grow">
+              The chain, its signatures and the present state agree. <code>{hash}</code>
+            </span>
+          ) : (
+            <span class="grow">{problem}</span>
+          )}
           <button onClick={again}>Verify again</button>
         </div>
       )}
@@ -49,17 +59,26 @@ function Verification() {
 
 function Commits({ agent }: { agent: string | undefined }) {
   const { api, at, revision } = useRun();
-  const commits = usePages<AuditEntry>(api, "/audit", { agent, order: "desc", before: at && at + 1 }, revision);
+  const commits = usePages<AuditEntry>(
+    api,
+    "/audit",
+    { agent, order: "desc", before: at && at + 1 },
+    revision,
+  );
   return (
     <Listing paged={commits} empty={<Empty title="No commits by that agent">Type its whole name.</Empty>}>
       {(entries) => (
         <Table label="Commits" columns={["Commit", "Agent", "What and why", "When"]}>
           {entries.map(({ seq, agent, ops, reason, at }) => (
             <tr key={seq} aria-current={seq === seqParam("commit")}>
-              <td><Seq of={seq} /></td>
+              <td>
+                <Seq of={seq} />
+              </td>
               <td>{agent && <Agent name={agent} />}</td>
               <td class="fill">
-                <div class="clip">{ops ? <code>{summarize(ops)}</code> : <em class="muted">hidden from you</em>}</div>
+                <div class="clip">
+                  {ops ? <code>{summarize(ops)}</code> : <em class="muted">hidden from you</em>}
+                </div>
                 <div class="clip muted">{reason}</div>
               </td>
               <td class="muted nowrap">{at && <Time at={at} />}</td>

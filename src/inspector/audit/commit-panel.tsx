@@ -21,33 +21,57 @@ export function CommitPanel({ seq }: { seq: number }) {
     <Await loaded={listed}>
       {({ items: [commit] }) => {
         if (!commit) return <Empty title="There is no such commit yet" />;
-        if (!commit.ops) return <Empty title="Hidden from you">This commit touched only what you may not read.</Empty>;
+        if (!commit.ops)
+          return <Empty title="Hidden from you">This commit touched only what you may not read.</Empty>;
         return <Commit key={seq} commit={commit} />;
       }}
     </Await>
   );
 }
 
-function Commit({ commit: { seq, agent = "", actedBy, at, reason, task, correlationId, ops = [] } }: { commit: AuditEntry }) {
+function Commit({
+  commit: { seq, agent = "", actedBy, at, reason, task, correlationId, ops = [] },
+}: {
+  commit: AuditEntry;
+}) {
   const { api, epoch, head } = useRun();
   const explanation = useGet<Explanation>(api, `/explain/${seq}`, {}, epoch);
   return (
     <>
       <Facts
         of={{
-          By: <><Agent name={agent} /> {actedBy && <>acted by <Agent name={actedBy} /></>}</>,
+          By: (
+            <>
+              <Agent name={agent} />{" "}
+              {actedBy && (
+                <>
+                  acted by <Agent name={actedBy} />
+                </>
+              )}
+            </>
+          ),
           When: at && <Time at={at} />,
           Task: task && <TaskLink id={task} />,
           Correlation: correlationId,
         }}
       />
-      <Section title="Why">{reason ? <Quote text={reason} /> : <p class="muted">No reason was given.</p>}</Section>
+      <Section title="Why">
+        {reason ? <Quote text={reason} /> : <p class="muted">No reason was given.</p>}
+      </Section>
       <div class="row">
-        <a class="button" href={link({ at: seq < head ? seq : undefined })}>Move the slider here</a>
-        {seq > 1 && <a class="button" href={link({ tab: "changes", from: seq - 1, at: seq })}>Show as a diff</a>}
+        <a class="button" href={link({ at: seq < head ? seq : undefined })}>
+          Move the slider here
+        </a>
+        {seq > 1 && (
+          <a class="button" href={link({ tab: "changes", from: seq - 1, at: seq })}>
+            Show as a diff
+          </a>
+        )}
       </div>
       <Section title="What it did">
-        {ops.map((operation, index) => <Operation operation={operation} open={index < OPEN_AT_FIRST} />)}
+        {ops.map((operation, index) => (
+          <Operation operation={operation} open={index < OPEN_AT_FIRST} />
+        ))}
       </Section>
       <Await loaded={explanation}>{(why) => <Grounds agent={agent} explanation={why} />}</Await>
     </>
@@ -56,12 +80,19 @@ function Commit({ commit: { seq, agent = "", actedBy, at, reason, task, correlat
 
 function Operation({ operation, open }: { operation: AuditOperation; open: boolean }) {
   const { op, path, task, value, erased, automatic, ...rest } = operation;
-  const subject = path ? <PathLink path={path} /> : op.startsWith("task.") ? <TaskLink id={String(task)} /> : <code>{subjectOf(operation)}</code>;
+  const subject = path ? (
+    <PathLink path={path} />
+  ) : op.startsWith("task.") ? (
+    <TaskLink id={String(task)} />
+  ) : (
+    <code>{subjectOf(operation)}</code>
+  );
   const shown = value === undefined && Object.keys(rest).length > 0 ? rest : value;
   return (
     <div class="stack tight">
       <div class="row">
-        <Badge>{op}</Badge> {subject} {erased && <Badge tone="bad">erased</Badge>} {rest.lost !== undefined && <Badge tone="warn">conflict</Badge>}
+        <Badge>{op}</Badge> {subject} {erased && <Badge tone="bad">erased</Badge>}{" "}
+        {rest.lost !== undefined && <Badge tone="warn">conflict</Badge>}
       </div>
       {shown !== undefined && !automatic && (
         <details open={open && value !== undefined}>
@@ -73,17 +104,31 @@ function Operation({ operation, open }: { operation: AuditOperation; open: boole
   );
 }
 
-function Grounds({ agent, explanation: { saw, causes, moreCauses, receipt } }: { agent: string; explanation: Explanation }) {
+function Grounds({
+  agent,
+  explanation: { saw, causes, moreCauses, receipt },
+}: {
+  agent: string;
+  explanation: Explanation;
+}) {
   return (
     <>
       <Section title={`What ${agent} saw`}>
-        {receipt && <p class="muted">From a context view of {counted(receipt.tokens, "token")}.</p>}
-        {saw.length === 0 && <p class="muted">The commit cites no reads, context view or task inputs that you may read.</p>}
+        {receipt?.tokens !== undefined && (
+          <p class="muted">From a context view of {counted(receipt.tokens, "token")}.</p>
+        )}
+        {saw.length === 0 && (
+          <p class="muted">The commit cites no reads, context view or task inputs that you may read.</p>
+        )}
         {saw.map((seen, index) => (
           <div class="stack tight">
             <div class="row">
               <PathLink path={seen.path} />
-              {seen.updatedBy !== null && <><Seq of={seen.version} /> by <Agent name={seen.updatedBy} /></>}
+              {seen.updatedBy !== null && (
+                <>
+                  <Seq of={seen.version} /> by <Agent name={seen.updatedBy} />
+                </>
+              )}
               {seen.changedSince && <Badge tone="warn">changed since</Badge>}
             </div>
             <details open={index < OPEN_AT_FIRST}>
@@ -95,7 +140,9 @@ function Grounds({ agent, explanation: { saw, causes, moreCauses, receipt } }: {
       </Section>
       {causes.length > 0 && (
         <Section title="What led to it">
-          <CommitTrail commits={causes.map(({ seq, agent, at, reason, ops }) => ({ seq, agent, at, reason, ops }))} />
+          <CommitTrail
+            commits={causes.map(({ seq, agent, at, reason, ops }) => ({ seq, agent, at, reason, ops }))}
+          />
           {moreCauses && <p class="muted">The chain goes further back: open the last commit to follow it.</p>}
         </Section>
       )}

@@ -13,17 +13,33 @@ export function Refusals({ of: refusals }: { of: readonly Refusal[] }) {
   if (refusals.length === 0) return <Empty title="No refusals on record" />;
   return (
     <>
-      {refusals.slice(-count).reverse().map(({ agent, code, detail, seq, at, requestId }) => (
-        <article class="card padded stack tight">
-          <div class="row">
-            <Agent name={agent} /> <Badge tone="bad">{words(code)}</Badge>
-            <span class="muted push">after <Seq of={seq} />, <Time at={at} /></span>
-          </div>
-          <p>{detail}</p>
-          <small>Request <code>{requestId}</code></small>
-        </article>
-      ))}
-      {refusals.length > count && <button class="more" onClick={() => { setCount(count + limits.pageItems); }}>Show more</button>}
+      {refusals
+        .slice(-count)
+        .reverse()
+        .map(({ agent, code, detail, seq, at, requestId }) => (
+          <article class="card padded stack tight">
+            <div class="row">
+              <Agent name={agent} /> <Badge tone="bad">{words(code)}</Badge>
+              <span class="muted push">
+                after <Seq of={seq} />, <Time at={at} />
+              </span>
+            </div>
+            <p>{detail}</p>
+            <small>
+              Request <code>{requestId}</code>
+            </small>
+          </article>
+        ))}
+      {refusals.length > count && (
+        <button
+          class="more"
+          onClick={() => {
+            setCount(count + limits.pageItems);
+          }}
+        >
+          Show more
+        </button>
+      )}
     </>
   );
 }

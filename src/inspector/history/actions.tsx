@@ -28,13 +28,21 @@ export function RestoreAction({ seq }: { seq: number }) {
       title={`Restore the fields of #${seq}`}
       danger
       perform={async ({ reason }) => {
-        const { changed, skipped } = await api.send<{ changed: number; skipped: unknown[] }>("POST", "/restore", { at: seq, reason: reason || undefined });
+        const { changed, skipped } = await api.send<{ changed: number; skipped: unknown[] }>(
+          "POST",
+          "/restore",
+          { at: seq, reason: reason || undefined },
+        );
         go(link({ at: undefined }));
-        const left = skipped.length > 0 ? ` Skipped ${counted(skipped.length, "write-once or erased field")}.` : "";
+        const left =
+          skipped.length > 0 ? ` Skipped ${counted(skipped.length, "write-once or erased field")}.` : "";
         return `Restored ${counted(changed, "field")}.${left}`;
       }}
     >
-      <p>A new commit gives fields the values that they had then. Tasks and budgets stay as they are, and so does history.</p>
+      <p>
+        A new commit gives fields the values that they had then. Tasks and budgets stay as they are, and so
+        does history.
+      </p>
       <TextField label="Reason (optional)" name="reason" />
     </Action>
   );

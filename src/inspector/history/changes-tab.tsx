@@ -22,7 +22,14 @@ export function ChangesTab() {
         <Point label="to commit" name="at" seq={to} />
         <span class="muted">The time slider moves the second one.</span>
       </div>
-      <Listing paged={differences} empty={<Empty title="No field differs">Every field that you may read is the same at #{from} and #{to}.</Empty>}>
+      <Listing
+        paged={differences}
+        empty={
+          <Empty title="No field differs">
+            Every field that you may read is the same at #{from} and #{to}.
+          </Empty>
+        }
+      >
         {(items) => items.map((difference) => <Change key={difference.path} difference={difference} />)}
       </Listing>
       <Checkpoints />
@@ -40,8 +47,12 @@ function Point({ label, name, seq }: { label: string; name: string; seq: number 
         min={1}
         max={head}
         // Uncontrolled between changes of `seq`, so that a redraw does not undo typing.
-        ref={(input) => { if (input && input !== document.activeElement) input.valueAsNumber = seq; }}
-        onChange={({ currentTarget }) => { if (currentTarget.reportValidity()) adjust({ [name]: currentTarget.valueAsNumber || undefined }); }}
+        ref={(input) => {
+          if (input && input !== document.activeElement) input.valueAsNumber = seq;
+        }}
+        onChange={({ currentTarget }) => {
+          if (currentTarget.reportValidity()) adjust({ [name]: currentTarget.valueAsNumber || undefined });
+        }}
       />
     </label>
   );
@@ -50,7 +61,11 @@ function Point({ label, name, seq }: { label: string; name: string; seq: number 
 function Change({ difference }: { difference: Difference }) {
   const { path, change, before, after, beforeVersion, afterVersion } = difference;
   const side = (title: string, value: unknown, version: number) => ({
-    title: <>{title} {version > 0 && <Seq of={version} />}</>,
+    title: (
+      <>
+        {title} {version > 0 && <Seq of={version} />}
+      </>
+    ),
     value,
     absent: version > 0 ? absence(difference) : "Did not exist",
   });
@@ -69,19 +84,32 @@ function Checkpoints() {
   const checkpoints = usePages<Checkpoint>(api, "/checkpoints", {}, head);
   return (
     <Section title="Checkpoints">
-      <Listing paged={checkpoints} empty={<p class="muted">None yet. “Checkpoint”, beside the time slider, names the present state.</p>}>
+      <Listing
+        paged={checkpoints}
+        empty={<p class="muted">None yet. “Checkpoint”, beside the time slider, names the present state.</p>}
+      >
         {(items) => (
           <Table label="Checkpoints" columns={["Name", "Commit", "By", "When", "Go"]}>
             {items.map(({ name, seq, agent, at }) => (
               <tr key={name}>
                 <td class="strong">{name}</td>
-                <td><Seq of={seq} /></td>
-                <td><Agent name={agent} /></td>
-                <td><Time at={at} /></td>
+                <td>
+                  <Seq of={seq} />
+                </td>
+                <td>
+                  <Agent name={agent} />
+                </td>
+                <td>
+                  <Time at={at} />
+                </td>
                 <td>
                   <div class="row">
-                    <a class="button" href={link({ from: seq })}>Compare from here</a>
-                    <a class="button" href={link({ at: seq })}>Move the slider here</a>
+                    <a class="button" href={link({ from: seq })}>
+                      Compare from here
+                    </a>
+                    <a class="button" href={link({ at: seq })}>
+                      Move the slider here
+                    </a>
                   </div>
                 </td>
               </tr>

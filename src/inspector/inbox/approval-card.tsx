@@ -13,31 +13,57 @@ export function ApprovalCard({ place, approval, mine }: { place: Place; approval
   const given = decisions.filter(({ decision }) => decision === "approve").length;
   async function decide(agreed: boolean, reason: string | undefined): Promise<string> {
     const decision = agreed ? "approve" : "reject";
-    const decided = await place.api.send<Approval>("POST", url`/approvals/${id}/decision`, { decision, reason });
+    const decided = await place.api.send<Approval>("POST", url`/approvals/${id}/decision`, {
+      decision,
+      reason,
+    });
     place.onDecided?.();
-    return decided.status === "pending" ? "Recorded. It needs more approvals." : `The request is ${decided.status}.`;
+    return decided.status === "pending"
+      ? "Recorded. It needs more approvals."
+      : `The request is ${decided.status}.`;
   }
   return (
-    <Card place={place} kind="Approval" title={title ?? id} status={status} from={approval.requester} since={approval.createdAt}>
+    <Card
+      place={place}
+      kind="Approval"
+      title={title ?? id}
+      status={status}
+      from={approval.requester}
+      since={approval.createdAt}
+    >
       <Quote text={approval.description} />
       <Facts
         of={{
           Approvers: `${approvers.join(", ")} (${given} of ${quorum} given)`,
-          About: Object.entries(reads).map(([path, version]) => `${path} at version ${version}`).join(", "),
+          About: Object.entries(reads)
+            .map(([path, version]) => `${path} at version ${version}`)
+            .join(", "),
           "Stale because": staleBecause && `${words(staleBecause.code)} ${staleBecause.path ?? ""}`,
         }}
       />
       {approval.ops.map(({ op, path, value, patch }) => (
         <div class="stack tight">
-          <div class="row"><span class="muted">On approval</span> <Badge>{op}</Badge> <code>{path}</code></div>
+          <div class="row">
+            <span class="muted">On approval</span> <Badge>{op}</Badge> <code>{path}</code>
+          </div>
           {op !== "delete" && <Value of={patch ?? value} />}
         </div>
       ))}
       {approval.withheld && <p class="notice warn">It also covers fields that you may not read.</p>}
       {decisions.map(({ agent, decision, at, reason }) => (
-        <Verdict agent={agent} verb={decision === "approve" ? "approved" : "rejected"} at={at} reason={reason} />
+        <Verdict
+          agent={agent}
+          verb={decision === "approve" ? "approved" : "rejected"}
+          at={at}
+          reason={reason}
+        />
       ))}
-      {status === "pending" && (mine ? <DecisionForm yes="Approve" no="Reject" decide={decide} /> : <OthersDecide approvers={approvers} />)}
+      {status === "pending" &&
+        (mine ? (
+          <DecisionForm yes="Approve" no="Reject" decide={decide} />
+        ) : (
+          <OthersDecide approvers={approvers} />
+        ))}
     </Card>
   );
 }
@@ -48,7 +74,11 @@ function OthersDecide({ approvers }: { approvers: readonly string[] }) {
   return (
     <div class="row muted">
       It waits for its approvers.
-      {named.map((name) => <a class="button" href={link({ as: name })}>View as {name} to decide</a>)}
+      {named.map((name) => (
+        <a class="button" href={link({ as: name })}>
+          View as {name} to decide
+        </a>
+      ))}
     </div>
   );
 }

@@ -38,10 +38,22 @@ export function Card({ place: { workflow }, kind, title, status, from, since, ch
   );
 }
 
-export function Verdict({ agent, verb, at, reason }: { agent: string; verb: string; at: string; reason: string | null | undefined }) {
+export function Verdict({
+  agent,
+  verb,
+  at,
+  reason,
+}: {
+  agent: string;
+  verb: string;
+  at: string;
+  reason: string | null | undefined;
+}) {
   return (
     <div class="stack tight">
-      <div class="row muted"><Agent name={agent} /> {verb} <Time at={at} /></div>
+      <div class="row muted">
+        <Agent name={agent} /> {verb} <Time at={at} />
+      </div>
       <Quote text={reason} />
     </div>
   );

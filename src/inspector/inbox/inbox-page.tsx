@@ -18,14 +18,38 @@ export function InboxPage() {
     <main class="page stack">
       <h1>Inbox</h1>
       <p class="muted">What waits for {identity.agent} in every open workflow, oldest first.</p>
-      <Listing paged={waiting} empty={<Empty title="Nothing waits for you">Approvals that name you, and proposals and conflicts that you may decide, appear here.</Empty>}>
-        {(items) => items.map((item) => <Item key={JSON.stringify([item.workflow, item.kind, item.id])} item={item} pulse={pulse} onDecided={waiting.reload} />)}
+      <Listing
+        paged={waiting}
+        empty={
+          <Empty title="Nothing waits for you">
+            Approvals that name you, and proposals and conflicts that you may decide, appear here.
+          </Empty>
+        }
+      >
+        {(items) =>
+          items.map((item) => (
+            <Item
+              key={JSON.stringify([item.workflow, item.kind, item.id])}
+              item={item}
+              pulse={pulse}
+              onDecided={waiting.reload}
+            />
+          ))
+        }
       </Listing>
     </main>
   );
 }
 
-function Item({ item: { workflow, kind, id }, pulse, onDecided }: { item: AttentionItem; pulse: number; onDecided: () => void }) {
+function Item({
+  item: { workflow, kind, id },
+  pulse,
+  onDecided,
+}: {
+  item: AttentionItem;
+  pulse: number;
+  onDecided: () => void;
+}) {
   const place = { api: useSession().api.in(workflow), workflow, onDecided };
   const loaded = useGet<Approval | Proposal | Task>(place.api, url`/${COLLECTIONS[kind]}/${id}`, {}, pulse);
   return (

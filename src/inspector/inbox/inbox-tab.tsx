@@ -17,22 +17,40 @@ export function InboxTab({ waiting }: { waiting: readonly AttentionItem[] }) {
   const proposals = usePages<Proposal>(api, "/proposals", { status }, head);
   const running = usePages<ListedTask>(api, "/tasks", { status: "running" }, head);
   const handoffs = running.data?.filter(({ handoff }) => handoff?.status === "pending");
-  const isMine = (kind: string, id: string): boolean => waiting.some((item) => item.kind === kind && item.id === id);
+  const isMine = (kind: string, id: string): boolean =>
+    waiting.some((item) => item.kind === kind && item.id === id);
   const place = { api };
   return (
     <>
       <div class="row">
-        <span class="muted grow">Approvals, proposals, conflicts and handoffs{at !== undefined && ", as they are now"}.</span>
+        <span class="muted grow">
+          Approvals, proposals, conflicts and handoffs{at !== undefined && ", as they are now"}.
+        </span>
         <Switch name="view" chosen={view} options={["Pending", "All"]} />
       </div>
-      {[approvals.data, proposals.data, handoffs].every((items) => items?.length === 0) && <Empty title="Nothing waits for a decision" />}
+      {[approvals.data, proposals.data, handoffs].every((items) => items?.length === 0) && (
+        <Empty title="Nothing waits for a decision" />
+      )}
       <Listing paged={approvals} empty={null}>
-        {(items) => items.map((approval) => <ApprovalCard key={approval.id} place={place} approval={approval} mine={isMine("approval", approval.id)} />)}
+        {(items) =>
+          items.map((approval) => (
+            <ApprovalCard
+              key={approval.id}
+              place={place}
+              approval={approval}
+              mine={isMine("approval", approval.id)}
+            />
+          ))
+        }
       </Listing>
       <Listing paged={proposals} empty={null}>
-        {(items) => items.map((proposal) => <ProposalCard key={proposal.id} place={place} proposal={proposal} />)}
+        {(items) =>
+          items.map((proposal) => <ProposalCard key={proposal.id} place={place} proposal={proposal} />)
+        }
       </Listing>
-      {handoffs?.map((task) => <HandoffCard key={task.id} place={place} task={task} mine={isMine("handoff", task.id)} />)}
+      {handoffs?.map((task) => (
+        <HandoffCard key={task.id} place={place} task={task} mine={isMine("handoff", task.id)} />
+      ))}
     </>
   );
 }

@@ -24,23 +24,52 @@ export function ProposalCard({ place, proposal }: { place: Place; proposal: Prop
   const changed = Object.keys(moved).join(", ");
   const isMergeable = ops.some(isEditable) && !ops.some(({ hidden }) => hidden);
   return (
-    <Card place={place} kind={lost ? "Conflict" : "Proposal"} title={title} status={status} from={proposal.agent} since={proposal.at}>
+    <Card
+      place={place}
+      kind={lost ? "Conflict" : "Proposal"}
+      title={title}
+      status={status}
+      from={proposal.agent}
+      since={proposal.at}
+    >
       <Quote text={proposal.reason} />
-      {lost ? <p class="muted">{lost.detail}</p> : changed && <p class="notice warn">Changed since it was proposed: {changed}</p>}
-      {ops.map((operation) => <Change proposal={proposal} operation={operation} />)}
-      {validation && <Verdict {...validation} verb={validation.valid ? "found it valid" : "found it invalid"} />}
+      {lost ? (
+        <p class="muted">{lost.detail}</p>
+      ) : (
+        changed && <p class="notice warn">Changed since it was proposed: {changed}</p>
+      )}
+      {ops.map((operation) => (
+        <Change proposal={proposal} operation={operation} />
+      ))}
+      {validation && (
+        <Verdict {...validation} verb={validation.valid ? "found it valid" : "found it invalid"} />
+      )}
       {decision && <Verdict {...decision} verb={decision.merged ? "merged it" : `marked it ${status}`} />}
-      {status === "pending" && !proposal.canDecide && <p class="muted">It waits for an agent who may make this change.</p>}
-      {proposal.canDecide && <DecisionForm yes="Accept" no="Reject" decide={(agreed, reason) => decide(agreed, reason)} />}
+      {status === "pending" && !proposal.canDecide && (
+        <p class="muted">It waits for an agent who may make this change.</p>
+      )}
+      {proposal.canDecide && (
+        <DecisionForm yes="Accept" no="Reject" decide={(agreed, reason) => decide(agreed, reason)} />
+      )}
       {proposal.canDecide && isMergeable && (
         <div class="row muted">
           Want some of each?
-          <Action label="Merge" title={`Merge ${title}`} perform={(values) => decide(true, values.reason || undefined, mergedOperations(ops, values))}>
+          <Action
+            label="Merge"
+            title={`Merge ${title}`}
+            perform={(values) => decide(true, values.reason || undefined, mergedOperations(ops, values))}
+          >
             {ops.map((operation, index) => (
               <>
                 <Change proposal={proposal} operation={operation} />
                 {isEditable(operation) && (
-                  <TextField label={`Merged ${operation.op === "patch" ? "patch" : "value"} for ${operation.path ?? ""}`} name={`merged ${index}`} rows={10} defaultValue={indentedJson(operation.patch ?? operation.value)} hint="JSON. It is applied in place of the proposed one." />
+                  <TextField
+                    label={`Merged ${operation.op === "patch" ? "patch" : "value"} for ${operation.path ?? ""}`}
+                    name={`merged ${index}`}
+                    rows={10}
+                    defaultValue={indentedJson(operation.patch ?? operation.value)}
+                    hint="JSON. It is applied in place of the proposed one."
+                  />
                 )}
               </>
             ))}
@@ -60,7 +89,9 @@ function mergedOperations(ops: readonly Operation[], values: FormValues): object
   // The author's `ifVersion` is out of date; `ifVersions` takes its place.
   return ops.map(({ ifVersion, ...operation }, index) => {
     const text = values[`merged ${index}`];
-    return text === undefined ? operation : { ...operation, [operation.op === "patch" ? "patch" : "value"]: parseJson(text) };
+    return text === undefined
+      ? operation
+      : { ...operation, [operation.op === "patch" ? "patch" : "value"]: parseJson(text) };
   });
 }
 
@@ -71,12 +102,25 @@ function Change({ proposal, operation }: { proposal: Proposal; operation: Operat
   return (
     <Comparison
       before={{
-        title: <>Current <code>{path}</code> {current?.updatedBy && <>#{current.version} by <Agent name={current.updatedBy} /></>}</>,
+        title: (
+          <>
+            Current <code>{path}</code>{" "}
+            {current?.updatedBy && (
+              <>
+                #{current.version} by <Agent name={current.updatedBy} />
+              </>
+            )}
+          </>
+        ),
         value: current?.value,
         absent: current?.version === 0 ? "Does not exist" : "Hidden from you, or too large to show",
       }}
       after={{
-        title: <>Proposed by <Agent name={proposal.agent} /> <Badge>{op}</Badge></>,
+        title: (
+          <>
+            Proposed by <Agent name={proposal.agent} /> <Badge>{op}</Badge>
+          </>
+        ),
         value: patch ?? value,
         absent: hidden ? "Hidden from you" : erased ? "Erased" : "Delete the field",
       }}

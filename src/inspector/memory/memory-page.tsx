@@ -21,13 +21,26 @@ export function MemoryPage() {
     <main class="page stack">
       <h1>Memory</h1>
       <p class="muted">
-        What outlives a workflow. A scope is <code>project</code>, <code>agent:NAME</code> or <code>user:ID</code>.
+        What outlives a workflow. A scope is <code>project</code>, <code>agent:NAME</code> or{" "}
+        <code>user:ID</code>.
       </p>
       <Form key={`${scope} ${query ?? ""}`} onSubmit={search}>
         <div class="row">
-          <input class="grow" type="search" name="query" aria-label="Search memories" placeholder="Ask a question, or leave it empty to list all" defaultValue={query} />
-          <label class="row">Scope <input name="scope" list="scopes" placeholder="project" defaultValue={param("scope")} /></label>
-          <datalist id="scopes"><option value="project" /><option value={`agent:${identity.agent}`} /></datalist>
+          <input
+            class="grow"
+            type="search"
+            name="query"
+            aria-label="Search memories"
+            placeholder="Ask a question, or leave it empty to list all"
+            defaultValue={query}
+          />
+          <label class="row">
+            Scope <input name="scope" list="scopes" placeholder="project" defaultValue={param("scope")} />
+          </label>
+          <datalist id="scopes">
+            <option value="project" />
+            <option value={`agent:${identity.agent}`} />
+          </datalist>
           <button class="primary">Search</button>
         </div>
       </Form>
@@ -37,20 +50,31 @@ export function MemoryPage() {
 }
 
 function All({ scope }: { scope: string }) {
-  return <Memories paged={usePages(useSession().api, "/memories", { scope }, 0)} none={`No memories in ${scope}`} />;
+  return (
+    <Memories
+      paged={usePages(useSession().api, "/memories", { scope }, 0)}
+      none={`No memories in ${scope}`}
+    />
+  );
 }
 
 function Found({ scope, query }: { scope: string; query: string }) {
   const { api } = useSession();
   const request = { scope, query, limit: limits.pageItems };
-  const hits = useLoad(JSON.stringify([api.scope, request]), 0, async () => (await api.send<Page<Memory>>("POST", "/memories/search", request)).items);
+  const hits = useLoad(
+    JSON.stringify([api.scope, request]),
+    0,
+    async () => (await api.send<Page<Memory>>("POST", "/memories/search", request)).items,
+  );
   return <Memories paged={{ ...hits, more: undefined }} none="No memory matches" />;
 }
 
 function Memories({ paged, none }: { paged: Paged<Memory>; none: string }) {
   return (
     <Listing paged={paged} empty={<Empty title={none} />}>
-      {(items) => items.map((memory) => <MemoryCard key={memory.id} memory={memory} onChange={paged.reload} />)}
+      {(items) =>
+        items.map((memory) => <MemoryCard key={memory.id} memory={memory} onChange={paged.reload} />)
+      }
     </Listing>
   );
 }
@@ -59,21 +83,49 @@ function MemoryCard({ memory, onChange }: { memory: Memory; onChange: () => void
   const { api } = useSession();
   const { id, key, text, data, tags, version: ifVersion, source, updatedBy, updatedAt, expiresAt } = memory;
   const path = url`/memories/${id}`;
-  const done = (request: Promise<unknown>, message: string): Promise<string> => request.finally(onChange).then(() => message);
+  const done = (request: Promise<unknown>, message: string): Promise<string> =>
+    request.finally(onChange).then(() => message);
   return (
     <article class="card padded stack tight">
       <p class="prose">{text}</p>
       {data !== undefined && <Value of={data} />}
       <div class="row muted">
-        {key && <code>{key}</code>} {tags.map((tag) => <Badge>{tag}</Badge>)}
+        {key && <code>{key}</code>}{" "}
+        {tags.map((tag) => (
+          <Badge>{tag}</Badge>
+        ))}
         <Agent name={updatedBy} /> <Time at={updatedAt} />
-        {expiresAt && <span>expires <Time at={expiresAt} /></span>}
-        {source && <a href={runLink(source.workflow, { commit: source.version })}>from {source.workflow}: {source.path}</a>}
+        {expiresAt && (
+          <span>
+            expires <Time at={expiresAt} />
+          </span>
+        )}
+        {source && (
+          <a href={runLink(source.workflow, { commit: source.version })}>
+            from {source.workflow}: {source.path}
+          </a>
+        )}
         <span class="push" />
-        <Action label="Correct" title="Correct this memory" perform={(values) => done(api.send("PUT", path, { text: values.text, ifVersion }), "Corrected.")}>
-          <TextField label="Text" name="text" rows={6} defaultValue={text} required hint="The earlier text is not kept, and an embedding is dropped." />
+        <Action
+          label="Correct"
+          title="Correct this memory"
+          perform={(values) => done(api.send("PUT", path, { text: values.text, ifVersion }), "Corrected.")}
+        >
+          <TextField
+            label="Text"
+            name="text"
+            rows={6}
+            defaultValue={text}
+            required
+            hint="The earlier text is not kept, and an embedding is dropped."
+          />
         </Action>
-        <Action label="Forget" title="Forget this memory for good" danger perform={() => done(api.send("DELETE", path + queryText({ ifVersion })), "Forgotten.")}>
+        <Action
+          label="Forget"
+          title="Forget this memory for good"
+          danger
+          perform={() => done(api.send("DELETE", path + queryText({ ifVersion })), "Forgotten.")}
+        >
           <Quote text={text} />
         </Action>
       </div>

@@ -19,7 +19,9 @@ function Meter({ label, text, parts, title }: MeterProps) {
         <span class="muted clip">{label}</span> <span class="push">{text}</span>
       </div>
       <div class="bar">
-        {parts.map(([tone, share]) => <span class={tone} style={{ width: `${Math.min(share, 1) * 100}%` }} />)}
+        {parts.map(([tone, share]) => (
+          <span class={tone} style={{ width: `${Math.min(share, 1) * 100}%` }} />
+        ))}
       </div>
     </div>
   );
@@ -39,11 +41,14 @@ export function Progress({ of: { progress } }: { of: Workflow }) {
 
 /** An amount that a JS number cannot hold keeps its own digits. */
 function amount(value: unknown): string {
-  return typeof value === "number" ? value.toLocaleString("en", { maximumFractionDigits: 20 }) : String(value);
+  return typeof value === "number"
+    ? value.toLocaleString("en", { maximumFractionDigits: 20 })
+    : String(value);
 }
 
 export function Budgets({ of: { budgets, steps, maxSteps } }: { of: Workflow }) {
-  const stepBudget = maxSteps === undefined ? [] : [{ name: "steps", spent: steps, reserved: 0, limit: maxSteps }];
+  const stepBudget =
+    maxSteps === undefined ? [] : [{ name: "steps", spent: steps, reserved: 0, limit: maxSteps }];
   return (
     <>
       {[...budgets, ...stepBudget].map(({ name, spent, reserved, limit }) => {
@@ -53,7 +58,10 @@ export function Budgets({ of: { budgets, steps, maxSteps } }: { of: Workflow }) 
             label={name}
             text={limit === undefined ? amount(spent) : `${amount(spent)} / ${amount(limit)}`}
             title={`${amount(reserved)} reserved`}
-            parts={[[share(spent) >= NEARLY_SPENT ? "bad" : "busy", share(spent)], ["warn", share(reserved)]]}
+            parts={[
+              [share(spent) >= NEARLY_SPENT ? "bad" : "busy", share(spent)],
+              ["warn", share(reserved)],
+            ]}
           />
         );
       })}
@@ -67,7 +75,9 @@ export function Concerns({ of, proposals = 0 }: { of: Workflow; proposals?: numb
     <>
       {proposals > 0 && <Badge tone="warn">{counted(proposals, "proposal")}</Badge>}
       {of.attention.map((concern) => (
-        <Badge tone={["failedTasks", "stuckTasks", "guardRail"].includes(concern) ? "bad" : "warn"}>{words(concern)}</Badge>
+        <Badge tone={["failedTasks", "stuckTasks", "guardRail"].includes(concern) ? "bad" : "warn"}>
+          {words(concern)}
+        </Badge>
       ))}
     </>
   );

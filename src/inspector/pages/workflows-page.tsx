@@ -16,13 +16,15 @@ export function WorkflowsPage() {
   const pulse = usePulse();
   const filter = { search: param("search")?.trim(), status: param("status") };
   const workflows = usePages<Workflow>(api, "/workflows", filter, pulse);
-  const proposals = useGet<Page<AttentionItem>>(api, "/attention", { kind: "proposal" }, pulse).data?.items ?? [];
+  const proposals =
+    useGet<Page<AttentionItem>>(api, "/attention", { kind: "proposal" }, pulse).data?.items ?? [];
   const empty =
     filter.search || filter.status ? (
       <Empty title="No workflow matches">Try other words, or another status.</Empty>
     ) : (
       <Empty title="No workflows yet">
-        One appears here as soon as it is created with <code>POST /v1/workflows</code>. See the <a href="docs">API reference</a>.
+        One appears here as soon as it is created with <code>POST /v1/workflows</code>. See the{" "}
+        <a href="docs">API reference</a>.
       </Empty>
     );
   return (
@@ -35,9 +37,16 @@ export function WorkflowsPage() {
       </div>
       <Listing paged={workflows} empty={empty}>
         {(items) => (
-          <Table label="Workflows" columns={["Workflow", "Status", "Progress", "Budgets", "Needs attention", "Last commit"]}>
+          <Table
+            label="Workflows"
+            columns={["Workflow", "Status", "Progress", "Budgets", "Needs attention", "Last commit"]}
+          >
             {items.map((workflow) => (
-              <Row key={workflow.id} workflow={workflow} proposals={proposals.filter((item) => item.workflow === workflow.id).length} />
+              <Row
+                key={workflow.id}
+                workflow={workflow}
+                proposals={proposals.filter((item) => item.workflow === workflow.id).length}
+              />
             ))}
           </Table>
         )}
@@ -53,15 +62,31 @@ function Row({ workflow, proposals }: { workflow: Workflow; proposals: number })
     <tr>
       <td class="wide">
         <div class="row">
-          <a class="strong" href={runLink(id)}>{id}</a>
-          {shownLabels.map((label) => <Badge>{label}</Badge>)}
+          <a class="strong" href={runLink(id)}>
+            {id}
+          </a>
+          {shownLabels.map((label) => (
+            <Badge>{label}</Badge>
+          ))}
         </div>
         <div class="muted clamp">{goal}</div>
       </td>
-      <td><Status of={status} /></td>
-      <td><Progress of={workflow} /></td>
-      <td><div class="stack tight"><Budgets of={workflow} /></div></td>
-      <td><div class="row"><Concerns of={workflow} proposals={proposals} /></div></td>
+      <td>
+        <Status of={status} />
+      </td>
+      <td>
+        <Progress of={workflow} />
+      </td>
+      <td>
+        <div class="stack tight">
+          <Budgets of={workflow} />
+        </div>
+      </td>
+      <td>
+        <div class="row">
+          <Concerns of={workflow} proposals={proposals} />
+        </div>
+      </td>
       <td class="nowrap">
         <Time at={updatedAt} />
         <div class="muted">{counted(seq, "commit")}</div>

@@ -22,18 +22,28 @@ export function RunHeader({ connection }: { connection: Connection }) {
         <h1>{workflow.id}</h1>
         <Status of={workflow.status} />
         <Concerns of={workflow} />
-        <span class={`connection push ${tone}`} role="status">{text}</span>
+        <span class={`connection push ${tone}`} role="status">
+          {text}
+        </span>
         <ViewAs />
         {rights.coordinator && isOpen(workflow) && <PauseOrResume />}
       </div>
       <div class="row standing">
-        <p class="muted clamp grow" title={workflow.goal}>{workflow.goal}</p>
-        {workflow.deadline && <span class="muted">Deadline <Time at={workflow.deadline} /></span>}
+        <p class="muted clamp grow" title={workflow.goal}>
+          {workflow.goal}
+        </p>
+        {workflow.deadline && (
+          <span class="muted">
+            Deadline <Time at={workflow.deadline} />
+          </span>
+        )}
         <Progress of={workflow} />
         <Budgets of={workflow} />
       </div>
       {workflow.status !== "running" && workflow.reason && (
-        <p class="notice warn"><Status of={workflow.status} /> {workflow.reason}</p>
+        <p class="notice warn">
+          <Status of={workflow.status} /> {workflow.reason}
+        </p>
       )}
       <ViewingAsNotice />
     </header>

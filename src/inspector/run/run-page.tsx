@@ -23,14 +23,21 @@ export function RunPage({ id }: { id: string }) {
     rights: await api.get<Rights>("/rights"),
   }));
   const { data } = loaded;
-  useEffect(() => { setOpenedAt(data?.workflow.seq); }, [data === undefined]);
+  useEffect(() => {
+    setOpenedAt(data?.workflow.seq);
+  }, [data === undefined]);
   const refusals = useRefusals(api, data?.rights.coordinator ?? false);
 
   if (!data) {
     return (
       <main class="page stack">
         <Await loaded={loaded}>{() => null}</Await>
-        {loaded.error && (viewedAs ? <a href={link({ as: undefined })}>Stop viewing as {viewedAs}</a> : <a href={pageLink("")}>See all workflows</a>)}
+        {loaded.error &&
+          (viewedAs ? (
+            <a href={link({ as: undefined })}>Stop viewing as {viewedAs}</a>
+          ) : (
+            <a href={pageLink("")}>See all workflows</a>
+          ))}
       </main>
     );
   }

@@ -8,17 +8,42 @@ import { FieldPanel } from "../state/field-panel.js";
 import { TaskPanel } from "../tasks/task-panel.js";
 
 export function SidePanel() {
-  const [commit, refusal, task, field] = [seqParam("commit"), seqParam("refusal"), param("task"), param("field")];
-  if (commit) return <Panel title={`Commit #${commit}`}><CommitPanel seq={commit} /></Panel>;
-  if (refusal) return <Panel title={`Refused after #${refusal}`}><RefusalPanel seq={refusal} /></Panel>;
-  if (task) return <Panel title={`Task ${task}`}><TaskPanel key={task} id={task} /></Panel>;
-  if (field) return <Panel title={field}><FieldPanel path={field} /></Panel>;
+  const [commit, refusal, task, field] = [
+    seqParam("commit"),
+    seqParam("refusal"),
+    param("task"),
+    param("field"),
+  ];
+  if (commit)
+    return (
+      <Panel title={`Commit #${commit}`}>
+        <CommitPanel seq={commit} />
+      </Panel>
+    );
+  if (refusal)
+    return (
+      <Panel title={`Refused after #${refusal}`}>
+        <RefusalPanel seq={refusal} />
+      </Panel>
+    );
+  if (task)
+    return (
+      <Panel title={`Task ${task}`}>
+        <TaskPanel key={task} id={task} />
+      </Panel>
+    );
+  if (field)
+    return (
+      <Panel title={field}>
+        <FieldPanel path={field} />
+      </Panel>
+    );
   return null;
 }
 
 function Panel({ title, children }: { title: string; children: ComponentChildren }) {
   const panel = useRef<HTMLElement>(null);
-  const opener = useRef<HTMLElement>();
+  const opener = useRef<HTMLElement>(null);
   useLayoutEffect(() => {
     const focused = document.activeElement;
     if (focused instanceof HTMLElement && !panel.current?.contains(focused)) opener.current = focused;
@@ -35,7 +60,9 @@ function Panel({ title, children }: { title: string; children: ComponentChildren
     <aside class="side-panel stack" ref={panel} tabIndex={-1} aria-label="Details">
       <div class="row">
         <h2 class="grow">{title}</h2>
-        <button class="quiet" onClick={close}>Close</button>
+        <button class="quiet" onClick={close}>
+          Close
+        </button>
       </div>
       {children}
     </aside>

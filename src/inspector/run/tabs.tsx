@@ -24,8 +24,19 @@ export function Tabs() {
   const { workflow, head } = useRun();
   const project = useSession().api.as(param("as"));
   const waiting = usePages<AttentionItem>(project, "/attention", { workflow: workflow.id }, head);
-  const chosen = NAMES.find((name) => name.toLowerCase() === param("tab")) ?? (workflow.progress.total > 0 ? "Tasks" : "State");
-  useShortcuts(Object.fromEntries(NAMES.map((name, index) => [index + 1, () => { go(tabLink(name)); }])));
+  const chosen =
+    NAMES.find((name) => name.toLowerCase() === param("tab")) ??
+    (workflow.progress.total > 0 ? "Tasks" : "State");
+  useShortcuts(
+    Object.fromEntries(
+      NAMES.map((name, index) => [
+        index + 1,
+        () => {
+          go(tabLink(name));
+        },
+      ]),
+    ),
+  );
   const content = {
     Tasks: <TasksTab />,
     State: <StateTab />,
@@ -46,7 +57,9 @@ export function Tabs() {
         ))}
       </nav>
       <section class="stack tab" aria-labelledby="tab-title">
-        <h2 id="tab-title" class="unseen">{chosen}</h2>
+        <h2 id="tab-title" class="unseen">
+          {chosen}
+        </h2>
         {content[chosen]}
       </section>
     </>

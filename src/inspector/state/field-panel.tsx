@@ -14,7 +14,12 @@ export function FieldPanel({ path }: { path: string }) {
   const listed = useGet<Page<Field>>(api, "/fields", { prefix: path, at, limit: 1 }, revision);
   const rule = useGet<FieldRule>(api, url`/rules/${path}`, {}, epoch).data;
   const field = listed.data?.items.find((item) => item.path === path);
-  const history = usePages<HistoryEntry>(api, url`/history/${path}`, { at, order: "desc", limit: HISTORY_PAGE }, revision);
+  const history = usePages<HistoryEntry>(
+    api,
+    url`/history/${path}`,
+    { at, order: "desc", limit: HISTORY_PAGE },
+    revision,
+  );
   return (
     <>
       {rule?.description && <p>{rule.description}</p>}
@@ -22,8 +27,16 @@ export function FieldPanel({ path }: { path: string }) {
         of={{
           Owner: rule && (rule.write.join(", ") || "admins only"),
           Readers: rule && (rule.read.join(", ") || "admins only"),
-          Rule: rule && <><code>{rule.pattern}</code> · {rule.reducer} · {rule.onConflict} on conflict</>,
-          Version: field && <><Seq of={field.version} /> by <Agent name={field.updatedBy} /></>,
+          Rule: rule && (
+            <>
+              <code>{rule.pattern}</code> · {rule.reducer} · {rule.onConflict} on conflict
+            </>
+          ),
+          Version: field && (
+            <>
+              <Seq of={field.version} /> by <Agent name={field.updatedBy} />
+            </>
+          ),
           Expires: field?.expiresAt && <Time at={field.expiresAt} />,
         }}
       />
@@ -38,7 +51,9 @@ export function FieldPanel({ path }: { path: string }) {
                 <li key={entry.version}>
                   <div class="row">
                     <Seq of={entry.version} /> <Agent name={entry.agent} /> <Badge>{entry.op}</Badge>
-                    <span class="muted push"><Time at={entry.at} /></span>
+                    <span class="muted push">
+                      <Time at={entry.at} />
+                    </span>
                   </div>
                   <Quote text={entry.reason} />
                   <Value of={entry.value} absent={absence(entry)} />

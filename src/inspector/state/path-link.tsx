@@ -8,6 +8,12 @@ export function artifactLink(artifact: string, version?: number): string {
 
 /** A link to a field or an `artifact:NAME` of the run on screen. */
 export function PathLink({ path }: { path: string }) {
-  const href = path.startsWith(ARTIFACT) ? artifactLink(path.slice(ARTIFACT.length)) : selectLink({ field: path });
-  return <a class="path" href={href}><bdi>{path}</bdi></a>;
+  const href = path.startsWith(ARTIFACT)
+    ? artifactLink(path.slice(ARTIFACT.length))
+    : selectLink({ field: path });
+  return (
+    <a class="path" href={href}>
+      <bdi>{path}</bdi>
+    </a>
+  );
 }

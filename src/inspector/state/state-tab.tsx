@@ -23,16 +23,38 @@ export function StateTab() {
     setFolded(new Set(folded.has(path) ? [...folded].filter((other) => other !== path) : [...folded, path]));
   };
   const typed = param("search")?.trim() ?? "";
-  const matching = (items: Field[]): Field[] => items.filter(({ path }) => path.toLowerCase().includes(typed.toLowerCase()));
+  const matching = (items: Field[]): Field[] =>
+    items.filter(({ path }) => path.toLowerCase().includes(typed.toLowerCase()));
   return (
     <>
       <div class="row">
         <Search name="search" label="Filter by path" />
-        {prefix && <button onClick={() => { adjust({ under: undefined }); }}>Under {prefix} · show all</button>}
+        {prefix && (
+          <button
+            onClick={() => {
+              adjust({ under: undefined });
+            }}
+          >
+            Under {prefix} · show all
+          </button>
+        )}
         {fields.more && <span class="muted">More fields follow these.</span>}
-        {fields.more && typed && <a href={link({ under: typed.replace(/^\/+|\/+$/g, ""), search: undefined })}>Load those under “{typed}”</a>}
+        {fields.more && typed && (
+          <a href={link({ under: typed.replace(/^\/+|\/+$/g, ""), search: undefined })}>
+            Load those under “{typed}”
+          </a>
+        )}
       </div>
-      <Listing paged={fields} empty={<Empty title="No fields to show">{at === undefined ? "Fields that you may read appear here as agents write them." : `None that you may read existed at #${at}.`}</Empty>}>
+      <Listing
+        paged={fields}
+        empty={
+          <Empty title="No fields to show">
+            {at === undefined
+              ? "Fields that you may read appear here as agents write them."
+              : `None that you may read existed at #${at}.`}
+          </Empty>
+        }
+      >
         {(items) =>
           matching(items).length === 0 ? (
             <Empty title="No loaded path matches" />
@@ -44,7 +66,15 @@ export function StateTab() {
                 ) : (
                   <tr key={`${row.path}/`} class="folder">
                     <td colSpan={5} style={indentOf(row)}>
-                      <button class="path" aria-expanded={!folded.has(row.path)} onClick={() => { toggle(row.path); }}>{row.name}/</button>
+                      <button
+                        class="path"
+                        aria-expanded={!folded.has(row.path)}
+                        onClick={() => {
+                          toggle(row.path);
+                        }}
+                      >
+                        {row.name}/
+                      </button>
                     </td>
                   </tr>
                 ),
@@ -63,7 +93,9 @@ function FieldRow({ row, field }: { row: TreeRow; field: Field }) {
   return (
     <tr class={version === (at ?? head) ? "fresh" : undefined} aria-current={path === param("field")}>
       <td style={indentOf(row)}>
-        <a class="path" href={selectLink({ field: path })} aria-label={path}>{row.name}</a>
+        <a class="path" href={selectLink({ field: path })} aria-label={path}>
+          {row.name}
+        </a>
       </td>
       <td class="fill">
         <div class="row single">
@@ -71,9 +103,15 @@ function FieldRow({ row, field }: { row: TreeRow; field: Field }) {
           <code class="clip">{value === undefined ? absence(field) : oneLineJson(value)}</code>
         </div>
       </td>
-      <td><Agent name={updatedBy} /></td>
-      <td><Seq of={version} /></td>
-      <td class="muted nowrap"><Time at={updatedAt} /></td>
+      <td>
+        <Agent name={updatedBy} />
+      </td>
+      <td>
+        <Seq of={version} />
+      </td>
+      <td class="muted nowrap">
+        <Time at={updatedAt} />
+      </td>
     </tr>
   );
 }

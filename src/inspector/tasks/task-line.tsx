@@ -16,13 +16,20 @@ const BLOCKED_ON: Record<NonNullable<ListedTask["blockedOn"]>, string> = {
 };
 
 export function TaskLink({ id }: { id: string }) {
-  return <a class="path" href={selectLink({ task: id })}>{id}</a>;
+  return (
+    <a class="path" href={selectLink({ task: id })}>
+      {id}
+    </a>
+  );
 }
 
 export function LeaseClock({ expiresAt }: { expiresAt: string }) {
   usePulse(1000);
   const seconds = Math.floor((Date.parse(expiresAt) - serverNow()) / 1000);
-  const left = seconds >= 3600 ? duration(seconds) : `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  const left =
+    seconds >= 3600
+      ? duration(seconds)
+      : `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
   return (
     <span class={`lease ${seconds < SOON_SECONDS ? "bad" : "busy"}`} title="Time left on the lease">
       {seconds < 0 ? "lease over" : `${left} left`}
@@ -44,9 +51,20 @@ export function TaskStatus({ task }: { task: ListedTask }) {
 /** Who has the task, or what it waits for. `unfinished` are its dependencies that have not completed. */
 export function Whereabouts({ task, unfinished }: { task: ListedTask; unfinished: readonly string[] }) {
   const { holder, leaseExpiresAt, blockedOn, finishedBy, status, assignee, errorCount } = task;
-  if (holder) return <><Agent name={holder} /> {leaseExpiresAt && <LeaseClock expiresAt={leaseExpiresAt} />}</>;
-  if (blockedOn === "dependency" && unfinished.length > 0) return <span class="clip">waits for {unfinished.join(", ")}</span>;
+  if (holder)
+    return (
+      <>
+        <Agent name={holder} /> {leaseExpiresAt && <LeaseClock expiresAt={leaseExpiresAt} />}
+      </>
+    );
+  if (blockedOn === "dependency" && unfinished.length > 0)
+    return <span class="clip">waits for {unfinished.join(", ")}</span>;
   if (blockedOn) return <span class="clip">{BLOCKED_ON[blockedOn]}</span>;
-  if (status === "ready") return <span class="clip">{errorCount > 0 && "retry "}for {assignee.join(", ").replace(/^\*$/, "anyone")}</span>;
+  if (status === "ready")
+    return (
+      <span class="clip">
+        {errorCount > 0 && "retry "}for {assignee.join(", ").replace(/^\*$/, "anyone")}
+      </span>
+    );
   return finishedBy ? <Agent name={finishedBy} /> : null;
 }

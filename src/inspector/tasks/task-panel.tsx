@@ -41,15 +41,23 @@ function Details({ task }: { task: Task }) {
         <span class="push" />
         {at === undefined && rights.taskManager && isOpen(workflow) && <CancelOrReopen task={task} />}
       </div>
-      {blockers.map(({ detail }) => <p class="notice plain">{detail}</p>)}
+      {blockers.map(({ detail }) => (
+        <p class="notice plain">{detail}</p>
+      ))}
       {staleBecause.map(({ path, task, seq }) => (
         <p class="notice warn">
-          Stale: {path ? <PathLink path={path} /> : task ? <TaskLink id={task} /> : "something hidden from you"} changed {seq && <Seq of={seq} />}
+          Stale:{" "}
+          {path ? <PathLink path={path} /> : task ? <TaskLink id={task} /> : "something hidden from you"}{" "}
+          changed {seq && <Seq of={seq} />}
         </p>
       ))}
       <Facts
         of={{
-          Holder: holder && <><Agent name={holder} /> {leaseExpiresAt && <LeaseClock expiresAt={leaseExpiresAt} />}</>,
+          Holder: holder && (
+            <>
+              <Agent name={holder} /> {leaseExpiresAt && <LeaseClock expiresAt={leaseExpiresAt} />}
+            </>
+          ),
           "Finished by": task.finishedBy && <Agent name={task.finishedBy} />,
           "Assigned to": task.assignee.join(", "),
           Attempt: `${task.attempt} of ${task.maxAttempts}`,
@@ -59,12 +67,25 @@ function Details({ task }: { task: Task }) {
           Inputs: inputs.length > 0 && inputs.map((path) => <PathLink path={path} />),
         }}
       />
-      {handoff && <Section title={`Handoff, ${handoff.status}`}><HandoffNote handoff={handoff} /></Section>}
-      {values.map(([title, value]) => (value ?? null) !== null && <Section title={title}><Value of={value} /></Section>)}
+      {handoff && (
+        <Section title={`Handoff, ${handoff.status}`}>
+          <HandoffNote handoff={handoff} />
+        </Section>
+      )}
+      {values.map(
+        ([title, value]) =>
+          (value ?? null) !== null && (
+            <Section title={title}>
+              <Value of={value} />
+            </Section>
+          ),
+      )}
       {errors.length > 0 && (
         <Section title="Errors">
           {errors.map(({ attempt, cause, message, seq }) => (
-            <p class="notice bad">Attempt {attempt}, {words(cause)}: {message} <Seq of={seq} /></p>
+            <p class="notice bad">
+              Attempt {attempt}, {words(cause)}: {message} <Seq of={seq} />
+            </p>
           ))}
         </Section>
       )}
@@ -86,7 +107,10 @@ function CancelOrReopen({ task: { id, status, version } }: { task: Task }) {
         return `The task is ${finished ? "open again" : "cancelled"}.`;
       }}
     >
-      <TextField label={finished ? "Feedback for the next attempt (optional)" : "Reason (optional)"} name="note" />
+      <TextField
+        label={finished ? "Feedback for the next attempt (optional)" : "Reason (optional)"}
+        name="note"
+      />
     </Action>
   );
 }

@@ -16,9 +16,19 @@ const STATUSES: ListedTask["status"][] = ["blocked", "ready", "running", "comple
 export function TasksTab() {
   const { api, at, revision, workflow } = useRun();
   const status = param("status");
-  const outlines = usePages<ListedTask>(api, "/tasks", { at, status, details: false, limit: limits.listedTasks }, revision);
+  const outlines = usePages<ListedTask>(
+    api,
+    "/tasks",
+    { at, status, details: false, limit: limits.listedTasks },
+    revision,
+  );
   // Heartbeats move a lease without a commit.
-  const running = useGet<Page<ListedTask>>(api, "/tasks", { at, status: "running" }, `${revision} ${usePulse()}`);
+  const running = useGet<Page<ListedTask>>(
+    api,
+    "/tasks",
+    { at, status: "running" },
+    `${revision} ${usePulse()}`,
+  );
   const detailed = new Map(running.data?.items.map((task) => [task.id, task]));
   const withLease = (task: ListedTask): ListedTask => {
     const details = detailed.get(task.id);
@@ -47,9 +57,12 @@ export function TasksTab() {
 
 function Tasks({ tasks, asList }: { tasks: readonly ListedTask[]; asList: boolean }) {
   const search = param("search")?.trim().toLowerCase() ?? "";
-  const matches = ({ id, title, holder }: ListedTask): boolean => [id, title, holder].join("\n").toLowerCase().includes(search);
+  const matches = ({ id, title, holder }: ListedTask): boolean =>
+    [id, title, holder].join("\n").toLowerCase().includes(search);
   const open = new Set(tasks.filter(({ status }) => status !== "completed").map(({ id }) => id));
-  const whereabouts = (task: ListedTask) => <Whereabouts task={task} unfinished={task.dependsOn.filter((id) => open.has(id))} />;
+  const whereabouts = (task: ListedTask) => (
+    <Whereabouts task={task} unfinished={task.dependsOn.filter((id) => open.has(id))} />
+  );
 
   if (asList) {
     if (!tasks.some(matches)) return <Empty title="No task matches" />;
@@ -57,17 +70,31 @@ function Tasks({ tasks, asList }: { tasks: readonly ListedTask[]; asList: boolea
       <Table label="Tasks" columns={["Task", "Title", "Status", "Now", "Attempt"]}>
         {tasks.filter(matches).map((task) => (
           <tr key={task.id} aria-current={task.id === param("task")}>
-            <td><TaskLink id={task.id} /></td>
-            <td class="fill"><div class="clip">{task.title}</div></td>
-            <td><div class="row single"><TaskStatus task={task} /></div></td>
-            <td><div class="row single muted narrow">{whereabouts(task)}</div></td>
-            <td class="muted nowrap">{task.attempt} of {task.maxAttempts}</td>
+            <td>
+              <TaskLink id={task.id} />
+            </td>
+            <td class="fill">
+              <div class="clip">{task.title}</div>
+            </td>
+            <td>
+              <div class="row single">
+                <TaskStatus task={task} />
+              </div>
+            </td>
+            <td>
+              <div class="row single muted narrow">{whereabouts(task)}</div>
+            </td>
+            <td class="muted nowrap">
+              {task.attempt} of {task.maxAttempts}
+            </td>
           </tr>
         ))}
       </Table>
     );
   }
-  const edges = tasks.flatMap(({ id, dependsOn }) => dependsOn.map((dependency) => [dependency, id] as const));
+  const edges = tasks.flatMap(({ id, dependsOn }) =>
+    dependsOn.map((dependency) => [dependency, id] as const),
+  );
   if (edges.length > limits.graphEdges)
     return <Empty title="Too many dependencies to draw">Choose a status, or switch to the list.</Empty>;
   const nodes = tasks.map((task) => ({
@@ -77,8 +104,12 @@ function Tasks({ tasks, asList }: { tasks: readonly ListedTask[]; asList: boolea
     dimmed: !matches(task),
     content: (
       <>
-        <strong class="clip" title={task.title}>{task.title ?? task.id}</strong>
-        <span class="row single"><TaskStatus task={task} /></span>
+        <strong class="clip" title={task.title}>
+          {task.title ?? task.id}
+        </strong>
+        <span class="row single">
+          <TaskStatus task={task} />
+        </span>
         <span class="row single muted">{whereabouts(task)}</span>
       </>
     ),

@@ -28,7 +28,9 @@ export function subjectOf(operation: AuditOperation): string {
 
 export function summarize(ops: readonly AuditOperation[]): string {
   const sorted = ops.toSorted((a, b) => Number(a.automatic ?? 0) - Number(b.automatic ?? 0));
-  const named = sorted.slice(0, NAMED_OPERATIONS).map((operation) => `${operation.op} ${subjectOf(operation)}`.trim());
+  const named = sorted
+    .slice(0, NAMED_OPERATIONS)
+    .map((operation) => `${operation.op} ${subjectOf(operation)}`.trim());
   return named.join(", ") + (ops.length > named.length ? ` and ${ops.length - named.length} more` : "");
 }
 
@@ -42,7 +44,8 @@ function kindOf(ops: readonly AuditOperation[]): Mark["kind"] {
 
 export function commitMark({ seq, agent, ops, reason }: AuditEntry): Mark {
   const mark = { id: `commit ${seq}`, seq, selection: { commit: seq } };
-  if (!ops || !agent) return { ...mark, lane: HIDDEN_LANE, kind: "hidden", label: `#${seq}: hidden from you` };
+  if (!ops || !agent)
+    return { ...mark, lane: HIDDEN_LANE, kind: "hidden", label: `#${seq}: hidden from you` };
   const kind = kindOf(ops);
   const what = `${kind === "conflict" ? "conflict, " : ""}${summarize(ops)}${reason ? ` — ${reason}` : ""}`;
   return { ...mark, lane: agent, kind, label: shortened(`#${seq} ${agent}: ${what}`, 200) };
@@ -58,7 +61,9 @@ export function refusalMarks(refusals: readonly Refusal[]): Mark[] {
   return [...groups].flatMap(([id, [first, ...others]]) => {
     if (!first) return [];
     const { seq, agent, code, path } = first;
-    const kind = [first, ...others].every((refusal) => CONFLICT_CODES.includes(refusal.code)) ? "conflict" : "refusal";
+    const kind = [first, ...others].every((refusal) => CONFLICT_CODES.includes(refusal.code))
+      ? "conflict"
+      : "refusal";
     const more = others.length > 0 ? `and ${counted(others.length, "other")}` : "";
     const label = `Refused after #${seq}, ${agent}: ${words(code)} ${path ?? ""} ${more}`.trim();
     return { id, seq, lane: agent, kind, label, selection: { refusal: seq } };

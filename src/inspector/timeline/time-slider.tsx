@@ -6,9 +6,22 @@ import { isOpen, useRun } from "../run/run.js";
 export function TimeSlider() {
   const { head, at, rights, workflow } = useRun();
   const seq = at ?? head;
-  const moveTo = (wanted: number): void => { adjust({ at: wanted >= head ? undefined : Math.max(1, wanted) }); };
-  const goLive = (): void => { moveTo(head); };
-  useShortcuts({ "[": () => { moveTo(seq - 1); }, "]": () => { moveTo(seq + 1); }, l: goLive, L: goLive });
+  const moveTo = (wanted: number): void => {
+    adjust({ at: wanted >= head ? undefined : Math.max(1, wanted) });
+  };
+  const goLive = (): void => {
+    moveTo(head);
+  };
+  useShortcuts({
+    "[": () => {
+      moveTo(seq - 1);
+    },
+    "]": () => {
+      moveTo(seq + 1);
+    },
+    l: goLive,
+    L: goLive,
+  });
   return (
     <div class={at === undefined ? "row slider" : "row slider past"}>
       <strong class="nowrap">{at === undefined ? `Live at #${head}` : `As of #${at} of ${head}`}</strong>
@@ -19,10 +32,16 @@ export function TimeSlider() {
         min={1}
         max={head}
         value={seq}
-        onInput={({ currentTarget }) => { moveTo(currentTarget.valueAsNumber); }}
+        onInput={({ currentTarget }) => {
+          moveTo(currentTarget.valueAsNumber);
+        }}
       />
       <div class="row slider-actions">
-        {at !== undefined && <button class="primary" onClick={goLive}>Back to live</button>}
+        {at !== undefined && (
+          <button class="primary" onClick={goLive}>
+            Back to live
+          </button>
+        )}
         {isOpen(workflow) && at === undefined && <CheckpointAction />}
         {isOpen(workflow) && at !== undefined && rights.creator && <RestoreAction seq={at} />}
         {rights.creator && <ForkAction seq={seq} />}

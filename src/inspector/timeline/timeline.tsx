@@ -9,7 +9,12 @@ import { useWindow } from "./use-window.js";
 const LEAST_SLOTS = 24;
 const TICK_EVERY = 10;
 const LAST_LANES = ["system", HIDDEN_LANE];
-const ARROWS: Partial<Record<string, number>> = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
+const ARROWS: Partial<Record<string, number>> = {
+  ArrowLeft: -1,
+  ArrowRight: 1,
+  Home: -Infinity,
+  End: Infinity,
+};
 
 export function Timeline() {
   const { loaded, first, last, earlier, later } = useWindow();
@@ -19,12 +24,24 @@ export function Timeline() {
       <div class="row timeline-head">
         <h2>Timeline</h2>
         <div class="row legend grow" aria-hidden="true">
-          {pointedAt ? <span class="clip">{pointedAt.label}</span> : markKinds.map((kind) => <span class="row"><i class={`shape ${kind}`} /> {kind}</span>)}
+          {pointedAt ? (
+            <span class="clip">{pointedAt.label}</span>
+          ) : (
+            markKinds.map((kind) => (
+              <span class="row">
+                <i class={`shape ${kind}`} /> {kind}
+              </span>
+            ))
+          )}
         </div>
         <span class="muted">{`#${first} – #${last}`}</span>
         <div class="switch">
-          <button disabled={!earlier} onClick={earlier}>Earlier</button>
-          <button disabled={!later} onClick={later}>Later</button>
+          <button disabled={!earlier} onClick={earlier}>
+            Earlier
+          </button>
+          <button disabled={!later} onClick={later}>
+            Later
+          </button>
         </div>
       </div>
       <Await loaded={loaded}>{(commits) => <Lanes commits={commits} onPoint={setPointedAt} />}</Await>
@@ -32,12 +49,22 @@ export function Timeline() {
   );
 }
 
-function Lanes({ commits, onPoint }: { commits: readonly Mark[]; onPoint: (mark: Mark | undefined) => void }) {
+function Lanes({
+  commits,
+  onPoint,
+}: {
+  commits: readonly Mark[];
+  onPoint: (mark: Mark | undefined) => void;
+}) {
   const { refusals, at } = useRun();
   const shown = new Set(commits.map(({ seq }) => seq));
-  const marks = [...commits, ...refusalMarks(refusals.filter(({ seq }) => shown.has(seq)))].sort((a, b) => a.seq - b.seq);
+  const marks = [...commits, ...refusalMarks(refusals.filter(({ seq }) => shown.has(seq)))].sort(
+    (a, b) => a.seq - b.seq,
+  );
   const rank = (lane: string): number => LAST_LANES.indexOf(lane);
-  const lanes = [...new Set(marks.map(({ lane }) => lane))].sort((a, b) => rank(a) - rank(b) || a.localeCompare(b));
+  const lanes = [...new Set(marks.map(({ lane }) => lane))].sort(
+    (a, b) => rank(a) - rank(b) || a.localeCompare(b),
+  );
   const isSelected = ({ selection }: Mark): boolean =>
     selection.commit === seqParam("commit") && selection.refusal === seqParam("refusal");
   const tabStop = marks.find(isSelected) ?? marks.at(-1);
@@ -46,7 +73,11 @@ function Lanes({ commits, onPoint }: { commits: readonly Mark[]; onPoint: (mark:
   const slots = `repeat(${Math.max(marks.length, LEAST_SLOTS)}, minmax(12px, 1fr))`;
 
   return (
-    <div class="lanes" style={{ gridTemplateColumns: `minmax(90px, max-content) ${slots}` }} onKeyDown={moveFocus}>
+    <div
+      class="lanes"
+      style={{ gridTemplateColumns: `minmax(90px, max-content) ${slots}` }}
+      onKeyDown={moveFocus}
+    >
       {lanes.map((lane, index) => (
         <>
           <div class="lane-name" style={{ gridRow: index + 1 }}>
@@ -55,7 +86,9 @@ function Lanes({ commits, onPoint }: { commits: readonly Mark[]; onPoint: (mark:
           <div class="lane-line" style={{ gridRow: index + 1 }} />
         </>
       ))}
-      {cursor && <div class="cursor" style={{ gridColumn: column(cursor), gridRow: `1 / ${lanes.length + 1}` }} />}
+      {cursor && (
+        <div class="cursor" style={{ gridColumn: column(cursor), gridRow: `1 / ${lanes.length + 1}` }} />
+      )}
       {marks.map((mark) => (
         <a
           key={mark.id}
@@ -65,17 +98,33 @@ function Lanes({ commits, onPoint }: { commits: readonly Mark[]; onPoint: (mark:
           aria-current={isSelected(mark)}
           tabIndex={mark === tabStop ? 0 : -1}
           style={{ gridColumn: column(mark), gridRow: lanes.indexOf(mark.lane) + 1 }}
-          onMouseEnter={() => { onPoint(mark); }}
-          onFocus={() => { onPoint(mark); }}
-          onMouseLeave={() => { onPoint(undefined); }}
-          onBlur={() => { onPoint(undefined); }}
+          onMouseEnter={() => {
+            onPoint(mark);
+          }}
+          onFocus={() => {
+            onPoint(mark);
+          }}
+          onMouseLeave={() => {
+            onPoint(undefined);
+          }}
+          onBlur={() => {
+            onPoint(undefined);
+          }}
         >
           <i class={`shape ${mark.kind}`} />
         </a>
       ))}
-      {commits.filter(({ seq }) => seq === 1 || seq % TICK_EVERY === 0).map((mark) => (
-        <span class="tick" aria-hidden="true" style={{ gridColumn: column(mark), gridRow: lanes.length + 1 }}>{mark.seq}</span>
-      ))}
+      {commits
+        .filter(({ seq }) => seq === 1 || seq % TICK_EVERY === 0)
+        .map((mark) => (
+          <span
+            class="tick"
+            aria-hidden="true"
+            style={{ gridColumn: column(mark), gridRow: lanes.length + 1 }}
+          >
+            {mark.seq}
+          </span>
+        ))}
     </div>
   );
 }

@@ -16,22 +16,31 @@ export function useWindow() {
   const [pinnedEnd, setPinnedEnd] = useState(opened && opened + SIZE / 2);
   const last = Math.min(head, Math.max(SIZE, pinnedEnd ?? head));
   const first = Math.max(1, last - SIZE + 1);
-  const endAt = (seq: number): void => { setPinnedEnd(seq < head ? seq : undefined); };
+  const endAt = (seq: number): void => {
+    setPinnedEnd(seq < head ? seq : undefined);
+  };
   const reveal = (seq: number | undefined): void => {
     if (seq === undefined) setPinnedEnd(undefined);
     else if (seq < first || seq > last) setPinnedEnd(seq + SIZE / 2);
     else if (head >= SIZE) setPinnedEnd(last);
   };
-  useEffect(() => { reveal(at); }, [at]);
-  useEffect(() => { reveal(selected ?? at); }, [selected]);
+  useEffect(() => {
+    reveal(at);
+  }, [at]);
+  useEffect(() => {
+    reveal(selected ?? at);
+  }, [selected]);
 
   const held = useMemo(() => new Map<number, Mark>(), [api]);
   const loaded = useLoad(api.scope, last, async () => {
     const wanted = Array.from({ length: last - first + 1 }, (_, index) => first + index);
     for (const seq of held.keys()) if (seq < first || seq > last) held.delete(seq);
     // A page of large commits is short, so what is still missing is asked for again.
-    for (let missing; (missing = wanted.filter((seq) => !held.has(seq))).length > 0; ) {
-      const entries = await api.items<AuditEntry>("/audit", { after: Math.min(...missing) - 1, before: Math.max(...missing) + 1 });
+    for (let missing; (missing = wanted.filter((seq) => !held.has(seq))).length > 0;) {
+      const entries = await api.items<AuditEntry>("/audit", {
+        after: Math.min(...missing) - 1,
+        before: Math.max(...missing) + 1,
+      });
       if (!entries.some(({ seq }) => !held.has(seq))) break;
       for (const entry of entries) held.set(entry.seq, commitMark(entry));
     }
@@ -41,7 +50,17 @@ export function useWindow() {
     loaded,
     first,
     last,
-    earlier: first > 1 ? () => { endAt(first - 1); } : undefined,
-    later: last < head ? () => { endAt(last + SIZE); } : undefined,
+    earlier:
+      first > 1
+        ? () => {
+            endAt(first - 1);
+          }
+        : undefined,
+    later:
+      last < head
+        ? () => {
+            endAt(last + SIZE);
+          }
+        : undefined,
   };
 }

@@ -23,7 +23,9 @@ export function Dialog({ title, onClose, children }: DialogProps) {
       <div class="stack">
         <div class="row">
           <h2>{title}</h2>
-          <button class="quiet push" onClick={onClose}>Close</button>
+          <button class="quiet push" onClick={onClose}>
+            Close
+          </button>
         </div>
         {children}
       </div>
@@ -43,10 +45,19 @@ interface ActionProps {
 /** A button that asks before it acts. The dialog keeps the text and deed that it opened with, as the run moves on. */
 export function Action(props: ActionProps) {
   const [asked, setAsked] = useState<ActionProps>();
-  const close = (): void => { setAsked(undefined); };
+  const close = (): void => {
+    setAsked(undefined);
+  };
   return (
     <>
-      <button type="button" onClick={() => { setAsked(props); }}>{props.label}</button>
+      <button
+        type="button"
+        onClick={() => {
+          setAsked(props);
+        }}
+      >
+        {props.label}
+      </button>
       {asked && (
         <Dialog title={asked.title} onClose={close}>
           <Form

@@ -1,7 +1,11 @@
 import { stringifyJson } from "../../kernel/json/stringify.js";
 import { isJsonObject } from "../../kernel/json/value.js";
 
-const UNITS = [["d", 86_400], ["h", 3600], ["min", 60]] as const;
+const UNITS = [
+  ["d", 86_400],
+  ["h", 3600],
+  ["min", 60],
+] as const;
 const ONE_LINE_CHARACTERS = 48;
 
 export function duration(seconds: number): string {
@@ -42,6 +46,8 @@ export function indentedJson(value: unknown, indent = ""): string {
     return line.length <= ONE_LINE_CHARACTERS && !line.includes("\n") ? `[${line}]` : block("[", items, "]");
   }
   if (!isJsonObject(value)) return stringifyJson(value);
-  const members = Object.entries(value).map(([key, member]) => `${JSON.stringify(key)}: ${indentedJson(member, inner)}`);
+  const members = Object.entries(value).map(
+    ([key, member]) => `${JSON.stringify(key)}: ${indentedJson(member, inner)}`,
+  );
   return block("{", members, "}");
 }

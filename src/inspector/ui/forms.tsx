@@ -34,7 +34,11 @@ export function Form({ action, danger, onSubmit, children }: FormProps) {
       }}
     >
       {children}
-      {error && <p class="notice bad" role="alert">{error.message}</p>}
+      {error && (
+        <p class="notice bad" role="alert">
+          {error.message}
+        </p>
+      )}
       {action && <button class={danger ? "primary danger" : "primary"}>{action}</button>}
     </form>
   );
@@ -56,11 +60,23 @@ export function TextField({ label, hint, rows, type, defaultValue, ...rest }: Te
   const id = useId();
   // A live run redraws the form; what it started with must not move under the person typing.
   const [initial] = useState(defaultValue);
-  const shared = { ...rest, id, defaultValue: initial, autocomplete: "off", "aria-describedby": hint && `${id}-hint` };
+  const shared = {
+    ...rest,
+    id,
+    defaultValue: initial,
+    autocomplete: "off",
+    "aria-describedby": hint && `${id}-hint`,
+  };
   return (
     <div class="text-field">
       <label for={id}>{label}</label>
-      {rows ? <textarea rows={rows} spellcheck={false} {...shared} /> : type ? <input type="password" {...shared} /> : <input type="text" {...shared} />}
+      {rows ? (
+        <textarea rows={rows} spellcheck={false} {...shared} />
+      ) : type ? (
+        <input type="password" {...shared} />
+      ) : (
+        <input type="text" {...shared} />
+      )}
       {hint && <small id={`${id}-hint`}>{hint}</small>}
     </div>
   );
@@ -69,7 +85,15 @@ export function TextField({ label, hint, rows, type, defaultValue, ...rest }: Te
 /** Its text is the link's parameter `name`. */
 export function Search({ name, label }: { name: string; label: string }) {
   return (
-    <input type="search" aria-label={label} placeholder={label} value={param(name) ?? ""} onInput={({ currentTarget }) => { adjust({ [name]: currentTarget.value }); }} />
+    <input
+      type="search"
+      aria-label={label}
+      placeholder={label}
+      value={param(name) ?? ""}
+      onInput={({ currentTarget }) => {
+        adjust({ [name]: currentTarget.value });
+      }}
+    />
   );
 }
 
@@ -84,19 +108,44 @@ interface ChoiceProps {
 /** Its choice is the link's parameter `name`. */
 export function Choice({ name, label, none, options }: ChoiceProps) {
   return (
-    <select aria-label={label} value={param(name) ?? ""} onChange={({ currentTarget }) => { adjust({ [name]: currentTarget.value }); }}>
+    <select
+      aria-label={label}
+      value={param(name) ?? ""}
+      onChange={({ currentTarget }) => {
+        adjust({ [name]: currentTarget.value });
+      }}
+    >
       <option value="">{none}</option>
-      {options.map((option) => <option key={option} value={option}>{option}</option>)}
+      {options.map((option) => (
+        <option key={option} value={option}>
+          {option}
+        </option>
+      ))}
     </select>
   );
 }
 
 /** Two or three views of one thing; the chosen one is the link's parameter `name`. */
-export function Switch({ name, chosen, options }: { name: string; chosen: string; options: readonly string[] }) {
+export function Switch({
+  name,
+  chosen,
+  options,
+}: {
+  name: string;
+  chosen: string;
+  options: readonly string[];
+}) {
   return (
     <div class="switch">
       {options.map((option) => (
-        <button aria-pressed={option === chosen} onClick={() => { adjust({ [name]: option }); }}>{option}</button>
+        <button
+          aria-pressed={option === chosen}
+          onClick={() => {
+            adjust({ [name]: option });
+          }}
+        >
+          {option}
+        </button>
       ))}
     </div>
   );

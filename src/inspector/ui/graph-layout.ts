@@ -26,7 +26,14 @@ export function layOut(ids: readonly string[], edges: readonly Edge[]): Layout {
   const nameOf = (id: string): string => numbers.get(id) ?? "";
   const linked = new Set(edges.flat());
   const graph = new graphlib.Graph();
-  graph.setGraph({ rankdir: "LR", nodesep: GAP.across, ranksep: GAP.along, marginx: GAP.margin, marginy: GAP.margin, ranker: "tight-tree" });
+  graph.setGraph({
+    rankdir: "LR",
+    nodesep: GAP.across,
+    ranksep: GAP.along,
+    marginx: GAP.margin,
+    marginy: GAP.margin,
+    ranker: "tight-tree",
+  });
   for (const id of ids) if (linked.has(id)) graph.setNode(nameOf(id), { ...NODE });
   for (const [from, to] of edges) graph.setEdge(nameOf(from), nameOf(to), {});
   if (linked.size > 0) layout(graph);
@@ -41,7 +48,10 @@ export function layOut(ids: readonly string[], edges: readonly Edge[]): Layout {
   const top = extent("y", NODE.height);
   for (const [index, id] of ids.filter((id) => !linked.has(id)).entries()) {
     const [column, row] = [index % LOOSE_COLUMNS, Math.floor(index / LOOSE_COLUMNS)];
-    corners.set(id, { x: GAP.margin + column * (NODE.width + GAP.along), y: top + row * (NODE.height + GAP.across) });
+    corners.set(id, {
+      x: GAP.margin + column * (NODE.width + GAP.along),
+      y: top + row * (NODE.height + GAP.across),
+    });
   }
 
   const paths = edges.map((edge) => {

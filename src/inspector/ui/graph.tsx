@@ -30,9 +30,13 @@ export function Graph({ label, nodes, edges, selected }: GraphProps) {
   const room = useWidth(viewport);
   const [chosenZoom, setZoom] = useState<number>();
   const zoom = chosenZoom ?? Math.max(ZOOM.leastFitted, Math.min(1, room / width));
-  const zoomTo = (wanted: number) => () => { setZoom(Math.max(ZOOM.least, Math.min(ZOOM.most, wanted))); };
+  const zoomTo = (wanted: number) => () => {
+    setZoom(Math.max(ZOOM.least, Math.min(ZOOM.most, wanted)));
+  };
   useEffect(() => {
-    viewport.current?.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    viewport.current
+      ?.querySelector("[aria-current=true]")
+      ?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }, [selected]);
 
   return (
@@ -41,18 +45,41 @@ export function Graph({ label, nodes, edges, selected }: GraphProps) {
         <div class="extent" style={{ width: `${width * zoom}px`, height: `${height * zoom}px` }}>
           <div class="canvas" style={{ transform: `scale(${zoom})` }}>
             <svg width={width} height={height} aria-hidden="true">
-              <marker id="arrow" viewBox="0 0 6 6" refX="6" refY="3" markerWidth="7" markerHeight="7" markerUnits="userSpaceOnUse">
+              <marker
+                id="arrow"
+                viewBox="0 0 6 6"
+                refX="6"
+                refY="3"
+                markerWidth="7"
+                markerHeight="7"
+                markerUnits="userSpaceOnUse"
+              >
                 <path d="M0 0 6 3 0 6z" />
               </marker>
               {paths.map(({ edge, path }) => (
-                <path d={path} class={edge.includes(selected ?? "") ? "edge near" : "edge"} marker-end="url(#arrow)" />
+                <path
+                  d={path}
+                  class={edge.includes(selected ?? "") ? "edge near" : "edge"}
+                  marker-end="url(#arrow)"
+                />
               ))}
             </svg>
             {nodes.map(({ id, href, tone, dimmed, content }) => {
               const { x = 0, y = 0 } = corners.get(id) ?? {};
-              const style = { left: `${x}px`, top: `${y}px`, width: `${NODE.width}px`, height: `${NODE.height}px` };
+              const style = {
+                left: `${x}px`,
+                top: `${y}px`,
+                width: `${NODE.width}px`,
+                height: `${NODE.height}px`,
+              };
               return (
-                <a key={id} href={href} class={dimmed ? "node dimmed" : `node ${tone}`} style={style} aria-current={id === selected}>
+                <a
+                  key={id}
+                  href={href}
+                  class={dimmed ? "node dimmed" : `node ${tone}`}
+                  style={style}
+                  aria-current={id === selected}
+                >
                   {content}
                 </a>
               );
@@ -61,9 +88,13 @@ export function Graph({ label, nodes, edges, selected }: GraphProps) {
         </div>
       </div>
       <div class="switch zoom">
-        <button aria-label="Zoom out" onClick={zoomTo(zoom / ZOOM.step)}>−</button>
+        <button aria-label="Zoom out" onClick={zoomTo(zoom / ZOOM.step)}>
+          −
+        </button>
         <button onClick={zoomTo(Math.min(1, room / width))}>Fit</button>
-        <button aria-label="Zoom in" onClick={zoomTo(zoom * ZOOM.step)}>+</button>
+        <button aria-label="Zoom in" onClick={zoomTo(zoom * ZOOM.step)}>
+          +
+        </button>
       </div>
     </div>
   );
@@ -72,9 +103,13 @@ export function Graph({ label, nodes, edges, selected }: GraphProps) {
 function useWidth(element: { readonly current: HTMLElement | null }): number {
   const [width, setWidth] = useState(Infinity);
   useLayoutEffect(() => {
-    const observer = new ResizeObserver(([entry]) => { setWidth(Math.floor(entry?.contentRect.width ?? Infinity)); });
+    const observer = new ResizeObserver(([entry]) => {
+      setWidth(Math.floor(entry?.contentRect.width ?? Infinity));
+    });
     if (element.current) observer.observe(element.current);
-    return () => { observer.disconnect(); };
+    return () => {
+      observer.disconnect();
+    };
   }, []);
   return width;
 }

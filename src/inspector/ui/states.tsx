@@ -22,10 +22,18 @@ export function Await<Data>({ loaded: { data, error, reload }, children }: Await
       {error && (
         <p class="notice bad" role="alert">
           {error.message} {data !== undefined && "This may be out of date."}
-          <button class="push" onClick={reload}>Try again</button>
+          <button class="push" onClick={reload}>
+            Try again
+          </button>
         </p>
       )}
-      {data !== undefined ? children(data) : !error && <p class="loading" role="status">Loading…</p>}
+      {data !== undefined
+        ? children(data)
+        : !error && (
+            <p class="loading" role="status">
+              Loading…
+            </p>
+          )}
     </>
   );
 }
@@ -40,7 +48,11 @@ export function Listing<Item>({ paged, empty, children }: ListingProps<Item>) {
   return (
     <>
       <Await loaded={paged}>{(items) => (items.length > 0 ? children(items) : empty)}</Await>
-      {paged.more && <button class="more" onClick={paged.more}>Show more</button>}
+      {paged.more && (
+        <button class="more" onClick={paged.more}>
+          Show more
+        </button>
+      )}
     </>
   );
 }

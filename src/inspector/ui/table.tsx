@@ -11,7 +11,11 @@ export function Table({ label, columns, children }: TableProps) {
     <div class="card table" role="group" aria-label={label} tabIndex={0}>
       <table>
         <thead>
-          <tr>{columns.map((column) => <th scope="col">{column}</th>)}</tr>
+          <tr>
+            {columns.map((column) => (
+              <th scope="col">{column}</th>
+            ))}
+          </tr>
         </thead>
         <tbody>{children}</tbody>
       </table>

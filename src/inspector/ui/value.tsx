@@ -11,7 +11,9 @@ function coloured(json: string): ComponentChildren {
   if (json.length > limits.shownCharacters + 1) return json;
   return json.split(TOKEN).map((part, index) => {
     if (index % 2 === 0) return part;
-    return <span class={part.endsWith(":") ? "key" : part.startsWith('"') ? "string" : "literal"}>{part}</span>;
+    return (
+      <span class={part.endsWith(":") ? "key" : part.startsWith('"') ? "string" : "literal"}>{part}</span>
+    );
   });
 }
 
@@ -23,7 +25,15 @@ export function Code({ text, draw }: { text: string; draw?: (shown: string) => C
     <div class="code">
       <pre tabIndex={0}>{draw ? draw(shown) : shown}</pre>
       {shown !== text && (
-        <button type="button" class="more" onClick={() => { setWhole(true); }}>Show all {counted(text.length, "character")}</button>
+        <button
+          type="button"
+          class="more"
+          onClick={() => {
+            setWhole(true);
+          }}
+        >
+          Show all {counted(text.length, "character")}
+        </button>
       )}
     </div>
   );
@@ -59,7 +69,11 @@ export function Comparison({ before, after }: { before: Side; after: Side }) {
         const { text, differs } = index === 0 ? sides.before : sides.after;
         const Changed = index === 0 ? "del" : "ins";
         const draw = (shown: string) =>
-          shown.split("\n").map((line, number) => (differs[number] ? <Changed>{coloured(line)}</Changed> : <div>{coloured(line)}</div>));
+          shown
+            .split("\n")
+            .map((line, number) =>
+              differs[number] ? <Changed>{coloured(line)}</Changed> : <div>{coloured(line)}</div>,
+            );
         return (
           <div class="stack tight">
             <div class="row muted">{title}</div>

@@ -41,15 +41,15 @@ const clockReads = [
 export default defineConfig(
   { ignores: ["dist", "coverage", ".stateboard"] },
   {
-    files: ["**/*.{js,mjs,ts}"],
+    files: ["**/*.{js,mjs,ts,tsx}"],
     extends: [js.configs.recommended],
     languageOptions: { globals: globals.node },
     linterOptions: { reportUnusedDisableDirectives: "error" },
     rules: { eqeqeq: "error", "no-unused-vars": ["error", { ignoreRestSiblings: true }] },
   },
-  { files: ["**/*.ts"], extends: [typescript.configs.recommended] },
+  { files: ["**/*.{ts,tsx}"], extends: [typescript.configs.recommended] },
   {
-    files: ["src/**/*.ts"],
+    files: ["src/**/*.{ts,tsx}"],
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
     rules: {
@@ -60,6 +60,24 @@ export default defineConfig(
       ],
     },
   },
+  {
+    files: ["src/inspector/**/*.{ts,tsx}"],
+    rules: {
+      "@typescript-eslint/no-restricted-imports": [
+        "error",
+        {
+          patterns: [
+            {
+              regex: "^(node:|\\.\\./\\.\\./(?!kernel/json/))",
+              allowTypeImports: true,
+              message: "The inspector uses the public API. Of the server it takes only types and exact JSON.",
+            },
+          ],
+        },
+      ],
+    },
+  },
+  { files: ["test/inspector/*.js"], languageOptions: { globals: globals.browser } },
   layer(
     "kernel",
     [

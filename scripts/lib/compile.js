@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { installedPath, root, run } from "./run.js";
 
 export const compiler = installedPath("typescript/bin/tsc");
+const bundler = "scripts/bundle-inspector.js";
 const source = join(root, "src");
 const output = join(root, "dist");
 const cli = join(output, "cli.js");
@@ -19,7 +20,7 @@ function filesUnder(directory) {
 function hashInputs() {
   const sources = filesUnder(source).map((path) => join("src", path));
   const hash = createHash("sha256");
-  for (const path of ["tsconfig.json", "package-lock.json", "scripts/lib/compile.js", ...sources]) {
+  for (const path of ["tsconfig.json", "package-lock.json", "scripts/lib/compile.js", bundler, ...sources]) {
     hash.update(`\0${path}\0`).update(readFileSync(join(root, path)));
   }
   return hash.digest("hex");
@@ -38,6 +39,7 @@ export function compile() {
   // Checking types is the job of `npm run typecheck`; a user who only starts the server should not wait for it.
   run(process.execPath, [compiler, "--noCheck"], { stdio: ["ignore", 2, 2] });
   removeOutputWithoutSource();
+  run(process.execPath, [bundler], { stdio: ["ignore", 2, 2] });
   chmodSync(cli, 0o755);
   writeFileSync(stamp, inputs);
 }

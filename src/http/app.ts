@@ -6,6 +6,7 @@ import { nearest } from "../kernel/nearest.js";
 import { Refusal, quote } from "../kernel/refusal.js";
 import { randomText } from "../store/random.js";
 import { traceparentOf } from "./headers.js";
+import { registerInspector } from "./inspector.js";
 import { type Services, mountRoutes } from "./mount.js";
 import { registerOpenApi } from "./openapi-plugin.js";
 import { problemOf, sendProblem } from "./problem.js";
@@ -66,6 +67,7 @@ export function buildApp(services: Services, log: FastifyBaseLogger): FastifyIns
 
   registerWaiting(app, services.store);
   registerOpenApi(app, routes);
+  registerInspector(app);
   mountRoutes(app, routes, services);
   return app;
 }

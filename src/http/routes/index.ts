@@ -1,4 +1,5 @@
 import type { Route } from "../route.js";
+import { accessRoutes } from "./access.js";
 import { approvalRoutes } from "./approvals.js";
 import { artifactRoutes } from "./artifacts.js";
 import { auditRoutes } from "./audit.js";
@@ -28,6 +29,7 @@ import { workflowRoutes } from "./workflows.js";
 export const routes: readonly Route[] = [
   ...workflowRoutes,
   ...specRoutes,
+  ...accessRoutes,
   ...purgeRoutes,
   ...fieldReadRoutes,
   ...fieldWriteRoutes,

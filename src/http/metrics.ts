@@ -1,0 +1,102 @@
+import type { FastifyInstance } from "fastify";
+import { Counter, Gauge, Histogram, Registry, collectDefaultMetrics } from "prom-client";
+import type { Store } from "../store/store.js";
+
+declare module "fastify" {
+  interface FastifyInstance {
+    metricsText(): Promise<string>;
+  }
+}
+
+const LATENCY_BUCKETS_SECONDS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60];
+const BATCH_BUCKETS = [1, 2, 4, 8, 16, 32, 64, 128, 256];
+
+let processRegistry: Registry | undefined;
+
+/** These monitors cannot be stopped, so a process has one set, and none until it is scraped. */
+function processMetrics(): Promise<string> {
+  if (!processRegistry) {
+    processRegistry = new Registry();
+    collectDefaultMetrics({ register: processRegistry });
+  }
+  return processRegistry.metrics();
+}
+
+/** A label holds a route's pattern, a method, a status or an error code, and never a caller's text. */
+export function registerMetrics(app: FastifyInstance, store: Store): void {
+  const registry = new Registry();
+  measureRequests(app, registry);
+  measureCommits(store, registry);
+  measureWatchers(app, registry);
+  app.decorate("metricsText", async () => `${await registry.metrics()}\n${await processMetrics()}`);
+}
+
+function measureRequests(app: FastifyInstance, registry: Registry): void {
+  const requests = new Counter({
+    name: "stateboard_http_requests_total",
+    help: "Requests answered.",
+    labelNames: ["method", "route", "status"],
+    registers: [registry],
+  });
+  const latency = new Histogram({
+    name: "stateboard_http_request_duration_seconds",
+    help: "Time from a request's headers to the end of its reply.",
+    labelNames: ["method", "route"],
+    buckets: LATENCY_BUCKETS_SECONDS,
+    registers: [registry],
+  });
+  const refusals = new Counter({
+    name: "stateboard_refusals_total",
+    help: "Error replies, by their code.",
+    labelNames: ["code"],
+    registers: [registry],
+  });
+  app.addHook("onResponse", (request, reply, done) => {
+    const { url, config } = request.routeOptions;
+    const route = config.definition?.url ?? url ?? "unmatched";
+    const method = url === undefined ? "any" : request.method;
+    requests.inc({ method, route, status: reply.statusCode });
+    latency.observe({ method, route }, reply.elapsedTime / 1000);
+    if (request.refusalCode) refusals.inc({ code: request.refusalCode });
+    done();
+  });
+}
+
+function measureCommits(store: Store, registry: Registry): void {
+  const commits = new Counter({
+    name: "stateboard_commits_total",
+    help: "Commits that this server made durable.",
+    registers: [registry],
+  });
+  const batches = new Histogram({
+    name: "stateboard_commit_batch_size",
+    help: "Commits to one workflow that were written together.",
+    buckets: BATCH_BUCKETS,
+    registers: [registry],
+  });
+  store.pipeline.observers.add((_head, _written, count) => {
+    // A batch of heartbeats holds no commit.
+    if (count === 0) return;
+    commits.inc(count);
+    batches.observe(count);
+  });
+}
+
+function measureWatchers(app: FastifyInstance, registry: Registry): void {
+  registry.registerMetric(
+    new Gauge({
+      name: "stateboard_open_watchers",
+      help: "Event streams and long polls that are open now.",
+      labelNames: ["kind"],
+      registers: [],
+      collect() {
+        const open = [...app.waiting.open];
+        const streams = open.filter(
+          ({ call }) => call.request.routeOptions.config.definition?.replyType === "text/event-stream",
+        ).length;
+        this.set({ kind: "stream" }, streams);
+        this.set({ kind: "poll" }, open.length - streams);
+      },
+    }),
+  );
+}

@@ -1,0 +1,62 @@
+import type { FastifyInstance } from "fastify";
+import { z } from "zod";
+import type { Json } from "../../kernel/json/index.js";
+import { Refusal, quote } from "../../kernel/refusal.js";
+import * as schemas from "../../kernel/schemas.js";
+import { route } from "../route.js";
+
+const LOCAL_ORIGIN = /^https?:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/;
+
+const messageSchema = z.custom<Json>().meta({
+  id: "McpMessage",
+  description: "A JSON-RPC message of the Model Context Protocol.",
+  examples: [{ jsonrpc: "2.0", id: 1, method: "tools/list" }],
+});
+
+export const mcpRoutes = [
+  route({
+    method: "POST",
+    url: "/mcp",
+    operationId: "callMcp",
+    tag: "Server",
+    summary: "Speak the Model Context Protocol, over Streamable HTTP",
+    description: "Each tool calls this API under the request's own token. Use an MCP client.",
+    readOnly: true,
+    query: { workflow: schemas.name.optional().describe("The workflow of a tool call that names none.") },
+    body: messageSchema,
+    reply: z.string().meta({
+      id: "McpReply",
+      description: "A JSON-RPC reply, as an event or as plain JSON, by the protocol's revision.",
+      examples: ['event: message\ndata: {"jsonrpc":"2.0","id":1,"result":{"tools":[]}}\n\n'],
+    }),
+    replyType: "text/event-stream",
+    otherStatuses: { 202: "The notification was taken." },
+    async handle(call) {
+      const { origin } = call.request.headers;
+      // Under DNS rebinding a foreign page's Origin equals the Host header, so that comparison would prove nothing.
+      if (origin !== undefined && !LOCAL_ORIGIN.test(origin))
+        throw new Refusal(
+          "forbidden",
+          `MCP is not served to web pages from ${quote(origin)}. Connect from a program, which sends no Origin.`,
+        );
+      // A server that no MCP client calls never loads the SDK.
+      const { answerMcp } = await import("../mcp.js");
+      await answerMcp(call, call.query.workflow ?? call.actor.workflow);
+      return undefined;
+    },
+  }),
+];
+
+/** Clients of the 2025 revisions try GET and DELETE, and take only a 405 for "this server keeps no session". */
+export function declineMcpSessions(app: FastifyInstance): void {
+  app.route({
+    method: ["GET", "DELETE"],
+    url: "/mcp",
+    handler(_request, reply) {
+      void reply.header("allow", "POST");
+      throw new Refusal("invalid_request", "This MCP server keeps no session or stream. Use POST.", {
+        status: 405,
+      });
+    },
+  });
+}

@@ -1,0 +1,30 @@
+import { createInterface } from "node:readline";
+import { Readable } from "node:stream";
+import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
+import { parseJson } from "../kernel/json/parse.js";
+import { mcpLimits } from "./limits.js";
+import { sealArguments } from "./sealed-arguments.js";
+import { buildMcpServer } from "./server.js";
+import type { Connection } from "./tool.js";
+
+/** Deep enough that a value which is too deep gets its refusal as a tool result, from `openArguments`. */
+const MESSAGE_DEPTH = 1000;
+
+/** Serves until stdin ends. */
+export function serveOverStdio(connection: Connection, onerror: (error: Error) => void): void {
+  const input = Readable.from(sealedLines(), { objectMode: false });
+  const transport = new StdioServerTransport(input, process.stdout, { maxBufferSize: mcpLimits.stdioMessageBytes });
+  serveStdio(() => buildMcpServer(connection), { transport, onerror });
+}
+
+async function* sealedLines(): AsyncGenerator<string> {
+  for await (const line of createInterface({ input: process.stdin, crlfDelay: Infinity })) {
+    if (line.trim() === "") continue;
+    try {
+      yield `${sealArguments(parseJson(line, MESSAGE_DEPTH))}\n`;
+    } catch (error) {
+      const message = (error as Error).message;
+      process.stdout.write(`${JSON.stringify({ jsonrpc: "2.0", id: null, error: { code: -32700, message } })}\n`);
+    }
+  }
+}

@@ -1,0 +1,35 @@
+import { text, texts, whole } from "../arguments.js";
+import { defineTool } from "../tool.js";
+
+const SCOPES = '"project" (every agent), "agent:NAME" or "user:ID"';
+
+export const memoryTools = [
+  defineTool({
+    name: "remember",
+    description: "Keeps a lasting fact or lesson for later workflows. The state of the job in hand belongs in fields.",
+    effect: "write",
+    outsideWorkflows: true,
+    input: {
+      text: text("The fact, worded so that it makes sense alone."),
+      scope: text(`Who can recall it: ${SCOPES}. Only you, by default.`).optional(),
+      key: text("A name for it. The same key in the same scope replaces the earlier memory.").optional(),
+      tags: texts("Words to file it under.").optional(),
+    },
+    async run({ scope, ...memory }, api) {
+      scope ??= `agent:${(await api.send<{ agent: string }>("GET /v1/whoami")).agent}`;
+      return { ...(await api.send("POST /v1/memories", { body: { scope, ...memory } })), scope };
+    },
+  }),
+  defineTool({
+    name: "recall",
+    description: "Searches long-term memory by words, best match first.",
+    effect: "read",
+    outsideWorkflows: true,
+    input: {
+      query: text("A question, or a few words."),
+      scope: text(`Where to look: ${SCOPES}. By default, the project's memories and your own.`).optional(),
+      limit: whole("How many to give.").optional(),
+    },
+    run: (body, api) => api.send("POST /v1/memories/search", { body }),
+  }),
+];

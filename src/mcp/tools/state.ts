@@ -1,0 +1,68 @@
+import type { Schemas } from "../../client/index.js";
+import { stringifyJson } from "../../kernel/json/stringify.js";
+import { cursor, fieldWrite, grounds, lease, reason, text, texts, whole, writeOperation } from "../arguments.js";
+import { mcpLimits } from "../limits.js";
+import { defineTool } from "../tool.js";
+
+type View = { text: string; seq: number; receipt: string; omitted: { items: object[] } };
+
+export const stateTools = [
+  defineTool({
+    name: "context",
+    description:
+      "Start here. Gives the workflow's goal, your task, open messages, decisions and the fields that you may read, " +
+      "each with its version, within a token budget.",
+    effect: "read",
+    input: {
+      task: text("Your task, to add its inputs, its dependencies' results and any handoff.").optional(),
+      query: text("Words for what you need most. It also brings in matching memories.").optional(),
+      include: texts('Only these paths or patterns, such as "shared/**".').optional(),
+      since: whole("Only what changed after this `seq` of an earlier context.").optional(),
+      maxTokens: whole(`${mcpLimits.defaultContextTokens} by default.`).optional(),
+    },
+    async run({ maxTokens = mcpLimits.defaultContextTokens, ...rest }, api) {
+      const view = await api.send<View>("POST W/context", { body: { maxTokens, ...rest } });
+      const { seq, receipt, omitted } = view;
+      return `${view.text.trimEnd()}\n${stringifyJson({ seq, receipt, omitted: omitted.items.length > 0 ? omitted : undefined })}`;
+    },
+  }),
+  defineTool({
+    name: "read",
+    description:
+      "Reads one field with its version. Without `path`, lists the paths and versions of the fields that you may read.",
+    effect: "read",
+    input: {
+      path: fieldWrite.path.optional(),
+      prefix: text('For a listing: leading segments, such as "shared".').optional(),
+      at: whole("Read the state as it was at this `seq`.").optional(),
+      cursor,
+    },
+    run: ({ path, prefix, at, cursor }, api) =>
+      path === undefined
+        ? api.send("GET W/fields", { query: { prefix, at, cursor, values: false, limit: mcpLimits.pageItems } })
+        : api.send("GET W/fields/{path}", { params: { path }, query: { at } }),
+  }),
+  defineTool({
+    name: "write",
+    description:
+      "Writes a field. Most fields are replaced: read first and pass `ifVersion`, so that no other agent's work is " +
+      "lost. A list or counter field adds your value to what is there, so send only what is new. You can usually " +
+      'write under "agents/YOUR_NAME/"; for a field that you may not write, use propose.',
+    effect: "write",
+    input: { ...fieldWrite, ...grounds, lease: lease.optional() },
+    async run({ reason, reads, receipt, lease, ...write }, api) {
+      const body = { ops: [writeOperation(write)], reason, reads, receipt, lease };
+      const { seq, results } = await api.send<Schemas["Commit"]>("POST W/commits", { body });
+      return { ...results[0], seq };
+    },
+  }),
+  defineTool({
+    name: "propose",
+    description:
+      "Suggests a value for a field that another agent owns. Nothing changes until the owner accepts it.",
+    effect: "write",
+    input: { ...fieldWrite, ...grounds, reason },
+    run: ({ reason, reads, receipt, ...write }, api) =>
+      api.send("POST W/proposals", { body: { ops: [writeOperation(write)], reason, reads, receipt } }),
+  }),
+];

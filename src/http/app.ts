@@ -7,11 +7,13 @@ import { Refusal, quote } from "../kernel/refusal.js";
 import { randomText } from "../store/random.js";
 import { traceparentOf } from "./headers.js";
 import { registerInspector } from "./inspector.js";
+import { registerMetrics } from "./metrics.js";
 import { type Services, mountRoutes } from "./mount.js";
 import { registerOpenApi } from "./openapi-plugin.js";
 import { problemOf, sendProblem } from "./problem.js";
 import { encodeArtifactName } from "./routes/artifacts.js";
 import { routes } from "./routes/index.js";
+import { declineMcpSessions } from "./routes/mcp.js";
 import { registerWaiting } from "./waiting.js";
 
 const LONGEST_URL_PARAMETER = 16 * 1024;
@@ -66,6 +68,8 @@ export function buildApp(services: Services, log: FastifyBaseLogger): FastifyIns
   });
 
   registerWaiting(app, services.store);
+  registerMetrics(app, services.store);
+  declineMcpSessions(app);
   registerOpenApi(app, routes);
   registerInspector(app);
   mountRoutes(app, routes, services);

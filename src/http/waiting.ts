@@ -18,7 +18,7 @@ export class Stay extends AbortController {
   /** Runs about once a second. */
   onTick: (() => void) | undefined;
 
-  constructor(private readonly call: Call) {
+  constructor(readonly call: Call) {
     super();
   }
 
@@ -45,6 +45,10 @@ export class Waiting {
   private readonly stays = new Set<Stay>();
   private readonly countByToken = new Map<string, number>();
   private closing = false;
+
+  get open(): ReadonlySet<Stay> {
+    return this.stays;
+  }
 
   async admit<Result>(call: Call, work: (stay: Stay) => Promise<Result>): Promise<Result> {
     const { actor, reply, store } = call;

@@ -11,7 +11,9 @@ import { fieldReadRoutes } from "./field-reads.js";
 import { fieldWriteRoutes } from "./field-writes.js";
 import { handoffRoutes } from "./handoffs.js";
 import { healthRoutes } from "./health.js";
+import { mcpRoutes } from "./mcp.js";
 import { messageRoutes } from "./messages.js";
+import { metricsRoutes } from "./metrics.js";
 import { memoryRoutes } from "./memories.js";
 import { historyRoutes } from "./history.js";
 import { proposalRoutes } from "./proposals.js";
@@ -52,4 +54,6 @@ export const routes: readonly Route[] = [
   ...transferRoutes,
   ...tokenRoutes,
   ...healthRoutes,
+  ...metricsRoutes,
+  ...mcpRoutes,
 ];

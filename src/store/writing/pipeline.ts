@@ -38,7 +38,7 @@ export interface PipelineContext {
 }
 
 /** Told of each batch that changed a workflow, once it is durable. It must not throw. */
-export type CommitObserver = (head: Head, written: Overlay) => void;
+export type CommitObserver = (head: Head, written: Overlay, commits: number) => void;
 
 /**
  * The one write path. Each workflow has a queue, drained a batch at a time. A batch is decided on the cached head and
@@ -190,11 +190,12 @@ export class Pipeline {
 
   private publish(cache: WorkflowCache, { head, state }: Batch): void {
     const changed = head.guard !== cache.head.guard;
+    const commits = head.seq - cache.head.seq;
     cache.advance(head, state);
     // The size of an entry is taken only when its value is new.
     this.caches.delete(refKey(head));
     this.caches.set(refKey(head), cache, { size: cache.bytes });
-    if (changed) for (const observer of this.observers) observer(head, state);
+    if (changed) for (const observer of this.observers) observer(head, state, commits);
   }
 
   private async writeTogether(units: readonly WriteUnit[]): Promise<boolean[]> {

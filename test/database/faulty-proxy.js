@@ -1,8 +1,11 @@
 import { once } from "node:events";
 import net from "node:net";
 
-/** A loopback proxy in front of the test's own Postgres, which fails on request. */
-export async function faultyProxy(directUrl) {
+/**
+ * A loopback proxy in front of the test's own Postgres, which fails on request. `newJudge` makes a function for each
+ * connection, which may answer a request with "lose request" or "lose answer".
+ */
+export async function faultyProxy(directUrl, newJudge = () => () => undefined) {
   const { hostname, port } = new URL(directUrl);
   const sockets = new Set();
   const proxy = {
@@ -12,6 +15,9 @@ export async function faultyProxy(directUrl) {
     silent: false,
     /** The next request that holds this text is delivered, and its answer is lost. */
     loseAnswerTo: undefined,
+    /** The next request that holds this text loses its sender, and is kept until `deliverLate()`. */
+    delay: undefined,
+    deliverLate: undefined,
     dropConnections: () => sockets.forEach((socket) => socket.destroy()),
     async close() {
       proxy.dropConnections();
@@ -21,8 +27,19 @@ export async function faultyProxy(directUrl) {
   const server = net.createServer((client) => {
     if (proxy.down) return client.destroy();
     const upstream = net.connect(Number(port || 5432), hostname);
+    const judge = newJudge();
     let doomed = false;
+    let delayed = false;
     client.on("data", (chunk) => {
+      const verdict = judge(chunk);
+      if (verdict === "lose request") return client.destroy();
+      if (verdict === "lose answer") doomed = true;
+      if (proxy.delay && chunk.includes(proxy.delay)) {
+        proxy.delay = undefined;
+        delayed = true;
+        proxy.deliverLate = () => once(upstream.end(chunk), "close");
+        return client.destroy();
+      }
       if (proxy.loseAnswerTo && chunk.includes(proxy.loseAnswerTo)) {
         proxy.loseAnswerTo = undefined;
         doomed = true;
@@ -31,12 +48,12 @@ export async function faultyProxy(directUrl) {
     });
     upstream.on("data", (chunk) => (doomed ? client.destroy() : client.write(chunk)));
     for (const socket of [client, upstream]) {
-      sockets.add(socket);
+      sockets.add(socket.setNoDelay());
       socket.on("error", () => undefined);
       socket.on("close", () => {
         sockets.delete(socket);
         client.destroy();
-        upstream.destroy();
+        if (!delayed) upstream.destroy();
       });
     }
   });

@@ -3,6 +3,8 @@ import pino from "pino";
 
 const MAX_BUFFERED_BYTES = 16 * 1024 * 1024;
 const FLUSH_MILLISECONDS = 2000;
+// A write for each line would cost each request a trip to the thread pool.
+const BATCHING = { minLength: 8192, periodicFlush: 100 };
 
 export interface Log {
   readonly logger: pino.Logger;
@@ -13,7 +15,8 @@ export interface Log {
 /** JSON lines on stderr. A slow or absent reader costs log lines, never requests or unbounded memory. */
 export function openLog(level: string): Log {
   // Asking process.stderr for its descriptor also makes a pipe non-blocking, so no write can hang an exit.
-  const destination = pino.destination({ fd: process.stderr.fd, sync: false, maxLength: MAX_BUFFERED_BYTES });
+  const { fd } = process.stderr;
+  const destination = pino.destination({ fd, sync: false, maxLength: MAX_BUFFERED_BYTES, ...BATCHING });
   const logger = pino({ level, timestamp: pino.stdTimeFunctions.isoTime }, destination);
 
   let droppedLines = 0;
@@ -28,7 +31,7 @@ export function openLog(level: string): Log {
     logger.level = "silent";
     const drained = once(destination, "drain", { signal: AbortSignal.timeout(FLUSH_MILLISECONDS) });
     // An idle stream drains only after a write.
-    destination.write("");
+    Object.assign(destination, { minLength: 0 }).write("");
     // Left alive, pino would retry the stuck pipe at exit for ever.
     await drained.catch(() => {
       destination.destroy();

@@ -2,7 +2,6 @@ import { Refusal } from "../../kernel/refusal.js";
 import type { Writer } from "../../memory/write.js";
 import { pgvectorOf } from "../../store/memories/pgvector.js";
 import type { Call } from "../call.js";
-import { headerCondition } from "../headers.js";
 
 interface MemoryWrite<Checked, Reply> {
   /** Runs before the transaction, since it may open workflows. */
@@ -31,13 +30,4 @@ export async function writeMemories<Checked, Reply extends object>(
   );
   if (embeds) await pgvectorOf(store.database).index(dimensions);
   return reply;
-}
-
-/** For a write to many memories, where the condition could only be ignored. */
-export function refuseHeaderCondition({ request }: Call): void {
-  if (!headerCondition(request.headers)) return;
-  throw new Refusal(
-    "invalid_request",
-    "If-Match and If-None-Match apply to one memory, not to many. Leave the header out.",
-  );
 }

@@ -8,7 +8,7 @@ import type { MemoryRow } from "../../store/memories/rows.js";
 import { underCondition } from "../headers.js";
 import { querySeq } from "../query.js";
 import { route } from "../route.js";
-import { refuseHeaderCondition, writeMemories } from "./memories-call.js";
+import { writeMemories } from "./memories-call.js";
 
 const forgottenSchema = z
   .object({ forgotten: z.int().describe("How many memories.") })
@@ -29,7 +29,7 @@ export const memoryForgettingRoutes = [
     errors: ["version_conflict"],
     handle: (call) =>
       underCondition(call.request.headers, call.query.ifVersion, (condition) =>
-        writeMemories(call, {
+        writeMemories<MemoryRow, { forgotten: number }>(call, {
           check: () => requireMemory(call.store, call.reader, call.params.memoryId),
           write: (writer: Writer, { id }: MemoryRow) =>
             forget(writer, id, condition).then(() => ({ forgotten: 1 })),
@@ -46,7 +46,6 @@ export const memoryForgettingRoutes = [
     reply: forgottenSchema,
     handle(call) {
       const scope = { project: call.actor.project, name: call.query.scope };
-      refuseHeaderCondition(call);
       return writeMemories(call, {
         check: () => requireReach(call.store, call.reader, scope.name),
         write: async ({ session, now }) => ({ forgotten: await forgetScope(session, scope, now) }),

@@ -12,7 +12,7 @@ import { type Written, correct, remember, rememberOne } from "../../memory/write
 import type { Call } from "../call.js";
 import { etagOf, underCondition } from "../headers.js";
 import { WORKFLOW, route } from "../route.js";
-import { refuseHeaderCondition, writeMemories } from "./memories-call.js";
+import { writeMemories } from "./memories-call.js";
 
 const { id, scope, key, text } = memoryExample;
 const writtenSchema = z
@@ -76,7 +76,6 @@ export const memoryWriteRoutes = [
     errors: ["version_conflict"],
     handle(call) {
       const { items } = call.body;
-      refuseHeaderCondition(call);
       if (items.reduce((total, item) => total + item.text.length, 0) > memoryLimits.batchCharacters) {
         throw new Refusal(
           "too_large",

@@ -24,6 +24,8 @@ export interface FieldRule {
   readonly redact: readonly { pointer: Pointer; except: BoundSelectors }[];
 }
 
+const REMEMBERED_PATHS = 64;
+
 let compiledDefaults: CompiledRule[] | undefined;
 
 export class FieldRules {
@@ -31,7 +33,7 @@ export class FieldRules {
   readonly rules: readonly CompiledRule[];
   /** Also holds each default that the spec replaced, just behind its replacement, to lend it `read` and `write`. */
   private readonly lenders: readonly CompiledRule[];
-  private lastResolved: { path: string; rule: FieldRule | undefined } | undefined;
+  private readonly resolved = new Map<string, FieldRule | undefined>();
 
   constructor({ fields = {}, defaultFields: withDefaults = true }: SpecSource) {
     compiledDefaults ??= Object.entries(defaultFields).map(([pattern, source]) =>
@@ -49,8 +51,11 @@ export class FieldRules {
   }
 
   ruleFor(path: string): FieldRule | undefined {
-    if (this.lastResolved?.path !== path) this.lastResolved = { path, rule: this.resolve(path) };
-    return this.lastResolved.rule;
+    if (!this.resolved.has(path)) {
+      if (this.resolved.size === REMEMBERED_PATHS) this.resolved.clear();
+      this.resolved.set(path, this.resolve(path));
+    }
+    return this.resolved.get(path);
   }
 
   requireRule(path: string): FieldRule {

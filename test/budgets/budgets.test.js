@@ -96,6 +96,13 @@ describe("spending", () => {
     expect(await balance(lead, "?at=1")).toMatchObject({ spent: 0 });
   });
 
+  test("a paused workflow still settles what was reserved", async () => {
+    const lead = await withLimit(10);
+    const held = await reserve(lead.as("worker"), 5);
+    await lead.ok.post("/status", { status: "paused" });
+    expect((await settle(lead.as("worker"), held, 3)).body).toMatchObject({ spent: 3, reserved: 0 });
+  });
+
   test("a paused workflow takes no spend from an ordinary member", async () => {
     const lead = await withLimit(5);
     await lead.ok.post("/status", { status: "paused" });

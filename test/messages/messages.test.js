@@ -136,3 +136,15 @@ test("a waiting inbox wakes for its own message from another server, and is empt
   await send(lead, ["writer"], "yours");
   expect((await waiting).items).toMatchObject([{ body: "yours" }]);
 });
+
+test("a paused workflow takes acknowledgements, and no new messages", async () => {
+  const lead = await board.workflow();
+  const writer = lead.as("writer");
+  const { id } = await send(lead, ["writer"], 1);
+  await lead.ok.post("/status", { status: "paused" });
+  await writer.ok.post(`/messages/${id}/ack`);
+  expect(await bodies(writer)).toEqual([]);
+  expect(await writer.post("/messages", { to: ["lead"], type: "note", body: 2 })).toMatchObject(
+    refused(409, "workflow_paused"),
+  );
+});

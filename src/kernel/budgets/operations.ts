@@ -68,6 +68,8 @@ export const settleBudget = defineOperation({
     "A cost above what is still reserved must fit in what remains.",
   input: { ...charged, reservation: schemas.name.describe("The id that `reserve` gave.") },
   result: balanceSchema,
+  // The money is spent by now, and a reservation that lapsed in a pause would leave it uncounted.
+  allowedWhile: "paused",
   needs: (input) => [...needs(input), [Reservation, input.reservation]],
   async apply(draft, { name: budget, reservation, ...input }) {
     const held = (await draft.state.get(Reservation, reservation))?.meta;

@@ -58,6 +58,8 @@ export const acknowledgeMessage = defineOperation({
   description: "Takes a message out of your own inbox. Doing it again changes nothing.",
   input: { message: schemas.name.describe("The message's id.") },
   result: z.object({ id: z.string() }),
+  // An inbox is still read in a pause, and would bring the same message back until it ended.
+  allowedWhile: "paused",
   needs: ({ message }) => [[Message, message]],
   async apply(draft, { message: id }) {
     const { meta } = await requireMessage(draft.state, draft.access, id);

@@ -26,6 +26,7 @@ import { type WriteUnit, writeUnits } from "./unit.js";
 const COMMITS_PER_BATCH = 256;
 const CACHE_BYTES = 32 * 1024 * 1024;
 const STATEMENT_BYTES = 8 * 1024 * 1024;
+const LONG_BATCH = { operations: 256, bytes: 256 * 1024, timeoutMs: 60_000 };
 const LOST_RACE_STATES = ["23505", "40P01"];
 
 export interface PipelineContext {
@@ -143,6 +144,9 @@ export class Pipeline {
     const done = await database.transaction(async (session) => {
       const cache = await this.lock(session, ref, queued[0]?.job?.request.create !== undefined);
       if (!cache) return undefined;
+      // To Postgres, the time spent deciding is idle time.
+      if (mayTakeLong(queued))
+        await session.query(`SET LOCAL idle_in_transaction_session_timeout = ${LONG_BATCH.timeoutMs}`);
       const batch = new Batch({
         source: new Source(session),
         cache,
@@ -151,9 +155,12 @@ export class Pipeline {
         lookUpKeys: true,
       });
       const outcomes = await batch.decide(queued);
+      const unit = batch.toUnit();
+      if (unit.bytes > LONG_BATCH.bytes)
+        await session.query(`SET LOCAL statement_timeout = ${LONG_BATCH.timeoutMs}`);
       if (batch.head.seq === 0)
         await session.kysely.deleteFrom("workflows").where("pk", "=", batch.head.pk).execute();
-      else if (!(await writeUnits(session, [batch.toUnit()]))[0]) throw new KeyTaken();
+      else if (!(await writeUnits(session, [unit]))[0]) throw new KeyTaken();
       for (const effect of batch.effects)
         await effectHandlers[effect.name]?.(session, batch.head, effect, this.context.blobs);
       return { cache, batch, outcomes };
@@ -216,6 +223,11 @@ class KeyTaken extends Error {}
 
 function lostRace(error: unknown): boolean {
   return error instanceof KeyTaken || LOST_RACE_STATES.includes(sqlState(error) ?? "");
+}
+
+function mayTakeLong(queued: readonly Queued[]): boolean {
+  const operations = queued.reduce((sum, { job }) => sum + (job?.request.ops.length ?? 0), 0);
+  return operations > LONG_BATCH.operations || queued.some(({ exclusive }) => exclusive);
 }
 
 function nextBatch(queue: readonly Queued[], most: number): Queued[] {

@@ -87,6 +87,39 @@ describe("POST /v1/claims", () => {
     expect((await retry()).body).toEqual(first.body);
   });
 
+  test("duplicates in flight claim once, whichever of `agents` each would choose", async () => {
+    const agents = ["ida", "jo", "kit"];
+    const spec = { agents: Object.fromEntries(agents.map((agent) => [agent, {}])) };
+    const boards = await Promise.all(
+      agents.map((agent) => withTasks(board, [{ id: "a", assignee: [agent] }], spec)),
+    );
+    const pool = await board.agent("pool", { actAs: agents });
+    const servers = [board.server, await board.secondServer()];
+    const replies = await Promise.all(
+      Array.from({ length: 12 }, (_, n) =>
+        pool.via(servers[n % 2]).ok.post("/v1/claims", { agents }, { "idempotency-key": "once" }),
+      ),
+    );
+    expect(replies).toEqual(Array(12).fill(replies[0]));
+    const statuses = await Promise.all(boards.map(async ({ task }) => (await task("a")).status));
+    expect(statuses.sort()).toEqual(["ready", "ready", "running"]);
+  });
+
+  test("two long polls with one key both get the only task", async () => {
+    const wait = () => poll("lee", { waitSeconds: 3 }, { "idempotency-key": "twice" });
+    const waiting = [wait(), wait()];
+    await withTasks(board, [{ id: "a", assignee: ["lee"] }]);
+    const replies = await Promise.all(waiting);
+    // On a slow machine a wait may end before the task exists.
+    const [first, second] = await Promise.all(replies.map((reply) => (reply.body ? reply : wait())));
+    expect(first.status).toBe(200);
+    expect(second.body).toEqual(first.body);
+  });
+
+  test("takes no receipt, since it could not be checked", async () => {
+    expect(await poll("max", { receipt: "r" })).toMatchObject(refused(400, "invalid_request"));
+  });
+
   test("hands out a task whose lease has just expired", async () => {
     await withTasks(board, [{ id: "a", assignee: ["fay"] }]);
     await poll("fay", { leaseSeconds: 1 });

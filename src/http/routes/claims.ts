@@ -27,7 +27,9 @@ const requestSchema = z
       .describe("Claims as whichever of these has the best task. The token must be able to act as each."),
     ...leaseInput,
     ...waitBody,
-    ...annotationShape,
+    // No `receipt`, which belongs to one workflow and one agent.
+    reason: annotationShape.reason,
+    correlationId: annotationShape.correlationId,
   })
   .meta({ id: "ClaimNextRequest", examples: [{ leaseSeconds: 60, waitSeconds: 30 }] });
 
@@ -52,20 +54,20 @@ export const claimRoutes = [
     async handle(call) {
       const { agents, waitSeconds, workflow = call.actor.workflow } = call.body;
       const actors = agents ? [...new Set(agents)].map((agent) => actingAs(call.actor, agent)) : [call.actor];
-      // A retry's first attempt may have succeeded, so it cannot go by what other requests find.
-      const alike = call.idempotency()
-        ? undefined
-        : JSON.stringify(["claim", actors.map(({ agent, admin }) => [agent, admin]), call.actor.workflow]);
+      const alike = JSON.stringify([
+        "claim",
+        actors.map(({ agent, admin }) => [agent, admin]),
+        call.actor.workflow,
+      ]);
       const poll = {
         waitSeconds,
         alike,
         ...(workflow === undefined ? { topic: taskTopics.queues } : { workflow }),
       };
-      const claimed = await longPoll(
-        call,
-        poll,
-        async () => (await earlierClaim(call, actors)) ?? claimBest(call, actors, workflow),
-      );
+      // A duplicate in flight may take the last task at any time, so the key is looked up after each search.
+      const attempt = async () => (await claimBest(call, actors, workflow)) ?? earlierClaim(call);
+      const claimed =
+        (await longPoll(call, poll, attempt)) ?? (waitSeconds ? await earlierClaim(call) : undefined);
       if (claimed?.results[0])
         return {
           ...(claimed.results[0] as z.infer<typeof replySchema>),
@@ -79,13 +81,11 @@ export const claimRoutes = [
 ];
 
 /** A retry must get its task back even when no other is ready. */
-async function earlierClaim(call: ClaimCall, actors: readonly Identity[]): Promise<Committed | undefined> {
+async function earlierClaim(call: ClaimCall): Promise<Committed | undefined> {
   const idempotency = call.idempotency();
   if (!idempotency) return undefined;
   const { database, keyring } = call.store;
-  const stored = (await Promise.all(actors.map((actor) => findReply(database, actor, idempotency.key)))).find(
-    Boolean,
-  );
+  const stored = await findReply(database, call.actor, idempotency.key);
   return stored && (replay(stored, idempotency, keyring) as Committed);
 }
 
@@ -114,15 +114,16 @@ async function claimBest(
 
 /** Undefined if others took the tasks first, or the workflow has stopped since. */
 async function claimIn(call: ClaimCall, workflow: string, actor: Identity): Promise<Committed | undefined> {
-  const { leaseSeconds, reason, correlationId, receipt } = call.body;
+  const { leaseSeconds, reason, correlationId } = call.body;
   const ops = [{ op: claimNextTask.name, leaseSeconds }];
-  const request = { ops, reason, correlationId, receipt, traceparent: traceparentOf(call.request.headers) };
+  const request = { ops, reason, correlationId, traceparent: traceparentOf(call.request.headers) };
   try {
     return await call.store.pipeline.commit({
       workflow,
       actor,
       request,
       idempotency: call.idempotency(),
+      keyOwner: call.actor,
       expectsRefusal: true,
     });
   } catch (error) {

@@ -126,10 +126,11 @@ export class Batch {
     };
     if (job.request.dryRun) return committed;
     this.take(decision);
-    if (job.idempotency) {
+    // A pause stored in a claim's place is nothing of the caller's, so its retry is decided afresh.
+    if (job.idempotency && refusal?.code !== "workflow_paused") {
       const { copiedPaths, replyHoldsSecret } = draft.ledger;
       const reply = encodeReply(committed, replyHoldsSecret, this.context.keyring);
-      const { project, agent } = job.actor;
+      const { project, agent } = job.keyOwner ?? job.actor;
       const copies = copiedPaths.size > 0 ? [...copiedPaths] : null;
       this.rows.keys.push({
         project,
@@ -146,13 +147,13 @@ export class Batch {
   }
 
   private async replayed(
-    { actor, idempotency }: CommitJob,
+    { actor, keyOwner = actor, idempotency }: CommitJob,
     askDatabase: boolean,
   ): Promise<Committed | undefined> {
     if (!idempotency) return undefined;
     const stored: StoredReply | undefined =
-      this.rows.keys.find(({ agent, key }) => agent === actor.agent && key === idempotency.key) ??
-      (askDatabase ? await findReply(this.context.source.session, actor, idempotency.key) : undefined);
+      this.rows.keys.find(({ agent, key }) => agent === keyOwner.agent && key === idempotency.key) ??
+      (askDatabase ? await findReply(this.context.source.session, keyOwner, idempotency.key) : undefined);
     return stored && (replay(stored, idempotency, this.context.keyring) as Committed);
   }
 

@@ -5,6 +5,8 @@ import type { IdempotencyKey } from "../idempotency.js";
 
 export interface CommitJob extends Submission {
   readonly idempotency?: IdempotencyKey | undefined;
+  /** Whose key it is, when the server chose which agent the caller acts as. */
+  readonly keyOwner?: Submission["actor"];
   readonly requestId?: string | undefined;
   /** A refusal is an ordinary answer, as to a worker that polls, and is left out of the record of refusals. */
   readonly expectsRefusal?: boolean;

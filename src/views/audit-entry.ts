@@ -4,6 +4,7 @@ import type { Loosely } from "../kernel/commit/operation.js";
 import { canReadReference } from "../kernel/commit/references.js";
 import { presentersByKind } from "../kernel/commit/registry.js";
 import { type CommitContext, Reason } from "../kernel/commit/request.js";
+import { SYSTEM_AGENT } from "../kernel/names.js";
 import * as schemas from "../kernel/schemas.js";
 import { ONLY, type RecordKind, type Revision, recordId } from "../kernel/state/records.js";
 import { rawValue } from "../kernel/values.js";
@@ -75,17 +76,19 @@ export async function presentEntry(
   const viewer = { access: reader.access, state: reader.state, sibling };
 
   const ops: AuditOperation[] = [];
+  let withheld = false;
   for (const revision of byId.values()) {
     const agent = revision.agent === row.agent ? undefined : revision.agent;
     // A record changed twice in one commit has one revision, so a repeated operation is shown once.
     for (const op of new Set(revision.ops)) {
       const shown = await presentersByKind.get(revision.kind)?.present(revision, viewer, op);
       if (shown) ops.push({ op, agent, ...shown });
+      else withheld = true;
     }
   }
   if (ops.length === 0) return { seq: row.seq };
   // What a hidden write set off is public, but not who made that write or why.
-  if (ops.every(({ automatic }) => automatic))
+  if (withheld && ops.every(({ automatic, agent }) => automatic === true || agent === SYSTEM_AGENT))
     return {
       seq: row.seq,
       at: schemas.formatTime(row.at),

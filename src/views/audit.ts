@@ -45,7 +45,8 @@ export async function listAudit(reading: Reading, listing: AuditListing): Promis
     for await (const entry of stored) {
       const item = await presentEntry(entry, reading);
       if (!touchesPrefix(item, listing.prefix)) continue;
-      if (item.ops || showsHidden) yield { item, position: item.seq, bytes: item.ops && entry.row.bytes };
+      if (item.agent !== undefined || showsHidden)
+        yield { item, position: item.seq, bytes: item.ops && entry.row.bytes };
     }
   }
   return takePage(entries(), listing.limit);

@@ -160,11 +160,15 @@ test("an approver sees only what it may read, by every route", async () => {
   expect((await writer.ok.get("/approvals/b")).staleBecause.path).toBe("secret");
 });
 
-test("a hidden write that makes an approval stale stays hidden in the audit log", async () => {
+test("a hidden write that makes an approval stale shows only that in the audit log", async () => {
   const { alice, writer } = await withPlan();
   await ask(writer, { reads: { secret: 0 } });
   const { seq } = await writer.ok.put("/fields/secret", { value: 1, reason: "private" });
   expect(await statusIn(alice)).toBe("stale");
-  expect((await alice.all("/audit")).at(-1)).toEqual({ seq });
+  expect((await alice.all("/audit")).at(-1)).toEqual({
+    seq,
+    at: expect.any(String),
+    ops: [{ op: "approval.stale", approval: "a", status: "stale", automatic: true }],
+  });
   expect((await writer.all("/audit")).at(-1).ops.map(({ op }) => op)).toEqual(["write", "approval.stale"]);
 });

@@ -17,8 +17,7 @@ export const approvalsFeature: Feature = {
       if (op === requestApproval.name)
         return { ...shown, ...wordingOf(value), ...(await visibleRequest(state, access, meta)) };
       const staleBecause = await visibleCause(access, meta.staleCause);
-      // Showing the consequence of a hidden write would show that commit's agent and reason too.
-      if (op === "approval.stale" && !staleBecause) return undefined;
+      if (op === "approval.stale") return { ...shown, staleBecause, automatic: true };
       const decision = op === decideApproval.name ? meta.votes.at(-1)?.decision : undefined;
       return { ...shown, decision, staleBecause };
     }),

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import type { Actor } from "../kernel/access/actor.js";
-import { Approval } from "../kernel/approvals/records.js";
 import { ATTENTION_TOPIC } from "../kernel/attention.js";
 import type { Loosely } from "../kernel/commit/operation.js";
 import { limits } from "../kernel/limits.js";
@@ -13,7 +12,7 @@ import { decodeValue } from "../kernel/values.js";
 import { StatusNote, type WorkflowStatus, workflowTopics } from "../kernel/workflow/records.js";
 import { labelsSchema } from "../kernel/workflow/spec-schema.js";
 import { workflowStatus } from "../kernel/workflow/status.js";
-import { projectLinks } from "../store/reading/project-links.js";
+import { type ProjectLink, projectLinks } from "../store/reading/project-links.js";
 import type { Reading, Store } from "../store/store.js";
 import {
   type Listed,
@@ -25,6 +24,7 @@ import {
   takePage,
 } from "./page.js";
 import {
+  type Undecided,
   blockedTasksSchema,
   describeStanding,
   listBlockedTasks,
@@ -73,13 +73,13 @@ export const workflowSchema = z
 
 export type WorkflowView = Loosely<z.infer<typeof workflowSchema>>;
 
-async function describeWorkflow(reading: Reading, awaitsApproval: boolean): Promise<WorkflowView> {
+async function describeWorkflow(reading: Reading, undecided: Undecided): Promise<WorkflowView> {
   const { head, state, access } = reading;
   const { id, status, creator, createdAt, closedAt, specVersion } = access.workflow;
   const { goal, labels = [] } = access.spec.source;
   const [stored, standing] = await Promise.all([
     state.get(StatusNote, ONLY),
-    describeStanding(reading, awaitsApproval),
+    describeStanding(reading, undecided),
   ]);
   const note = decodeValue(stored?.value) as Pick<WorkflowView, "outcome" | "reason"> | undefined;
   const origin = await state.get(Origin, ONLY);
@@ -104,9 +104,8 @@ async function describeWorkflow(reading: Reading, awaitsApproval: boolean): Prom
 }
 
 export async function summarizeWorkflow(reading: Reading<Snapshot>): Promise<WorkflowView> {
-  const waiting = await collect(reading.state.links(ATTENTION_TOPIC), limits.pageItems);
-  const awaitsApproval = waiting.some(({ kind }) => kind === Approval.name);
-  return { ...(await describeWorkflow(reading, awaitsApproval)), blockers: await listBlockedTasks(reading) };
+  const undecided = await collect(reading.state.links(ATTENTION_TOPIC), limits.pageItems);
+  return { ...(await describeWorkflow(reading, undecided)), blockers: await listBlockedTasks(reading) };
 }
 
 export interface WorkflowFilter {
@@ -170,11 +169,15 @@ export async function listWorkflows(
   actor: Actor,
   listing: WorkflowFilter & PageRequest,
 ): Promise<Page<WorkflowView>> {
-  const awaitingApproval = new Set<number>();
+  const undecided = new Map<number, ProjectLink[]>();
   for await (const links of projectLinks(store.database, actor.project, ATTENTION_TOPIC, {
     pageSize: limits.pageItems,
   }))
-    for (const { kind, pk } of links) if (kind === Approval.name) awaitingApproval.add(pk);
-  const describe = (reading: Reading) => describeWorkflow(reading, awaitingApproval.has(reading.head.pk));
+    for (const link of links) {
+      const own = undecided.get(link.pk) ?? [];
+      if (own.length < limits.pageItems) own.push(link);
+      undecided.set(link.pk, own);
+    }
+  const describe = (reading: Reading) => describeWorkflow(reading, undecided.get(reading.head.pk) ?? []);
   return takePage(findWorkflows(store, actor, listing, describe), listing.limit);
 }

@@ -1,5 +1,4 @@
 import type { Access } from "../access/access.js";
-import { Approval } from "../approvals/records.js";
 import { canReadReference } from "../commit/references.js";
 import { quote } from "../refusal.js";
 import { formatTime } from "../schemas.js";
@@ -7,7 +6,7 @@ import type { Records } from "../state/snapshot.js";
 import { holds } from "./conditions.js";
 import { taskLimits } from "./limits.js";
 import { planOf } from "./lookup.js";
-import { approvalBlock, weightOf } from "./readiness.js";
+import { approvalBlock, approvalStatusOf, weightOf } from "./readiness.js";
 import { type Condition, type GateMeta, Task, TaskGate, type TaskMeta } from "./records.js";
 import type { Blocker } from "./reply-schemas.js";
 
@@ -64,7 +63,7 @@ async function gateBlockers(
 ): Promise<Blocker[]> {
   const blockers: Blocker[] = [];
   if (approval !== undefined) {
-    const status = (await state.get(Approval, approval))?.meta.status;
+    const status = await approvalStatusOf(state, approval);
     const reason = approvalBlock(status);
     const detail = `its approval ${quote(approval)} ${status ? `is ${status}` : "has not been asked for"}`;
     if (reason) blockers.push({ reason, approval, status, detail });

@@ -1,5 +1,7 @@
-import { Approval, type ApprovalStatus } from "../approvals/records.js";
+import { Approval, type ApprovalStatus, canGoStale } from "../approvals/records.js";
 import type { Draft } from "../commit/draft.js";
+import { movedReads } from "../commit/preconditions.js";
+import type { Records } from "../state/snapshot.js";
 import { holds } from "./conditions.js";
 import { type BlockReason, TaskGate, type TaskMeta, type TaskStatus } from "./records.js";
 
@@ -22,6 +24,14 @@ export function approvalBlock(status: ApprovalStatus = "pending"): BlockReason |
   return status === "pending" ? "approval" : "refusedApproval";
 }
 
+/** An earlier operation of the commit may have moved one of its reads, which is recorded only at the commit's end. */
+export async function approvalStatusOf(state: Records, id: string): Promise<ApprovalStatus | undefined> {
+  const meta = (await state.get(Approval, id))?.meta;
+  return meta && canGoStale(meta) && (await movedReads(state, meta.reads)).length > 0
+    ? "stale"
+    : meta?.status;
+}
+
 /** The task as `ready` or `blocked`, whichever it is now. */
 export async function asWaiting(draft: Draft, id: string, meta: TaskMeta): Promise<TaskMeta> {
   const retryAt = (meta.retryAt ?? 0) > draft.now ? meta.retryAt : undefined;
@@ -39,9 +49,7 @@ async function firstObstacle(
   const gate = meta.gated && (await state.get(TaskGate, id))?.meta;
   if (!gate) return undefined;
   const unapproved =
-    gate.approval === undefined
-      ? undefined
-      : approvalBlock((await state.get(Approval, gate.approval))?.meta.status);
+    gate.approval === undefined ? undefined : approvalBlock(await approvalStatusOf(state, gate.approval));
   if (unapproved) return unapproved;
   const met = await Promise.all(gate.when.map((condition) => holds(state, access.spec, condition)));
   return met.every(Boolean) ? undefined : "condition";

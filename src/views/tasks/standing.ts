@@ -1,8 +1,11 @@
 import { z } from "zod";
+import { Approval } from "../../kernel/approvals/records.js";
 import type { Loosely } from "../../kernel/commit/operation.js";
 import { GuardPause, guardRails } from "../../kernel/guard-rails/records.js";
+import { Proposal } from "../../kernel/proposals/records.js";
+import { canSee } from "../../kernel/proposals/rights.js";
 import * as schemas from "../../kernel/schemas.js";
-import { ONLY } from "../../kernel/state/records.js";
+import { type LinkEntry, ONLY } from "../../kernel/state/records.js";
 import { type Snapshot, collect } from "../../kernel/state/snapshot.js";
 import { blockersOf } from "../../kernel/tasks/blockers.js";
 import { taskLimits } from "../../kernel/tasks/limits.js";
@@ -17,6 +20,7 @@ import { budgetSchema, summarizeBudgets } from "../budgets.js";
 const concerns = [
   "guardRail",
   "approvals",
+  "proposals",
   "handoffs",
   "failedTasks",
   "stuckTasks",
@@ -24,6 +28,7 @@ const concerns = [
   "staleTasks",
 ] as const;
 const count = z.int();
+const LOADED_TOGETHER = 50;
 
 export const standingShape = {
   progress: z
@@ -61,20 +66,38 @@ export const blockedTasksSchema = z.array(
   z.object({ task: z.string(), blockers: z.array(blockerSchema) }).meta({ id: "BlockedTask" }),
 );
 
+/** A workflow's entries in the attention index. */
+export type Undecided = readonly Pick<LinkEntry, "kind" | "key">[];
+
+/** One on a hidden field must not show, even as a flag. */
+async function showsProposal({ state, access }: Reading, undecided: Undecided): Promise<boolean> {
+  const keys = undecided.filter(({ kind }) => kind === Proposal.name).map(({ key }) => key);
+  for (let start = 0; start < keys.length; start += LOADED_TOGETHER) {
+    const group = keys.slice(start, start + LOADED_TOGETHER);
+    for (const proposal of await Promise.all(group.map((key) => state.get(Proposal, key))))
+      if (proposal && (await canSee(access, proposal.meta))) return true;
+  }
+  return false;
+}
+
 /** How a workflow stands, from a few small records, so that a listing can afford it for every row. */
 export async function describeStanding(
-  { state, access: { spec, workflow } }: Reading,
-  awaitsApproval: boolean,
+  reading: Reading,
+  undecided: Undecided,
 ): Promise<Loosely<z.infer<z.ZodObject<typeof standingShape>>>> {
-  const [tally, pause, budgets] = await Promise.all([
+  const { state, access } = reading;
+  const { spec, workflow } = access;
+  const [tally, pause, budgets, proposals] = await Promise.all([
     tallyOf(state),
     workflow.status === "paused" ? state.get(GuardPause, ONLY) : undefined,
     summarizeBudgets(state, spec),
+    showsProposal(reading, undecided),
   ]);
   const { total, blocked, ready, running, completed, failed, cancelled, stale, steps } = tally;
   const present: Record<(typeof concerns)[number], unknown> = {
     guardRail: pause,
-    approvals: awaitsApproval,
+    approvals: undecided.some(({ kind }) => kind === Approval.name),
+    proposals,
     handoffs: tally.handoffs,
     failedTasks: failed,
     stuckTasks: tally.stuck,

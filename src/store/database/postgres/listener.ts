@@ -2,6 +2,7 @@ import pg from "pg";
 import type { Logger } from "pino";
 import { reasonOf } from "../errors.js";
 import { Subscribers } from "../subscribers.js";
+import { hangUp } from "./liveness.js";
 import { CONNECT_TIMEOUT_MS } from "./timeouts.js";
 
 const HEARTBEAT_MS = 10_000;
@@ -72,9 +73,7 @@ export class Listener {
         this.#subscribers.announceListening(channel);
       }
     } finally {
-      // A silent server never answers a goodbye, so the socket is closed without waiting for it.
-      void client.end();
-      client.connection.stream.destroy();
+      hangUp(client);
     }
   }
 

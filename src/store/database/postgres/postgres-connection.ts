@@ -2,6 +2,7 @@ import type pg from "pg";
 import { beginStatement, type Connection, type Result } from "../driver.js";
 import { DatabaseUnavailable, isFatal, isTransient, reasonOf, sqlState } from "../errors.js";
 import type { WireValue } from "../values.js";
+import type { Liveness } from "./liveness.js";
 import { ANSWER_GRACE_MS, SNAPSHOT_TIMEOUTS, WRITE_TIMEOUTS } from "./timeouts.js";
 
 const IDLE_IN_TRANSACTION_TIMEOUT = "25P03";
@@ -10,6 +11,7 @@ const PROTOCOL_VIOLATION = "08P01";
 
 export class PostgresConnection implements Connection {
   readonly #client: pg.PoolClient;
+  readonly #liveness: Liveness;
   #transaction: "write" | "snapshot" | undefined;
   /** Zero is no limit, as in Postgres. */
   #statementMs: number = WRITE_TIMEOUTS.statementMs;
@@ -19,8 +21,9 @@ export class PostgresConnection implements Connection {
     this.#lost ??= error;
   };
 
-  constructor(client: pg.PoolClient) {
+  constructor(client: pg.PoolClient, liveness: Liveness) {
     this.#client = client;
+    this.#liveness = liveness;
     client.on("error", this.#onError);
   }
 
@@ -70,14 +73,25 @@ export class PostgresConnection implements Connection {
         return;
       }
       const waitMs = this.#statementMs + ANSWER_GRACE_MS;
-      const giveUp = () => {
-        reject(this.#classify(new Error(`no answer in ${waitMs} ms`), commits));
+      const fail = (error: Error): void => {
+        clearTimeout(timer);
+        unwatch();
+        reject(this.#classify(error, commits));
+      };
+      const giveUp = (): void => {
+        fail(new Error(`no answer in ${waitMs} ms`));
       };
       const timer = this.#statementMs === 0 ? undefined : setTimeout(giveUp, waitMs);
+      const unwatch = this.#liveness.watch(fail);
       this.#client.query(text, values, (error: Error | null, result: Result | Result[]) => {
+        if (error) {
+          fail(error);
+          return;
+        }
         clearTimeout(timer);
-        if (error) reject(this.#classify(error, commits));
-        else resolve(Array.isArray(result) ? (result.at(-1) as Result) : result);
+        unwatch();
+        this.#liveness.heard();
+        resolve(Array.isArray(result) ? (result.at(-1) as Result) : result);
       });
     });
   }

@@ -4,6 +4,7 @@ import type { Connection, Driver } from "../driver.js";
 import { DatabaseUnavailable, reasonOf } from "../errors.js";
 import { parserFor } from "../values.js";
 import { Listener } from "./listener.js";
+import { Liveness } from "./liveness.js";
 import { PostgresConnection } from "./postgres-connection.js";
 import { checkServer, describeUrl, explainFailure } from "./startup-checks.js";
 import { CONNECT_TIMEOUT_MS, KEEP_ALIVE_MS } from "./timeouts.js";
@@ -29,13 +30,35 @@ export async function openPostgres(
   pool.on("error", (error) => {
     log.warn({ reason: reasonOf(error) }, "idle connection lost");
   });
+  const clients = new Set<pg.PoolClient>();
   // An error on a client with no listener would end the process.
-  pool.on("connect", (client) => client.on("error", () => undefined));
+  pool.on("connect", (client) => clients.add(client.on("error", () => undefined)));
+  pool.on("remove", (client) => clients.delete(client));
+  // After a failover the idle connections lead nowhere, and each would cost a request its whole timeout.
+  const liveness = new Liveness(config, log, (reason) => {
+    for (const client of clients) client.connection.stream.destroy(reason);
+  });
   const listener = new Listener(config, log);
+
+  function connect(): Promise<pg.PoolClient> {
+    if (liveness.away) return Promise.reject(liveness.away);
+    return new Promise((resolve, reject) => {
+      let abandoned = false;
+      const unwatch = liveness.watch((reason) => {
+        abandoned = true;
+        reject(reason);
+      });
+      const handOver = (client: pg.PoolClient): void => {
+        if (abandoned) client.release();
+        else resolve(client);
+      };
+      void pool.connect().then(handOver, reject).finally(unwatch);
+    });
+  }
 
   async function acquire(): Promise<Connection> {
     try {
-      return new PostgresConnection(await pool.connect());
+      return new PostgresConnection(await connect(), liveness);
     } catch (cause) {
       throw new DatabaseUnavailable(reasonOf(cause), { cause });
     }
@@ -53,6 +76,7 @@ export async function openPostgres(
   try {
     await checkServer(run, place);
   } catch (error) {
+    liveness.close();
     await pool.end();
     throw explainFailure(error, place);
   }
@@ -68,6 +92,7 @@ export async function openPostgres(
     },
     async close() {
       await Promise.all([listener.close(), pool.end()]);
+      liveness.close();
     },
   };
 }

@@ -180,5 +180,7 @@ export class Batch {
     const { dryRun, create } = job.request;
     if (dryRun || create || job.expectsRefusal || !(await findAccess(this.state, job.actor))) return;
     this.rows.refusals.push(refusalRow(this.head, job, refusal, this.environment.now));
+    // An earlier attempt under this key may still be on its way to the database, and must not land after the refusal.
+    if (job.idempotency) this.head = { ...this.head, guard: newGuard() };
   }
 }

@@ -7,7 +7,13 @@ import type { Overlay } from "../../kernel/state/overlay.js";
 import type { Keyring } from "../audit/keyring.js";
 import { Batcher } from "../batcher.js";
 import type { BlobStore } from "../blobs/blob-store.js";
-import { type Database, DatabaseUnavailable, type Session, sqlState } from "../database/index.js";
+import {
+  type Database,
+  DatabaseUnavailable,
+  type Session,
+  isTransient,
+  sqlState,
+} from "../database/index.js";
 import {
   type Head,
   type OpenRequest,
@@ -109,6 +115,9 @@ export class Pipeline {
         if (batch.length === 1) [raced] = batch;
         if (retry) toRunAlone = Math.max(toRunAlone, batch.length);
         outcomes = retry ? [] : batch.map(() => ({ error }));
+        // Those behind a batch that timed out would each wait as long again.
+        if (error instanceof DatabaseUnavailable && isTransient(sqlState(error)))
+          outcomes = queue.map(() => ({ error }));
       }
       toRunAlone = Math.max(0, toRunAlone - outcomes.length);
       for (const outcome of outcomes) queue.shift()?.settle(outcome);

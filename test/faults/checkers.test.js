@@ -1,0 +1,92 @@
+import { expect, test } from "vitest";
+import { check, checkers } from "./checkers/index.js";
+
+const write = (path, value) => ({ op: "write", path, value });
+const lease = (fence, expiresAt) => ({ results: [{ lease: { fence, expiresAt } }] });
+
+/** A small correct history. Commit N is called at time 10 N and answered 5 later. */
+function soundHistory() {
+  const steps = [
+    [[write("register", "first")]],
+    [[write("register", "c2")], { kind: "write", ifVersion: 1 }],
+    [[write("list", ["c3"])], { kind: "append" }],
+    [[{ op: "budget.spend" }], { kind: "spend", budget: "usd", amount: 2 }],
+    [[{ op: "task.claim", task: "t", fence: 5 }], { kind: "claim", task: "t" }, lease(5, "T7")],
+    [[write("work", "c6")], { kind: "fenced write", task: "t", fence: 5 }],
+    [[{ op: "task.expire", task: "t" }]],
+    [[{ op: "task.claim", task: "t", fence: 8 }], { kind: "claim", task: "t" }, lease(8, "T9")],
+  ];
+  const answered = (start) => ({
+    start,
+    end: start + 5,
+    outcome: "acknowledged",
+    attempts: [{ status: 200 }],
+  });
+  const log = [];
+  const calls = {};
+  for (const [index, [ops, facts, reply]] of steps.entries()) {
+    const seq = index + 1;
+    const id = facts && `c${seq}`;
+    log.push({ seq, at: `T${seq}`, hash: `h${seq}`, ops, correlationId: id });
+    if (id) calls[id] = { id, ...facts, ...answered(seq * 10), reply: { seq, ...reply } };
+  }
+  calls.field = { kind: "read field", ...answered(36), reply: { version: 2, value: "c2" } };
+  calls.state = {
+    kind: "read state",
+    ...answered(36),
+    reply: { seq: 3, register: "c2", items: 1, lastItem: "c3" },
+  };
+  return {
+    calls,
+    log,
+    watched: [log.map(({ seq, hash }) => ({ seq, hash }))],
+    state: { fields: { list: ["c3"] } },
+    budgets: [{ name: "usd", limit: 2, spent: 2 }],
+    verification: { ok: true },
+  };
+}
+
+const broken = (history) => [
+  ...new Set(check({ ...history, calls: Object.values(history.calls) }).map(({ name }) => name)),
+];
+const conflict = { outcome: "refused", reply: { code: "version_conflict" } };
+
+const harms = [
+  ["exactly-once", "a lost commit", ({ log }) => log.pop()],
+  ["exactly-once", "a repeated commit", ({ log }) => log.push({ ...log[5], seq: 9 })],
+  ["exactly-once", "a lost item", ({ state }) => state.fields.list.pop()],
+  ["refused-means-absent", "a refused commit in the log", ({ calls }) => (calls.c3.outcome = "refused")],
+  ["real-time-order", "a commit ordered before an earlier one", ({ calls }) => (calls.c3.start = 46)],
+  ["current-reads", "a stale read", ({ calls }) => (calls.field.reply = { version: 1, value: "first" })],
+  ["current-reads", "a read of the future", ({ calls }) => Object.assign(calls.state, { start: 1, end: 2 })],
+  ["current-reads", "a torn snapshot", ({ calls }) => (calls.state.reply.register = "first")],
+  ["no-lost-update", "an overwritten version", ({ calls }) => (calls.c2.ifVersion = 0)],
+  [
+    "no-lost-update",
+    "a false conflict",
+    ({ calls }) => (calls.x = { ...calls.c2, id: "x", ifVersion: 2, ...conflict }),
+  ],
+  ["gapless-watch", "a gap", ({ watched }) => watched[0].splice(2, 1)],
+  ["gapless-watch", "a repeat", ({ watched }) => watched[0].splice(2, 0, watched[0][1])],
+  ["one-holder", "a second holder", ({ log }) => (log[6].ops = [])],
+  ["one-holder", "a write under another fence", ({ calls }) => (calls.c6.fence = 4)],
+  ["one-holder", "an early expiry", ({ log }) => (log[6].at = "T6")],
+  ["no-overspend", "an overspent budget", ({ budgets }) => (budgets[0].limit = 1)],
+  ["no-overspend", "a forgotten charge", ({ budgets }) => (budgets[0].spent = 0)],
+  ["verifiable-audit", "a broken chain", ({ verification }) => (verification.ok = false)],
+  ["clean-failure", "a 500", ({ calls }) => (calls.c2.attempts = [{ status: 500 }])],
+];
+
+test("a sound history breaks no guarantee", () => {
+  expect(broken(soundHistory())).toEqual([]);
+});
+
+test.each(harms)("%s notices %s", (name, _, harm) => {
+  const history = soundHistory();
+  harm(history);
+  expect(broken(history)).toContain(name);
+});
+
+test("every checker is shown to fail", () => {
+  expect([...new Set(harms.map(([name]) => name))]).toEqual(Object.keys(checkers));
+});

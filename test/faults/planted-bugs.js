@@ -1,0 +1,36 @@
+import { cpSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { projectRoot } from "../support/process.js";
+
+/** Each is an edit to a copy of the build, the faults that expose it, and the checker that must notice. */
+export const plantedBugs = {
+  "the version guard removed": {
+    file: "dist/kernel/fields/conflicts.js",
+    find: /ifVersion !== version/,
+    replacement: "false",
+    faults: ["drop all connections"],
+    caughtBy: "no-lost-update",
+  },
+  "a reply before COMMIT": {
+    file: "dist/store/database/transaction.js",
+    find: /await connection\.commit\(\)/,
+    replacement: '(connection.commit().catch(() => {}), { command: "COMMIT" })',
+    faults: ["cut before COMMIT"],
+    caughtBy: "exactly-once",
+  },
+};
+
+/** The root of a temporary copy of the build that has the bug. */
+export function plant({ file, find, replacement }) {
+  const root = mkdtempSync(join(tmpdir(), "stateboard-planted-"));
+  process.once("exit", () => rmSync(root, { recursive: true, force: true }));
+  for (const part of ["dist", "migrations", "openapi", "package.json"])
+    cpSync(join(projectRoot, part), join(root, part), { recursive: true });
+  symlinkSync(join(projectRoot, "node_modules"), join(root, "node_modules"));
+  const text = readFileSync(join(root, file), "utf8");
+  if (!find.test(text))
+    throw new Error(`${file} no longer holds ${find}. Update test/faults/planted-bugs.js.`);
+  writeFileSync(join(root, file), text.replace(find, replacement));
+  return root;
+}

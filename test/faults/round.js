@@ -1,0 +1,109 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { Client } from "./client.js";
+import { ADMIN_TOKEN } from "./cluster.js";
+import { faults } from "./faults.js";
+import { seeded } from "./random.js";
+import { eventually } from "./timing.js";
+import { follow, workflowSpec, workloads } from "./workloads.js";
+
+const CLIENTS = ["write", "write", "append", "append", "spend", "spend", "claim", "claim", "claim", "read"];
+const WATCHERS = 2;
+/** A round goes on until each of these has succeeded, so that no checker passes for want of evidence. */
+const NEEDED = ["write", "append", "spend", "claim", "read field", "read state"];
+const COMMITS_BETWEEN_FAULTS = 10;
+
+/** Runs the planned faults against two new workflows, and gives the history of each. */
+export async function runRound(cluster, { seed, name, plan, onFault }) {
+  const workflows = await Promise.all([
+    startWorkflow(cluster, seed, `${name}-contended`, false),
+    startWorkflow(cluster, seed, `${name}-sticky`, true),
+  ]);
+  const total = () => workflows.reduce((sum, { calls }) => sum + calls.filter(isCommitted).length, 0);
+  const progress = (goal = total() + COMMITS_BETWEEN_FAULTS) =>
+    eventually("commits to go through again", () => total() >= goal);
+  const random = seeded(seed, name, "faults");
+  await progress();
+  for (const kind of plan) {
+    await faults[kind](cluster, random);
+    await progress();
+    onFault(kind);
+  }
+  await eventually("every workload to succeed", () =>
+    workflows.every(({ calls }) =>
+      NEEDED.every((kind) => calls.some((call) => call.kind === kind && call.outcome === "acknowledged")),
+    ),
+  );
+  return Promise.all(workflows.map(({ finish }) => finish()));
+}
+
+const isCommitted = ({ id, outcome }) => id && outcome === "acknowledged";
+
+async function startWorkflow(cluster, seed, workflow, sticky) {
+  await administer(cluster, "/v1/workflows", workflowSpec(workflow), workflow);
+  const calls = [];
+  async function newClient(name) {
+    const { token } = await administer(cluster, "/v1/tokens", { agent: name }, `${workflow}.${name}`);
+    return new Client({
+      cluster,
+      calls,
+      workflow,
+      name,
+      token,
+      sticky,
+      random: seeded(seed, workflow, name),
+    });
+  }
+  let stopping = false;
+  let target = Infinity;
+  const working = CLIENTS.map(async (workload, index) => {
+    const [client, notes] = [await newClient(`client-${index}`), {}];
+    while (!stopping) {
+      await workloads[workload](client, notes);
+      await sleep(client.random.below(100));
+    }
+  });
+  const watched = [];
+  for (let index = 0; index < WATCHERS; index++) {
+    const client = Object.assign(await newClient(`client-watcher-${index}`), { sticky: false });
+    void follow(client, () => target).then((seen) => watched.push(seen));
+  }
+
+  async function finish() {
+    stopping = true;
+    await Promise.all(working);
+    const outcome = await readOutcome(cluster, workflow);
+    target = outcome.state.seq;
+    await eventually("the watchers to reach the head", () => watched.length === WATCHERS);
+    return { workflow, calls, watched, ...outcome };
+  }
+  return { calls, finish };
+}
+
+/** Leases go on expiring, so everything is read as of one `seq`. */
+async function readOutcome(cluster, workflow) {
+  const read = (path) => administer(cluster, `/v1/workflows/${workflow}${path}`);
+  const state = await read("/state");
+  const log = [];
+  for (let page; page?.next !== null; log.push(...page.items))
+    page = await read(`/audit?limit=500&before=${state.seq + 1}${page ? `&cursor=${page.next}` : ""}`);
+  const budgets = (await read(`/budgets?at=${state.seq}`)).items;
+  return { state, log, budgets, verification: await verify(cluster, workflow, log.at(-1)) };
+}
+
+export function verify(cluster, workflow, { seq, hash }) {
+  return administer(cluster, `/v1/workflows/${workflow}/audit/verify?seq=${seq}&hash=${hash}`);
+}
+
+async function administer(cluster, path, body, key) {
+  const { ok, reply } = await eventually(`an answer to ${path}`, async () => {
+    const response = await fetch(cluster.up()[0].url + path, {
+      method: body ? "POST" : "GET",
+      headers: { authorization: `Bearer ${ADMIN_TOKEN}`, ...(key && { "idempotency-key": key }) },
+      body: body && JSON.stringify(body),
+    });
+    const reply = await response.json();
+    return !response.headers.has("retry-after") && { ok: response.ok, reply };
+  });
+  if (!ok) throw new Error(`${path} was refused: ${reply.detail}`);
+  return reply;
+}

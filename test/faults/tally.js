@@ -1,0 +1,36 @@
+/** What a run did, so that a pass can be weighed. */
+export class Tally {
+  #started = performance.now();
+  #faults = new Map();
+  #evidence = new Map();
+
+  addFault = (kind) => add(this.#faults, kind, 1);
+
+  addHistory({ calls, log, watched }) {
+    const commits = calls.filter(({ id }) => id);
+    const counts = {
+      "commits acknowledged": commits.filter(({ outcome }) => outcome === "acknowledged"),
+      "commits refused": commits.filter(({ outcome }) => outcome === "refused"),
+      "commits left unknown": commits.filter(({ outcome }) => outcome === "unknown"),
+      "unknown outcomes settled by a retry": commits.filter(
+        ({ outcome, attempts }) => outcome !== "unknown" && attempts.some((one) => one.outcomeUnknown),
+      ),
+      reads: calls.filter(({ kind }) => kind.startsWith("read")),
+      "leases expired": log.filter(({ ops = [] }) => ops.some(({ op }) => op === "task.expire")),
+      "events watched": watched.flat(),
+    };
+    for (const code of ["version_conflict", "lease_lost", "budget_exceeded"])
+      counts[`refusals with ${code}`] = calls.filter(({ reply }) => reply?.code === code);
+    for (const [name, { length }] of Object.entries(counts)) add(this.#evidence, name, length);
+  }
+
+  print() {
+    const seconds = Math.round((performance.now() - this.#started) / 1000);
+    for (const [name, count] of [...this.#faults, ...this.#evidence, ["seconds", seconds]])
+      console.log(`${String(count).padStart(7)} ${name}`);
+  }
+}
+
+function add(counts, name, amount) {
+  counts.set(name, (counts.get(name) ?? 0) + amount);
+}

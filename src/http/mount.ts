@@ -1,9 +1,12 @@
-import type { FastifyInstance, FastifyRequest } from "fastify";
+import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { z } from "zod";
 import { type Json, JsonError, parseJson, parseYaml, stringifyJson } from "../kernel/json/index.js";
 import { parseInput } from "../kernel/parse-input.js";
 import { type ErrorCode, Refusal } from "../kernel/refusal.js";
 import type { Store } from "../store/store.js";
+import { admissionLimits } from "./admission-limits.js";
+import { Share } from "./admission-share.js";
+import { Ticket } from "./admission.js";
 import type { Authenticate, Identity } from "./authenticate.js";
 import { decodeBody } from "./body-text.js";
 import { Call } from "./call.js";
@@ -13,6 +16,7 @@ import type { Route } from "./route.js";
 declare module "fastify" {
   interface FastifyRequest {
     identity: Identity | undefined;
+    ticket: Ticket | undefined;
     refusalCode: ErrorCode | undefined;
   }
   interface FastifyContextConfig {
@@ -27,13 +31,15 @@ export interface Services {
 }
 
 export function mountRoutes(app: FastifyInstance, routes: readonly Route[], services: Services): void {
+  const server = new Share("server");
+  app.decorateRequest("ticket");
   // A body is JSON whatever its content type says. That is safe only because tokens never travel in cookies.
   void app.register((scope, _options, done) => {
     scope.removeAllContentTypeParsers();
     scope.addContentTypeParser("*", { parseAs: "buffer" }, (_request, bytes, parsed) => {
       parsed(null, bytes);
     });
-    for (const definition of routes) if (!definition.streamsBody) mount(scope, definition, services);
+    for (const definition of routes) if (!definition.streamsBody) mount(scope, definition, services, server);
     done();
   });
   void app.register((scope, _options, done) => {
@@ -41,39 +47,57 @@ export function mountRoutes(app: FastifyInstance, routes: readonly Route[], serv
     scope.addContentTypeParser("*", (_request, _stream, parsed) => {
       parsed(null);
     });
-    for (const definition of routes) if (definition.streamsBody) mount(scope, definition, services);
+    for (const definition of routes) if (definition.streamsBody) mount(scope, definition, services, server);
     done();
   });
 }
 
-function mount(app: FastifyInstance, definition: Route, services: Services): void {
+function mount(app: FastifyInstance, definition: Route, services: Services, server: Share): void {
   const wildcard = /\*(\w+)$/.exec(definition.url)?.[1];
   const paramsSchema = z.object(definition.params ?? {});
   const querySchema = z.strictObject(definition.query ?? {});
   const writes = definition.method !== "GET";
   const checksConditions = ["If-Match", "If-None-Match"].some((name) => definition.headers?.[name]);
+
+  async function answer(request: FastifyRequest, reply: FastifyReply): Promise<void> {
+    const inUrl = request.params as Record<string, string>;
+    const params = parseInput(paramsSchema, wildcard ? { ...inUrl, [wildcard]: inUrl["*"] } : inUrl, "url");
+    const query = parseInput(querySchema, { ...(request.query as object) }, "query");
+    if (writes && !checksConditions) refuseUncheckedCondition(request.headers);
+    const sent = definition.streamsBody ? undefined : readBody(request, definition);
+    const body = checkBody(definition, sent);
+    void reply.code(definition.status ?? 200);
+    const result = await definition.handle(
+      new Call(services.store, request, reply, { params, query, body, sent }),
+    );
+    if (result === undefined) {
+      if (definition.replyType) request.ticket?.send(admissionLimits.streamBytes);
+      return;
+    }
+    const text = stringifyJson(result);
+    request.ticket?.send(text.length);
+    void reply.type("application/json; charset=utf-8").send(text);
+  }
+
   app.route({
     method: definition.method,
     url: definition.url.replace(/\*\w+$/, "*"),
     config: { definition },
     // Before the body is read, so that a stranger cannot make the server buffer one.
-    async onRequest(request) {
-      if (!definition.open) request.identity = await services.authenticate(request.headers);
+    async onRequest(request, reply) {
+      if (definition.open) return;
+      request.identity = await services.authenticate(request.headers);
+      request.ticket = new Ticket(server, request.identity, reply);
+    },
+    preParsing(request, _reply, body, done) {
+      done(null, request.ticket?.receive(request, body, definition.streamsBody ?? false));
     },
     async handler(request, reply) {
-      const inUrl = request.params as Record<string, string>;
-      const params = parseInput(paramsSchema, wildcard ? { ...inUrl, [wildcard]: inUrl["*"] } : inUrl, "url");
-      const query = parseInput(querySchema, { ...(request.query as object) }, "query");
-      if (writes && !checksConditions) refuseUncheckedCondition(request.headers);
-      const sent = definition.streamsBody ? undefined : readBody(request, definition);
-      const body = checkBody(definition, sent);
-      void reply.code(definition.status ?? 200);
-      const result = await definition.handle(
-        new Call(services.store, request, reply, { params, query, body, sent }),
-      );
-      return result === undefined
-        ? reply
-        : reply.type("application/json; charset=utf-8").send(stringifyJson(result));
+      const { ticket, body } = request;
+      // A streamed body comes at the client's pace, which must not hold a slot.
+      if (!ticket || definition.streamsBody) await answer(request, reply);
+      else await ticket.run(body instanceof Buffer ? body.length : 0, () => answer(request, reply));
+      return reply;
     },
   });
 }

@@ -43,7 +43,7 @@ export class Stay extends AbortController {
 export class Waiting {
   readonly lines = new Shared<Line>();
   private readonly stays = new Set<Stay>();
-  private readonly countByToken = new Map<string, number>();
+  private readonly counts = new Map<string, number>();
   private closing = false;
 
   get open(): ReadonlySet<Stay> {
@@ -52,15 +52,18 @@ export class Waiting {
 
   async admit<Result>(call: Call, work: (stay: Stay) => Promise<Result>): Promise<Result> {
     const { actor, reply, store } = call;
-    const token = actor.tokenId ?? "root";
+    const [project, token] = [`project ${actor.project}`, `token ${actor.tokenId ?? actor.project}`];
     this.requireRoom(this.stays.size, feedLimits.waitingPerServer, "This server");
-    this.requireRoom(this.countByToken.get(token) ?? 0, feedLimits.waitingPerToken, "This token");
+    this.requireRoom(this.counts.get(project) ?? 0, feedLimits.waitingPerProject, "This project");
+    this.requireRoom(this.counts.get(token) ?? 0, feedLimits.waitingPerToken, "This token");
+    call.request.ticket?.release();
     const stay = new Stay(call);
     const revoked = (): void => {
       stay.dismiss("has been revoked");
     };
     const unsubscribe = actor.tokenId && store.feed.subscribe(tokenSubject(actor.tokenId), revoked);
     this.stays.add(stay);
+    this.count(project, 1);
     this.count(token, 1);
     reply.raw.once("close", stay.end);
     if (this.closing || reply.raw.destroyed) stay.end();
@@ -70,6 +73,7 @@ export class Waiting {
       if (unsubscribe) unsubscribe();
       reply.raw.off("close", stay.end);
       this.stays.delete(stay);
+      this.count(project, -1);
       this.count(token, -1);
     }
   }
@@ -83,10 +87,10 @@ export class Waiting {
     for (const stay of this.stays) stay.end();
   }
 
-  private count(token: string, change: number): void {
-    const count = (this.countByToken.get(token) ?? 0) + change;
-    if (count === 0) this.countByToken.delete(token);
-    else this.countByToken.set(token, count);
+  private count(holder: string, change: number): void {
+    const count = (this.counts.get(holder) ?? 0) + change;
+    if (count === 0) this.counts.delete(holder);
+    else this.counts.set(holder, count);
   }
 
   private requireRoom(count: number, limit: number, holder: string): void {

@@ -2,6 +2,7 @@
 export const feedLimits = {
   waitSeconds: 300,
   waitingPerServer: 20_000,
+  waitingPerProject: 15_000,
   waitingPerToken: 10_000,
   pollSeconds: 1,
   keepAliveSeconds: 15,

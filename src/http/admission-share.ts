@@ -1,0 +1,97 @@
+import { describeBytes } from "../kernel/limits.js";
+import { Refusal } from "../kernel/refusal.js";
+import { admissionLimits } from "./admission-limits.js";
+
+export type Resource = "requests" | "uploads" | "bytes";
+
+const MULTIPLE = { server: 4, project: 2, token: 1 } as const;
+
+interface Waiter {
+  readonly slots: number;
+  readonly start: () => void;
+}
+
+/** What a server, one of its projects or one of their tokens holds, and who waits for its slots. */
+export class Share {
+  readonly held = { requests: 0, uploads: 0, bytes: 0 };
+  private readonly parts = new Map<string, Share>();
+  private readonly queue = new Set<Waiter>();
+  private slots = 0;
+  private users = 0;
+
+  constructor(
+    private readonly level: keyof typeof MULTIPLE,
+    readonly whole?: Share,
+    private readonly key = "",
+  ) {}
+
+  /** A project's share of the server, or a token's of the project. It lasts until each user has called `leave`. */
+  enter(key: string): Share {
+    let part = this.parts.get(key);
+    if (!part) this.parts.set(key, (part = new Share(this.whole ? "token" : "project", this, key)));
+    part.users++;
+    return part;
+  }
+
+  leave(): void {
+    if (--this.users === 0) this.whole?.parts.delete(this.key);
+    this.whole?.leave();
+  }
+
+  add(resource: Resource, amount: number): void {
+    this.held[resource] += amount;
+    this.whole?.add(resource, amount);
+  }
+
+  requireRoom(resource: Resource, amount: number, isReserved = false): void {
+    const [wanted, limit] = [this.held[resource] + amount, this.limit(resource)];
+    if (wanted > limit && !isReserved) {
+      const what = resource === "bytes" ? `${describeBytes(limit)} of bodies` : `${limit} ${resource}`;
+      throw new Refusal(
+        this.whole ? "rate_limited" : "unavailable",
+        `This ${this.level} is at its limit of ${what} in flight, so nothing was applied. Send fewer at once, and retry shortly.`,
+      );
+    }
+    this.whole?.requireRoom(resource, amount, wanted <= limit * admissionLimits.reservedPart);
+  }
+
+  /** Undefined if the slots were free. Otherwise they are the caller's once the promise resolves. */
+  takeSlots(slots: number, deadline: number): Promise<void> | undefined {
+    if (this.queue.size === 0 && this.hasSlots(slots)) {
+      this.slots += slots;
+      return undefined;
+    }
+    return new Promise((resolve, reject) => {
+      const timer = setTimeout(() => {
+        this.queue.delete(waiter);
+        this.returnSlots(0);
+        const detail = `The request waited ${admissionLimits.queueSeconds} seconds for its turn, and nothing was applied. Retry shortly.`;
+        reject(new Refusal("unavailable", detail));
+      }, deadline - performance.now());
+      const start = (): void => {
+        clearTimeout(timer);
+        resolve();
+      };
+      const waiter = { slots, start };
+      this.queue.add(waiter);
+    });
+  }
+
+  returnSlots(slots: number): void {
+    this.slots -= slots;
+    for (const waiter of this.queue) {
+      if (!this.hasSlots(waiter.slots)) return;
+      this.queue.delete(waiter);
+      this.slots += waiter.slots;
+      waiter.start();
+    }
+  }
+
+  private hasSlots(slots: number): boolean {
+    return this.slots === 0 || this.slots + slots <= this.limit("slots");
+  }
+
+  private limit(resource: Resource | "slots"): number {
+    return admissionLimits.perToken[resource] * MULTIPLE[this.level];
+  }
+}

@@ -1,0 +1,156 @@
+import type { Socket } from "node:net";
+import { type Readable, Transform } from "node:stream";
+import type { FastifyReply, FastifyRequest } from "fastify";
+import { limits } from "../kernel/limits.js";
+import { Refusal } from "../kernel/refusal.js";
+import { admissionLimits } from "./admission-limits.js";
+import type { Share } from "./admission-share.js";
+import type { Identity } from "./authenticate.js";
+
+/**
+ * What one request holds of its token's share, from its headers to the last byte of its reply. It is an upload while
+ * its body arrives, and only then a request that queues for slots, so a slow client delays nobody.
+ */
+export class Ticket {
+  private kind: "requests" | "uploads" | undefined;
+  private bytes = 0;
+  private slots = 0;
+  private readonly slotsFrom: Share[] = [];
+  private isWorking = false;
+  private isClosed = false;
+  private share: Share | undefined;
+
+  constructor(
+    server: Share,
+    { project, tokenId = "root" }: Identity,
+    private readonly reply: FastifyReply,
+  ) {
+    this.share = server.enter(project).enter(tokenId);
+    onClose(reply, () => {
+      this.isClosed = true;
+      // Work goes on after its client has left, and must go on counting.
+      if (!this.isWorking) this.release();
+    });
+  }
+
+  /** Makes room for the body before it is read. Returns the stream to read it from. */
+  receive({ headers, raw }: FastifyRequest, body: Readable, isStreamed: boolean): Readable {
+    const declared = headers["transfer-encoding"] ? undefined : Number(headers["content-length"] ?? 0);
+    if (isStreamed) {
+      this.become("uploads");
+      this.growTo(Math.min(declared ?? Infinity, admissionLimits.streamBytes));
+      return body;
+    }
+    // The parser refuses what is too large without reading it.
+    if (declared === 0 || (declared ?? 0) > limits.requestBytes) return body;
+    if (raw.readableLength !== declared) {
+      this.become("uploads");
+      this.closeWhenIdle(admissionLimits.idleSeconds);
+    }
+    if (declared === undefined) return body.pipe(this.counter());
+    this.growTo(declared);
+    return body;
+  }
+
+  /** Runs `work` when the token, its project and the server each have slots for it. */
+  async run<Result>(bodyBytes: number, work: () => Promise<Result>): Promise<Result> {
+    if (this.kind === "uploads") this.closeWhenIdle(0);
+    this.become("requests");
+    this.slots = Math.ceil(bodyBytes / admissionLimits.slotBytes) || 1;
+    this.isWorking = true;
+    try {
+      const deadline = performance.now() + admissionLimits.queueSeconds * 1000;
+      for (let share = this.share; share; share = share.whole) {
+        const turn = share.takeSlots(this.slots, deadline);
+        if (turn) await turn;
+        this.slotsFrom.push(share);
+      }
+      if (this.isClosed) throw new Refusal("unavailable", "The client left before its request's turn.");
+      // A reply's size is known too late to refuse it, so unread replies stop the requests after them.
+      this.share?.requireRoom("bytes", 0);
+      return await work();
+    } finally {
+      this.isWorking = false;
+      this.returnSlots();
+      if (this.isClosed) this.release();
+    }
+  }
+
+  /** Counts a reply until the client has taken it. */
+  send(bytes: number): void {
+    if (bytes <= admissionLimits.smallBytes || !this.share) return;
+    this.share.add("bytes", bytes);
+    this.bytes += bytes;
+    this.closeWhenIdle(admissionLimits.idleSeconds);
+  }
+
+  /** Also for a request that begins to wait, which `Waiting` counts from then on. */
+  release(): void {
+    const { share, kind } = this;
+    this.share = undefined;
+    this.returnSlots();
+    if (kind) share?.add(kind, -1);
+    share?.add("bytes", -this.bytes);
+    share?.leave();
+  }
+
+  private returnSlots(): void {
+    for (let share; (share = this.slotsFrom.pop());) share.returnSlots(this.slots);
+  }
+
+  private become(kind: "requests" | "uploads"): void {
+    this.share?.requireRoom(kind, 1);
+    if (this.kind) this.share?.add(this.kind, -1);
+    this.share?.add(kind, 1);
+    this.kind = kind;
+  }
+
+  private growTo(bytes: number): void {
+    if (bytes <= admissionLimits.smallBytes) return;
+    this.share?.requireRoom("bytes", bytes - this.bytes);
+    this.share?.add("bytes", bytes - this.bytes);
+    this.bytes = bytes;
+  }
+
+  private counter(): Transform {
+    let seen = 0;
+    return new Transform({
+      transform: (piece: Buffer, _encoding, done) => {
+        try {
+          this.growTo((seen += piece.length));
+        } catch (refusal) {
+          done(refusal as Error);
+          return;
+        }
+        done(null, piece);
+      },
+    });
+  }
+
+  private closeWhenIdle(seconds: number): void {
+    // A request injected from within the process has no real socket.
+    (this.reply.request.raw.socket as Partial<Socket>).setTimeout?.(seconds * 1000);
+  }
+}
+
+const pipelined = new WeakMap<Socket, Set<() => void>>();
+
+/** A reply that is pipelined behind another emits nothing when the connection closes. */
+function onClose({ raw, request }: FastifyReply, listener: () => void): void {
+  const { socket } = request.raw;
+  if (socket.destroyed) {
+    listener();
+    return;
+  }
+  raw.once("close", listener);
+  if (raw.socket) return;
+  const listeners = pipelined.get(socket) ?? new Set();
+  if (!pipelined.has(socket)) {
+    pipelined.set(socket, listeners);
+    socket.once("close", () => {
+      for (const each of listeners) each();
+    });
+  }
+  listeners.add(listener);
+  raw.once("close", () => listeners.delete(listener));
+}

@@ -46,7 +46,8 @@ export class Share {
   requireRoom(resource: Resource, amount: number, isReserved = false): void {
     const [wanted, limit] = [this.held[resource] + amount, this.limit(resource)];
     if (wanted > limit && !isReserved) {
-      const what = resource === "bytes" ? `${describeBytes(limit)} of bodies` : `${limit} ${resource}`;
+      const counted = resource === "uploads" ? "uploads and MCP calls" : resource;
+      const what = resource === "bytes" ? `${describeBytes(limit)} of bodies` : `${limit} ${counted}`;
       throw new Refusal(
         this.whole ? "rate_limited" : "unavailable",
         `This ${this.level} is at its limit of ${what} in flight, so nothing was applied. Send fewer at once, and retry shortly.`,

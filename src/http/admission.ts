@@ -76,6 +76,12 @@ export class Ticket {
     }
   }
 
+  /** Counted with the uploads, which leaves the room for requests to those that it makes. */
+  relay(): void {
+    this.closeWhenIdle(0);
+    this.become("uploads");
+  }
+
   /** Counts a reply until the client has taken it. */
   send(bytes: number): void {
     if (bytes <= admissionLimits.smallBytes || !this.share) return;
@@ -99,6 +105,7 @@ export class Ticket {
   }
 
   private become(kind: "requests" | "uploads"): void {
+    if (kind === this.kind) return;
     this.share?.requireRoom(kind, 1);
     if (this.kind) this.share?.add(this.kind, -1);
     this.share?.add(kind, 1);

@@ -94,8 +94,9 @@ function mount(app: FastifyInstance, definition: Route, services: Services, serv
     },
     async handler(request, reply) {
       const { ticket, body } = request;
+      if (definition.relays) ticket?.relay();
       // A streamed body comes at the client's pace, which must not hold a slot.
-      if (!ticket || definition.streamsBody) await answer(request, reply);
+      if (!ticket || definition.streamsBody || definition.relays) await answer(request, reply);
       else await ticket.run(body instanceof Buffer ? body.length : 0, () => answer(request, reply));
       return reply;
     },

@@ -30,6 +30,8 @@ export interface RouteDefinition<Params extends z.ZodRawShape, Query extends z.Z
   readonly bodyTypes?: readonly string[];
   /** The handler reads `request.raw` itself. */
   readonly streamsBody?: boolean;
+  /** The handler waits for requests of its own to this server. It takes no slot, or they could never get one. */
+  readonly relays?: boolean;
   readonly status?: 200 | 201 | 202;
   /** A named schema with an example. */
   readonly reply: z.ZodType<Reply>;

@@ -22,6 +22,7 @@ export const mcpRoutes = [
     summary: "Speak the Model Context Protocol, over Streamable HTTP",
     description: "Each tool calls this API under the request's own token. Use an MCP client.",
     readOnly: true,
+    relays: true,
     query: { workflow: schemas.name.optional().describe("The workflow of a tool call that names none.") },
     body: messageSchema,
     reply: z.string().meta({

@@ -1,5 +1,5 @@
-import type { AccessTable, Grant } from "../api/types.js";
-import { useGet, usePages } from "../api/use-load.js";
+import type { AccessTable, Grant, Page } from "../api/types.js";
+import { useGet } from "../api/use-load.js";
 import { link, param } from "../app/route.js";
 import { useRun } from "../run/run.js";
 import { Agent, Badge, Section, Time, type Tone } from "../ui/labels.js";
@@ -19,7 +19,7 @@ export function AccessTab() {
   const { api, epoch, head } = useRun();
   const cursor = param("agents");
   const table = useGet<AccessTable>(api, "/access", { cursor, limit: AGENTS_PER_PAGE }, epoch);
-  const grants = usePages<Grant>(api, "/grants", {}, head).data ?? [];
+  const grants = useGet<Page<Grant>>(api, "/grants", {}, head).data?.items ?? [];
   return (
     <>
       <p class="muted">

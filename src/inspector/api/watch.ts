@@ -12,12 +12,15 @@ interface Watcher {
   onConnection(connection: Connection): void;
 }
 
-/** Follows a workflow's commits until aborted or refused. It uses `fetch`, since EventSource cannot send a token. */
-export async function watch(api: Api, after: number, watcher: Watcher): Promise<void> {
+/**
+ * Reports new commits until aborted or refused. It uses `fetch`, since EventSource cannot send a token. After a break
+ * it starts from the present: reading the views again costs less than replaying all that was missed.
+ */
+export async function watch(api: Api, watcher: Watcher): Promise<void> {
   const { signal } = watcher;
   for (let failures = 0; ; failures += 1) {
     try {
-      const { body } = await api.fetch(`/watch?after=${after}`, { signal });
+      const { body } = await api.fetch("/watch?after=now", { signal });
       watcher.onConnection("live");
       failures = 0;
       const events = body
@@ -25,10 +28,7 @@ export async function watch(api: Api, after: number, watcher: Watcher): Promise<
         .pipeThrough(new EventSourceParserStream())
         .getReader();
       for (let event; (event = (await events?.read())?.value);) {
-        const entry = JSON.parse(event.data) as Partial<AuditEntry>;
-        if (event.id === undefined || entry.seq === undefined) continue;
-        after = entry.seq;
-        watcher.onEntry({ ...entry, seq: after });
+        watcher.onEntry(JSON.parse(event.data) as AuditEntry);
       }
     } catch (error) {
       if (!isPassing(error)) {

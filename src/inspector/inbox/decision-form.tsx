@@ -17,28 +17,31 @@ function ignoreEnter(event: KeyboardEvent): void {
 
 export function DecisionForm({ yes, no, decide, children }: DecisionProps) {
   return (
-    <Form
-      onSubmit={async (values) => {
-        announce(await decide(values.choice === "yes", values.reason || undefined, values));
-      }}
-    >
-      <div class="row">
-        <input
-          class="grow"
-          name="reason"
-          aria-label="Reason"
-          placeholder="Reason (optional)"
-          autocomplete="off"
-          onKeyDown={ignoreEnter}
-        />
-        <button name="choice" value="no">
-          {no}
-        </button>
-        {children}
-        <button name="choice" value="yes" class="primary">
-          {yes}
-        </button>
-      </div>
-    </Form>
+    <div class="decision">
+      <Form
+        onSubmit={async (values) => {
+          announce(await decide(values.choice === "yes", values.reason || undefined, values));
+        }}
+      >
+        <div class="row">
+          <input
+            class="grow"
+            name="reason"
+            aria-label="Reason"
+            placeholder="Reason (optional)"
+            autocomplete="off"
+            onKeyDown={ignoreEnter}
+          />
+          <button name="choice" value="no">
+            {no}
+          </button>
+
+          <button name="choice" value="yes" class="primary">
+            {yes}
+          </button>
+        </div>
+      </Form>
+      {children}
+    </div>
   );
 }

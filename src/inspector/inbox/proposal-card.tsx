@@ -1,6 +1,7 @@
 import { parseJson } from "../../kernel/json/parse.js";
-import { url } from "../api/api.js";
-import type { Proposal } from "../api/types.js";
+import { type Api, url } from "../api/api.js";
+import type { FieldRule, Proposal } from "../api/types.js";
+import { useLoad } from "../api/use-load.js";
 import { Action } from "../ui/dialog.js";
 import { indentedJson } from "../ui/format.js";
 import { type FormValues, TextField } from "../ui/forms.js";
@@ -39,7 +40,7 @@ export function ProposalCard({ place, proposal }: { place: Place; proposal: Prop
         changed && <p class="notice warn">Changed since it was proposed: {changed}</p>
       )}
       {ops.map((operation) => (
-        <Change proposal={proposal} operation={operation} />
+        <Change api={place.api} proposal={proposal} operation={operation} />
       ))}
       {validation && (
         <Verdict {...validation} verb={validation.valid ? "found it valid" : "found it invalid"} />
@@ -49,33 +50,31 @@ export function ProposalCard({ place, proposal }: { place: Place; proposal: Prop
         <p class="muted">It waits for an agent who may make this change.</p>
       )}
       {proposal.canDecide && (
-        <DecisionForm yes="Accept" no="Reject" decide={(agreed, reason) => decide(agreed, reason)} />
-      )}
-      {proposal.canDecide && isMergeable && (
-        <div class="row muted">
-          Want some of each?
-          <Action
-            label="Merge"
-            title={`Merge ${title}`}
-            perform={(values) => decide(true, values.reason || undefined, mergedOperations(ops, values))}
-          >
-            {ops.map((operation, index) => (
-              <>
-                <Change proposal={proposal} operation={operation} />
-                {isEditable(operation) && (
-                  <TextField
-                    label={`Merged ${operation.op === "patch" ? "patch" : "value"} for ${operation.path ?? ""}`}
-                    name={`merged ${index}`}
-                    rows={10}
-                    defaultValue={indentedJson(operation.patch ?? operation.value)}
-                    hint="JSON. It is applied in place of the proposed one."
-                  />
-                )}
-              </>
-            ))}
-            <TextField label="Reason (optional)" name="reason" />
-          </Action>
-        </div>
+        <DecisionForm yes="Accept" no="Reject" decide={(agreed, reason) => decide(agreed, reason)}>
+          {isMergeable && (
+            <Action
+              label="Merge"
+              title={`Merge ${title}`}
+              perform={(values) => decide(true, values.reason || undefined, mergedOperations(ops, values))}
+            >
+              {ops.map((operation, index) => (
+                <>
+                  <Change api={place.api} proposal={proposal} operation={operation} />
+                  {isEditable(operation) && (
+                    <TextField
+                      label={`Merged ${operation.op === "patch" ? "patch" : "value"} for ${operation.path ?? ""}`}
+                      name={`merged ${index}`}
+                      rows={10}
+                      defaultValue={indentedJson(operation.patch ?? operation.value)}
+                      hint="JSON. It is applied in place of the proposed one."
+                    />
+                  )}
+                </>
+              ))}
+              <TextField label="Reason (optional)" name="reason" />
+            </Action>
+          )}
+        </DecisionForm>
       )}
     </Card>
   );
@@ -95,12 +94,20 @@ function mergedOperations(ops: readonly Operation[], values: FormValues): object
   });
 }
 
-function Change({ proposal, operation }: { proposal: Proposal; operation: Operation }) {
+function Change({ api, proposal, operation }: { api: Api; proposal: Proposal; operation: Operation }) {
   const { op, path, value, patch, hidden, erased } = operation;
+  const { data: reducer } = useLoad(api.scope, 0, async () =>
+    op === "write" && path !== undefined
+      ? (await api.get<FieldRule>(url`/rules/${path}`)).reducer
+      : undefined,
+  );
   if (path === undefined) return <Value of={operation} />;
+  // A patch, or what is fed to a reducer, is not the field's next value, so marking the differences would mislead.
+  const effect = reducer === undefined || reducer === "replace" || reducer === "once" ? op : reducer;
   const current = Object.hasOwn(proposal.current, path) ? proposal.current[path] : undefined;
   return (
     <Comparison
+      unmarked={!["write", "set", "delete"].includes(effect)}
       before={{
         title: (
           <>
@@ -118,7 +125,7 @@ function Change({ proposal, operation }: { proposal: Proposal; operation: Operat
       after={{
         title: (
           <>
-            Proposed by <Agent name={proposal.agent} /> <Badge>{op}</Badge>
+            Proposed by <Agent name={proposal.agent} /> <Badge>{effect}</Badge>
           </>
         ),
         value: patch ?? value,

@@ -1,9 +1,20 @@
+import type { Query } from "../api/api.js";
 import type { Workflow } from "../api/types.js";
+import { param, runLink } from "../app/route.js";
 import { counted, words } from "../ui/format.js";
-import { Badge, type Tone, toneOf } from "../ui/labels.js";
+import { type Tone, toneOf } from "../ui/labels.js";
 
 const STATUSES = ["completed", "running", "ready", "failed", "cancelled"] as const;
 const NEARLY_SPENT = 0.9;
+const INBOX = { tab: "inbox" };
+/** The view that shows each concern, if not the inbox. */
+const CONCERNS: Partial<Record<Workflow["attention"][number], [Tone, Query]>> = {
+  guardRail: ["bad", {}],
+  failedTasks: ["bad", { tab: "tasks", status: "failed" }],
+  stuckTasks: ["bad", { tab: "tasks", status: "blocked" }],
+  escalatedTasks: ["warn", { tab: "tasks", search: "escalated" }],
+  staleTasks: ["warn", { tab: "tasks", search: "stale" }],
+};
 
 interface MeterProps {
   readonly label: string;
@@ -71,14 +82,22 @@ export function Budgets({ of: { budgets, steps, maxSteps } }: { of: Workflow }) 
 
 /** The server's concerns, and how many proposals wait for the viewer. */
 export function Concerns({ of, proposals = 0 }: { of: Workflow; proposals?: number }) {
+  const linkTo = (view: Query): string => runLink(of.id, { as: param("as"), ...view });
   return (
     <>
-      {proposals > 0 && <Badge tone="warn">{counted(proposals, "proposal")}</Badge>}
-      {of.attention.map((concern) => (
-        <Badge tone={["failedTasks", "stuckTasks", "guardRail"].includes(concern) ? "bad" : "warn"}>
-          {words(concern)}
-        </Badge>
-      ))}
+      {proposals > 0 && (
+        <a class="badge warn" href={linkTo(INBOX)}>
+          {counted(proposals, "proposal")}
+        </a>
+      )}
+      {of.attention.map((concern) => {
+        const [tone, view] = CONCERNS[concern] ?? ["warn", INBOX];
+        return (
+          <a class={`badge ${tone}`} href={linkTo(view)}>
+            {words(concern)}
+          </a>
+        );
+      })}
     </>
   );
 }

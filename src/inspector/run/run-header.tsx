@@ -21,6 +21,7 @@ export function RunHeader({ connection }: { connection: Connection }) {
       <div class="row">
         <h1>{workflow.id}</h1>
         <Status of={workflow.status} />
+        {workflow.attention.length > 0 && <small class="concerns">Needs attention</small>}
         <Concerns of={workflow} />
         <span class={`connection push ${tone}`} role="status">
           {text}

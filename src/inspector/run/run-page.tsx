@@ -1,6 +1,6 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Rights, Workflow } from "../api/types.js";
-import { useLoad } from "../api/use-load.js";
+import { useLoad, usePulse } from "../api/use-load.js";
 import { link, pageLink, param, seqParam } from "../app/route.js";
 import { useSession } from "../app/session.js";
 import { TimeSlider } from "../timeline/time-slider.js";
@@ -12,19 +12,23 @@ import { SidePanel } from "./side-panel.js";
 import { Tabs } from "./tabs.js";
 import { useLive, useRefusals } from "./use-live.js";
 
+/** A connection can die without a word, as when a laptop sleeps, so the head is also polled. */
+const SILENT_STREAM_MILLISECONDS = 15_000;
+
 export function RunPage({ id }: { id: string }) {
   const session = useSession();
   const viewedAs = param("as");
   const api = useMemo(() => session.api.in(id).as(viewedAs), [session.api]);
-  const [openedAt, setOpenedAt] = useState<number>();
-  const { seq, epoch, connection } = useLive(api, openedAt);
-  const loaded = useLoad(api.scope, `${seq} ${String(connection === "ended")}`, async () => ({
+  const [isOpened, setOpened] = useState(false);
+  const { seq, epoch, connection } = useLive(api, isOpened);
+  const pulse = usePulse(SILENT_STREAM_MILLISECONDS);
+  const loaded = useLoad(api.scope, [seq, epoch, connection, pulse].join(), async () => ({
     workflow: await api.get<Workflow>(""),
     rights: await api.get<Rights>("/rights"),
   }));
   const { data } = loaded;
   useEffect(() => {
-    setOpenedAt(data?.workflow.seq);
+    setOpened(data !== undefined);
   }, [data === undefined]);
   const refusals = useRefusals(api, data?.rights.coordinator ?? false);
 
@@ -51,7 +55,7 @@ export function RunPage({ id }: { id: string }) {
         <main class="stack">
           <RunHeader connection={connection} />
           <section class="card" aria-label="Timeline">
-            <Timeline key={epoch} />
+            <Timeline />
             <TimeSlider />
           </section>
           <Tabs />

@@ -8,20 +8,27 @@ import { limits } from "../limits.js";
 const CHANGES_THE_PAST = /erase|^spec\.|^grant/;
 
 /** The head of a run, moved on by its commits a few times a second at most. */
-export function useLive(api: Api, from: number | undefined) {
+export function useLive(api: Api, wanted: boolean) {
   const [position, setPosition] = useState({ seq: 0, epoch: 0 });
-  const [connection, onConnection] = useState<Connection>("connecting");
+  const [connection, setConnection] = useState<Connection>("connecting");
+  const latest = useMemo(() => ({ ...position, connections: 0 }), [api]);
+  // A browser opens six connections to a host, so streams in background tabs would starve the one in front.
+  const isWatching = useVisible() && wanted;
   useEffect(() => {
-    if (from === undefined) return undefined;
+    if (!isWatching) return undefined;
     const stop = new AbortController();
-    const latest = { ...position };
     let redraw: number | undefined;
-    void watch(api, from, {
+    void watch(api, {
       signal: stop.signal,
-      onConnection,
+      onConnection(state) {
+        // Anything may have happened during a break.
+        if (state === "live" && ++latest.connections > 1) latest.epoch += 1;
+        setPosition({ ...latest });
+        setConnection(state);
+      },
       onEntry({ seq, ops }) {
         latest.seq = seq;
-        if (ops?.some(({ op }) => CHANGES_THE_PAST.test(op))) latest.epoch = seq;
+        if (ops?.some(({ op }) => CHANGES_THE_PAST.test(op))) latest.epoch += 1;
         redraw ??= window.setTimeout(() => {
           redraw = undefined;
           setPosition({ ...latest });
@@ -32,8 +39,22 @@ export function useLive(api: Api, from: number | undefined) {
       stop.abort();
       clearTimeout(redraw);
     };
-  }, [api, from === undefined]);
-  return { ...position, connection };
+  }, [api, isWatching]);
+  return { seq: position.seq, epoch: position.epoch, connection };
+}
+
+function useVisible(): boolean {
+  const [visible, setVisible] = useState(!document.hidden);
+  useEffect(() => {
+    const update = (): void => {
+      setVisible(!document.hidden);
+    };
+    document.addEventListener("visibilitychange", update);
+    return () => {
+      document.removeEventListener("visibilitychange", update);
+    };
+  }, []);
+  return visible;
 }
 
 /** Refusals take no `seq`, so no event announces them. Each poll reads only the last page again. */

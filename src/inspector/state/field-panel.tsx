@@ -2,6 +2,7 @@ import { url } from "../api/api.js";
 import type { Field, FieldRule, HistoryEntry, Page } from "../api/types.js";
 import { useGet, usePages } from "../api/use-load.js";
 import { useRun } from "../run/run.js";
+import { selectorWords } from "../ui/format.js";
 import { Agent, Badge, Facts, Quote, Section, Seq, Time } from "../ui/labels.js";
 import { Await, Listing } from "../ui/states.js";
 import { Value, absence } from "../ui/value.js";
@@ -25,8 +26,8 @@ export function FieldPanel({ path }: { path: string }) {
       {rule?.description && <p>{rule.description}</p>}
       <Facts
         of={{
-          Owner: rule && (rule.write.join(", ") || "admins only"),
-          Readers: rule && (rule.read.join(", ") || "admins only"),
+          Owner: rule && selectorWords(rule.write),
+          Readers: rule && selectorWords(rule.read),
           Rule: rule && (
             <>
               <code>{rule.pattern}</code> · {rule.reducer} · {rule.onConflict} on conflict
@@ -43,7 +44,9 @@ export function FieldPanel({ path }: { path: string }) {
       <Section title={at === undefined ? "Value" : `Value at #${at}`}>
         <Await loaded={listed}>{() => <Value of={field?.value} absent={absence(field ?? {})} />}</Await>
       </Section>
-      <Section title="History">
+      <Section
+        title={field?.itemCount === undefined ? "History" : "History: the items that each commit added"}
+      >
         <Listing paged={history} empty={<p class="muted">Not written yet.</p>}>
           {(entries) => (
             <ol class="trail">

@@ -2,7 +2,7 @@ import { serverNow } from "../api/clock.js";
 import type { ListedTask } from "../api/types.js";
 import { usePulse } from "../api/use-load.js";
 import { selectLink } from "../app/route.js";
-import { duration } from "../ui/format.js";
+import { duration, selectorWords } from "../ui/format.js";
 import { Agent, Badge, Status } from "../ui/labels.js";
 
 const SOON_SECONDS = 15;
@@ -63,7 +63,7 @@ export function Whereabouts({ task, unfinished }: { task: ListedTask; unfinished
   if (status === "ready")
     return (
       <span class="clip">
-        {errorCount > 0 && "retry "}for {assignee.join(", ").replace(/^\*$/, "anyone")}
+        {errorCount > 0 && "retry "}for {selectorWords(assignee)}
       </span>
     );
   return finishedBy ? <Agent name={finishedBy} /> : null;

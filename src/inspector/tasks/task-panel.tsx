@@ -1,25 +1,30 @@
 import { url } from "../api/api.js";
 import type { AuditEntry, Task } from "../api/types.js";
-import { useGet, usePages, usePulse } from "../api/use-load.js";
+import { useLoad, usePages, usePulse } from "../api/use-load.js";
 import { CommitTrail } from "../audit/commit-trail.js";
 import { HandoffNote } from "../inbox/handoff-card.js";
 import { isOpen, useRun } from "../run/run.js";
 import { PathLink } from "../state/path-link.js";
 import { Action } from "../ui/dialog.js";
-import { words } from "../ui/format.js";
+import { selectorWords, words } from "../ui/format.js";
 import { TextField } from "../ui/forms.js";
 import { Agent, Facts, Section, Seq, Time } from "../ui/labels.js";
-import { Await, Listing } from "../ui/states.js";
+import { Await, Empty, Listing } from "../ui/states.js";
 import { Value } from "../ui/value.js";
 import { LeaseClock, TaskLink, TaskStatus } from "./task-line.js";
 
 export function TaskPanel({ id }: { id: string }) {
   const { api, at, head, revision } = useRun();
-  const task = useGet<Task>(api, url`/tasks/${id}`, { at }, `${revision} ${usePulse()}`);
+  const task = useLoad(id, `${revision} ${usePulse()}`, async () => {
+    const [created] = at === undefined ? [] : await api.items<AuditEntry>("/audit", { task: id, limit: 1 });
+    return created && created.seq > (at ?? head) ? null : api.get<Task>(url`/tasks/${id}`, { at });
+  });
   const commits = usePages<AuditEntry>(api, "/audit", { task: id, order: "desc", limit: 10 }, head);
   return (
     <>
-      <Await loaded={task}>{(task) => <Details task={task} />}</Await>
+      <Await loaded={task}>
+        {(task) => (task ? <Details task={task} /> : <Empty title="It did not exist yet" />)}
+      </Await>
       <Section title="Commits">
         <Listing paged={commits} empty={<p class="muted">None that you may read.</p>}>
           {(entries) => <CommitTrail commits={entries} />}
@@ -41,9 +46,15 @@ function Details({ task }: { task: Task }) {
         <span class="push" />
         {at === undefined && rights.taskManager && isOpen(workflow) && <CancelOrReopen task={task} />}
       </div>
-      {blockers.map(({ detail }) => (
-        <p class="notice plain">{detail}</p>
-      ))}
+      {blockers.length > 0 && (
+        <Section title="Blocked because">
+          <ul>
+            {blockers.map(({ detail }) => (
+              <li>{detail}</li>
+            ))}
+          </ul>
+        </Section>
+      )}
       {staleBecause.map(({ path, task, seq }) => (
         <p class="notice warn">
           Stale:{" "}
@@ -59,7 +70,7 @@ function Details({ task }: { task: Task }) {
             </>
           ),
           "Finished by": task.finishedBy && <Agent name={task.finishedBy} />,
-          "Assigned to": task.assignee.join(", "),
+          "Assigned to": selectorWords(task.assignee),
           Attempt: `${task.attempt} of ${task.maxAttempts}`,
           Deadline: task.deadline && <Time at={task.deadline} />,
           "Part of": task.parent && <TaskLink id={task.parent} />,

@@ -57,8 +57,11 @@ export function TasksTab() {
 
 function Tasks({ tasks, asList }: { tasks: readonly ListedTask[]; asList: boolean }) {
   const search = param("search")?.trim().toLowerCase() ?? "";
-  const matches = ({ id, title, holder }: ListedTask): boolean =>
-    [id, title, holder].join("\n").toLowerCase().includes(search);
+  const matches = ({ id, title, holder, stale, escalated }: ListedTask): boolean =>
+    [id, title, holder, stale ? "stale" : "", escalated ? "escalated" : ""]
+      .join("\n")
+      .toLowerCase()
+      .includes(search);
   const open = new Set(tasks.filter(({ status }) => status !== "completed").map(({ id }) => id));
   const whereabouts = (task: ListedTask) => (
     <Whereabouts task={task} unfinished={task.dependsOn.filter((id) => open.has(id))} />

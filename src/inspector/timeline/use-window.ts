@@ -10,7 +10,7 @@ const SIZE = limits.timelineCommits;
 
 /** The stretch of commits on the timeline. It follows the head, until the viewer looks at something earlier. */
 export function useWindow() {
-  const { api, head, at } = useRun();
+  const { api, head, at, epoch } = useRun();
   const selected = seqParam("commit") ?? seqParam("refusal");
   const opened = selected ?? at;
   const [pinnedEnd, setPinnedEnd] = useState(opened && opened + SIZE / 2);
@@ -31,8 +31,8 @@ export function useWindow() {
     reveal(selected ?? at);
   }, [selected]);
 
-  const held = useMemo(() => new Map<number, Mark>(), [api]);
-  const loaded = useLoad(api.scope, last, async () => {
+  const held = useMemo(() => new Map<number, Mark>(), [api, epoch]);
+  const loaded = useLoad(api.scope, `${last} ${epoch}`, async () => {
     const wanted = Array.from({ length: last - first + 1 }, (_, index) => first + index);
     for (const seq of held.keys()) if (seq < first || seq > last) held.delete(seq);
     // A page of large commits is short, so what is still missing is asked for again.

@@ -27,6 +27,13 @@ export function words(name: string): string {
   return name.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`).replaceAll("_", " ");
 }
 
+export function selectorWords(selectors: readonly string[]): string {
+  const named = selectors.map((selector) =>
+    selector === "*" ? "any member" : selector.replace(/^holder:/, "the holder of "),
+  );
+  return named.join(", ") || "admins only";
+}
+
 export function shortened(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length).replace(/[\ud800-\udbff]$/, "")}…` : text;
 }

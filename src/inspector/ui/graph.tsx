@@ -34,10 +34,16 @@ export function Graph({ label, nodes, edges, selected }: GraphProps) {
     setZoom(Math.max(ZOOM.least, Math.min(ZOOM.most, wanted)));
   };
   useEffect(() => {
-    viewport.current
-      ?.querySelector("[aria-current=true]")
-      ?.scrollIntoView({ block: "nearest", inline: "nearest" });
-  }, [selected]);
+    const [box, corner] = [viewport.current, corners.get(selected ?? "")];
+    if (!box || !corner) return;
+    // Not `scrollIntoView`, which would scroll the page as well.
+    const nearest = (offset: number, start: number, size: number, visible: number): number =>
+      Math.min(start * zoom, Math.max(offset, (start + size) * zoom - visible));
+    box.scrollTo(
+      nearest(box.scrollLeft, corner.x, NODE.width, box.clientWidth),
+      nearest(box.scrollTop, corner.y, NODE.height, box.clientHeight),
+    );
+  }, [selected, room]);
 
   return (
     <div class="graph card">

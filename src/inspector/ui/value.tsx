@@ -61,7 +61,7 @@ interface Side {
 }
 
 /** Two values side by side, with the lines that differ marked. */
-export function Comparison({ before, after }: { before: Side; after: Side }) {
+export function Comparison({ before, after, unmarked }: { before: Side; after: Side; unmarked?: boolean }) {
   const sides = useMemo(() => markLines(before.value, after.value), [before.value, after.value]);
   return (
     <div class="comparison">
@@ -77,7 +77,11 @@ export function Comparison({ before, after }: { before: Side; after: Side }) {
         return (
           <div class="stack tight">
             <div class="row muted">{title}</div>
-            {value === undefined ? <Value of={value} absent={absent} /> : <Code text={text} draw={draw} />}
+            {value === undefined ? (
+              <Value of={value} absent={absent} />
+            ) : (
+              <Code text={text} draw={unmarked ? coloured : draw} />
+            )}
           </div>
         );
       })}

@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+apt_install chromium
+npm run test:inspector

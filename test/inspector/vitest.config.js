@@ -1,0 +1,12 @@
+import { defineConfig } from "vitest/config";
+import common from "../../vitest.config.js";
+
+// These need Chromium, so `npm test` leaves them out.
+export default defineConfig({
+  test: {
+    ...common.test,
+    include: ["test/inspector/*.suite.js"],
+    fileParallelism: false,
+    testTimeout: 300_000,
+  },
+});

@@ -1,0 +1,18 @@
+# shellcheck shell=bash
+# Python comes last, so that it is first on the PATH: the tests run on the oldest version supported.
+conda_install ruff mypy python=3.10
+scratch=$(mktemp -d)
+on_exit rm -rf "$scratch"
+export PYTHONDONTWRITEBYTECODE=1
+
+ruff check --no-cache .
+ruff format --no-cache --check .
+(cd clients/python && mypy --cache-dir "$scratch/mypy")
+
+# The tests import what pip installs. It builds in a copy, since it leaves files in the folder.
+cp -R clients/python "$scratch/source"
+python -m pip install --quiet --no-index --no-build-isolation --target "$scratch/site" "$scratch/source"
+test -f "$scratch/site/stateboard/py.typed"
+
+node scripts/build.js
+PYTHONPATH="$scratch/site" python -m unittest discover --start-directory clients/python/tests

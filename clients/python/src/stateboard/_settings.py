@@ -1,0 +1,61 @@
+import json
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from urllib.parse import SplitResult, quote, urlsplit
+
+from .errors import InvalidRequest
+
+DEFAULT_URL = "http://127.0.0.1:7411"
+
+
+@dataclass(frozen=True)
+class Settings:
+    address: SplitResult
+    headers: Mapping[str, str] = field(repr=False)
+    retry_seconds: float
+    timeout_seconds: float
+
+    @property
+    def url(self) -> str:
+        return self.address.geturl()
+
+
+def address_of(url: str | None) -> SplitResult:
+    text = ((os.environ.get("STATEBOARD_URL") or DEFAULT_URL) if url is None else url).strip()
+    try:
+        address = urlsplit(text if "://" in text else f"http://{text}")
+        host = (address.hostname or "").encode("idna")
+        usable = address.scheme in ("http", "https") and host and address.port != 0
+    except ValueError:
+        usable = False
+    if not usable or re.search(r"[@\x00-\x20\x7f]", address.netloc):
+        # The text is not quoted: a database URL given here by mistake holds a password.
+        raise InvalidRequest(
+            f"The Stateboard URL must look like {DEFAULT_URL}, with no user name or password."
+        )
+    path = quote(address.path.rstrip("/").removesuffix("/v1"), safe="/%")
+    return address._replace(path=path, query="", fragment="")
+
+
+def authorization(token: str | None) -> dict[str, str]:
+    text = os.environ.get("STATEBOARD_TOKEN", "") if token is None else token
+    text = re.sub(r"(?i)^Bearer\s+", "", text.strip())
+    if re.search(r"[^ -~]", text):
+        raise InvalidRequest(
+            "The Stateboard token has a line break or a character outside ASCII. Copy it again."
+        )
+    return {"Authorization": f"Bearer {text}"} if text else {}
+
+
+def name_in_header(name: str) -> str:
+    if not name or name != name.strip() or re.search(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", name):
+        raise InvalidRequest(
+            f"{json.dumps(name)} is no name: it is empty, or has outer spaces or control characters."
+        )
+    return ascii_only(name)
+
+
+def ascii_only(text: str) -> str:
+    return re.sub(r"[^ -~]+", lambda rest: quote(rest[0], errors="surrogatepass"), text)

@@ -40,6 +40,7 @@ const clockReads = [
 
 export default defineConfig(
   { ignores: ["dist", "coverage", ".stateboard"] },
+  { ignores: ["clients/python", "**/{__pycache__,.mypy_cache,.ruff_cache,.pytest_cache,.venv}"] },
   {
     files: ["**/*.{js,mjs,ts,tsx}"],
     extends: [js.configs.recommended],

@@ -6,7 +6,7 @@ on_exit rm -rf "$scratch"
 export PYTHONDONTWRITEBYTECODE=1
 
 ruff check --no-cache .
-ruff format --no-cache --check .
+ruff format --no-cache --check --exclude '*.md' .
 (cd clients/python && mypy --cache-dir "$scratch/mypy")
 
 # The tests import what pip installs. It builds in a copy, since it leaves files in the folder.

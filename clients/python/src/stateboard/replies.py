@@ -41,6 +41,8 @@ class FieldUpdated(FieldWritten):
 
 
 class _ItemOptional(TypedDict, total=False):
+    summary: dict[str, int]
+    erased: bool
     value: Any
 
 

@@ -1,0 +1,2 @@
+export { type SaverOptions, StateboardSaver } from "./saver.js";
+export { StateboardStore, type StoreOptions } from "./store.js";

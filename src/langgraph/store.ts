@@ -1,0 +1,129 @@
+import {
+  BaseStore, type GetOperation, type IndexConfig, type Item, type ListNamespacesOperation, type Operation,
+  type OperationResults, type PutOperation, type SearchItem, type SearchOperation,
+} from "@langchain/langgraph-checkpoint";
+import { isStateboardError } from "../client/index.js";
+import { digest, isPlain, segment } from "./names.js";
+import { type AdapterOptions, type Change, Shelf, clientOf } from "./shelf.js";
+import { matchesFilter, matchesNamespace } from "./store-matching.js";
+import { bestScore, embed } from "./store-vectors.js";
+
+export interface StoreOptions extends AdapterOptions {
+  /** Turns on search by meaning, as in LangGraph's own stores. */
+  readonly index?: IndexConfig | undefined;
+}
+
+/** The field at `itemPath`. */
+interface StoredItem {
+  readonly namespace: string[];
+  readonly key: string;
+  readonly value: Record<string, unknown>;
+  readonly createdAt: string;
+  readonly updatedAt: string;
+  readonly vectors?: string[] | undefined;
+}
+
+/** As many labels as surely fit in a path. The rest are hashed with the key. */
+const PATH_LABELS = 6;
+const READS_AT_ONCE = 16;
+
+const folderOf = (namespace: readonly string[]): string => ["items", ...namespace.slice(0, PATH_LABELS).map(segment)].join("/");
+
+function itemPath({ namespace, key }: GetOperation): string {
+  return `${folderOf(namespace)}/${namespace.length > PATH_LABELS ? `+${digest([namespace, key])}` : `=${segment(key)}`}`;
+}
+
+function itemOf({ namespace, key, value, createdAt, updatedAt }: StoredItem): Item {
+  return { namespace, key, value, createdAt: new Date(createdAt), updatedAt: new Date(updatedAt) };
+}
+
+async function mapInGroups<Input, Output>(inputs: readonly Input[], map: (input: Input) => Promise<Output>): Promise<Output[]> {
+  const outputs: Output[] = [];
+  for (let start = 0; start < inputs.length; start += READS_AT_ONCE)
+    outputs.push(...(await Promise.all(inputs.slice(start, start + READS_AT_ONCE).map(map))));
+  return outputs;
+}
+
+/** A LangGraph store that keeps its items as the fields of one workflow. */
+export class StateboardStore extends BaseStore {
+  /** The id of the workflow that holds the items. */
+  readonly workflowId: string;
+  readonly #shelf: Shelf;
+  readonly #index: IndexConfig | undefined;
+
+  constructor(options: StoreOptions = {}) {
+    super();
+    const name = segment(options.name ?? "langgraph");
+    this.workflowId = `${name}+store`;
+    this.#shelf = new Shelf(clientOf(options), { id: this.workflowId, label: `langgraph-store=${name}`, members: options.members });
+    this.#index = options.index;
+  }
+
+  /** As in LangGraph's own store, reads see the state before the batch, and the last put of a key stands. */
+  async batch<Batch extends Operation[]>(operations: Batch): Promise<OperationResults<Batch>> {
+    const results = await mapInGroups(operations, async (operation) => {
+      if ("namespacePrefix" in operation) return this.#search(operation);
+      if (!("key" in operation)) return this.#namespaces(operation);
+      const found = "value" in operation ? undefined : await this.#shelf.get<StoredItem>(itemPath(operation));
+      return found ? itemOf(found.document) : null;
+    });
+    const puts = [...new Map(operations.filter((each) => "value" in each).map((put) => [itemPath(put), put])).values()];
+    await this.#put(puts, this.#index ? await embed(this.#index, puts) : []);
+    return results as OperationResults<Batch>;
+  }
+
+  async #put(puts: readonly PutOperation[], vectors: readonly string[][]): Promise<void> {
+    const earlier = await mapInGroups(puts, (put) => this.#shelf.get<StoredItem>(itemPath(put)));
+    const updatedAt = new Date().toISOString();
+    const changes = puts.flatMap((put, at): Change[] => {
+      const { namespace, key, value } = put;
+      const old = earlier[at];
+      if (value === null && !old) return [];
+      const createdAt = old?.document.createdAt ?? updatedAt;
+      const item = value === null ? undefined : { namespace, key, value, createdAt, updatedAt, vectors: vectors[at] };
+      return [[itemPath(put), item], ...(old?.partPaths ?? []).map((path): Change => [path, undefined])];
+    });
+    try {
+      await this.#shelf.write(changes);
+    } catch (error) {
+      // Another writer has deleted what this one meant to.
+      if (!isStateboardError(error, "not_found") || error.problem?.opIndex === undefined) throw error;
+      await this.#put(puts, vectors);
+    }
+  }
+
+  async #search({ namespacePrefix, filter, query, limit = 10, offset = 0 }: SearchOperation): Promise<SearchItem[]> {
+    const vector = query ? await this.#index?.embeddings.embedQuery(query) : undefined;
+    const wanted = offset + limit;
+    const hits: SearchItem[] = [];
+    const best = (): SearchItem[] => hits.sort((a, b) => (b.score ?? -2) - (a.score ?? -2));
+    const pageSize = vector || filter ? 1000 : Math.min(Math.max(wanted, 1), 1000);
+    for await (const { document } of this.#shelf.under<StoredItem>(folderOf(namespacePrefix), pageSize)) {
+      if (!namespacePrefix.every((label, at) => document.namespace[at] === label)) continue;
+      if (!matchesFilter(document.value, filter)) continue;
+      const score = vector && bestScore(vector, document.vectors);
+      hits.push({ ...itemOf(document), ...(score !== undefined && { score }) });
+      if (!vector && hits.length >= wanted) break;
+      if (hits.length > 2 * wanted) best().length = wanted;
+    }
+    return best().slice(offset, wanted);
+  }
+
+  async #namespaces({ matchConditions = [], maxDepth, limit, offset }: ListNamespacesOperation): Promise<string[][]> {
+    const start = matchConditions.find(({ matchType }) => matchType === "prefix")?.path ?? [];
+    const prefix = folderOf(start.includes("*") ? start.slice(0, start.indexOf("*")) : start);
+    const seen = new Set<string>();
+    const found = new Map<string, string[]>();
+    for await (const { path } of this.#shelf.fields({ prefix, limit: 1000, values: false })) {
+      const deep = path.includes("/+");
+      const labels = path.split("/").slice(1, -1);
+      const folder = deep ? path : labels.join("/");
+      if (seen.has(folder)) continue;
+      seen.add(folder);
+      const namespace = !deep && labels.every(isPlain) ? labels : (await this.#shelf.get<StoredItem>(path))?.document.namespace;
+      if (!namespace || !matchConditions.every((condition) => matchesNamespace(namespace, condition))) continue;
+      found.set(JSON.stringify(namespace.slice(0, maxDepth)), namespace.slice(0, maxDepth));
+    }
+    return [...found.values()].sort((a, b) => a.join(":").localeCompare(b.join(":"))).slice(offset, offset + limit);
+  }
+}

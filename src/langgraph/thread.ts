@@ -1,0 +1,111 @@
+import { type CheckpointPendingWrite, type CheckpointTuple, type SerializerProtocol, TASKS, maxChannelVersion } from "@langchain/langgraph-checkpoint";
+import { digest, newestFirst, segment } from "./names.js";
+import type { Shelf } from "./shelf.js";
+import { type Base, type Reference, ValueReader } from "./values.js";
+
+/** The field `checkpoints/NAMESPACE/ID`. */
+export interface StoredCheckpoint {
+  readonly thread: string;
+  readonly namespace: string;
+  readonly id: string;
+  readonly parent?: string | undefined;
+  /** Without its channels' values. */
+  readonly checkpoint: Reference;
+  readonly metadata: Reference;
+  readonly channels: [channel: string, value: Reference][];
+}
+
+/** A field under `writesPrefix`, one for each call of `putWrites`. */
+export interface StoredWrites {
+  readonly task: string;
+  readonly taskPath: string;
+  readonly writes: [index: number, channel: string, value: Reference][];
+}
+
+export const checkpointsPrefix = (namespace?: string): string =>
+  namespace === undefined ? "checkpoints" : `checkpoints/${namespace === "" ? "~" : segment(namespace)}`;
+export const checkpointPath = (namespace: string, id: string): string => `${checkpointsPrefix(namespace)}/${newestFirst(id)}`;
+export const writesPrefix = (namespace: string, id: string): string => `writes/${digest([namespace, id])}`;
+
+const byCodePoint = (a: string, b: string): number => Buffer.compare(Buffer.from(a), Buffer.from(b));
+
+/** Turns a thread's fields back into LangGraph's tuples. */
+export class ThreadReader {
+  /** The large values of the last tuple that was read. */
+  readonly bases = new Map<string, Base>();
+  readonly #values: ValueReader;
+
+  constructor(
+    private readonly shelf: Shelf,
+    private readonly serde: SerializerProtocol,
+  ) {
+    this.#values = new ValueReader(shelf);
+  }
+
+  /** The latest, without an id. */
+  async find(namespace: string, id: string): Promise<StoredCheckpoint | undefined> {
+    if (id) return (await this.shelf.get<StoredCheckpoint>(checkpointPath(namespace, id)))?.document;
+    for await (const { document } of this.shelf.under<StoredCheckpoint>(checkpointsPrefix(namespace), 1)) return document;
+    return undefined;
+  }
+
+  /** Newest first. */
+  async *checkpoints(namespace: string | undefined, id: string): AsyncGenerator<StoredCheckpoint, void> {
+    if (id && namespace !== undefined) {
+      const found = await this.find(namespace, id);
+      if (found) yield found;
+      return;
+    }
+    const unsorted: StoredCheckpoint[] = [];
+    for await (const { document } of this.shelf.under<StoredCheckpoint>(checkpointsPrefix(namespace), 100)) {
+      if (namespace !== undefined) yield document;
+      else if (!id || document.id === id) unsorted.push(document);
+    }
+    yield* unsorted.sort((a, b) => byCodePoint(b.id, a.id));
+  }
+
+  async load<Value>(reference: Reference, channel?: string): Promise<Value> {
+    const { bytes, base } = await this.#values.read(reference);
+    if (base && channel !== undefined) this.bases.set(channel, base);
+    // A copy, since a serializer may hand the bytes themselves to the graph.
+    return (await this.serde.loadsTyped(reference.type, new Uint8Array(bytes))) as Value;
+  }
+
+  async tuple(stored: StoredCheckpoint): Promise<CheckpointTuple> {
+    const { thread, namespace, id, parent } = stored;
+    const [checkpoint, metadata, pendingWrites, values] = await Promise.all([
+      this.load<CheckpointTuple["checkpoint"]>(stored.checkpoint),
+      this.load<NonNullable<CheckpointTuple["metadata"]>>(stored.metadata),
+      this.#pendingWrites(namespace, id),
+      Promise.all(stored.channels.map(async ([channel, value]) => [channel, await this.load(value, channel)] as const)),
+    ]);
+    checkpoint.channel_values = Object.fromEntries(values);
+    // Before format 4, a checkpoint's sends were its parent's pending writes.
+    if (checkpoint.v < 4 && parent !== undefined) {
+      const sends = (await this.#pendingWrites(namespace, parent)).filter(([, channel]) => channel === TASKS);
+      const versions = Object.values(checkpoint.channel_versions);
+      checkpoint.channel_values[TASKS] = sends.map(([, , value]) => value);
+      checkpoint.channel_versions[TASKS] = versions.length > 0 ? maxChannelVersion(...versions) : 1;
+    }
+    const configOf = (checkpoint_id: string) => ({ configurable: { thread_id: thread, checkpoint_ns: namespace, checkpoint_id } });
+    return { config: configOf(id), checkpoint, metadata, pendingWrites, ...(parent !== undefined && { parentConfig: configOf(parent) }) };
+  }
+
+  /** By task path, task and index. A task's first write at an index stands, but errors and interrupts, below 0, are replaced. */
+  async #pendingWrites(namespace: string, id: string): Promise<CheckpointPendingWrite[]> {
+    const calls = [];
+    for await (const entry of this.shelf.under<StoredWrites>(writesPrefix(namespace, id))) calls.push(entry);
+    const kept = new Map<string, { task: string; taskPath: string; index: number; channel: string; value: Reference }>();
+    for (const { document } of calls.sort((a, b) => a.version - b.version)) {
+      const { task, taskPath } = document;
+      for (const [index, channel, value] of document.writes) {
+        const key = `${index} ${task}`;
+        if (index < 0 || !kept.has(key)) kept.set(key, { task, taskPath, index, channel, value });
+      }
+    }
+    const ordered = [...kept.values()].sort(
+      (a, b) => byCodePoint(a.taskPath, b.taskPath) || byCodePoint(a.task, b.task) || a.index - b.index,
+    );
+    return Promise.all(ordered.map(async ({ task, channel, value }) => [task, channel, await this.load(value)]));
+  }
+}

@@ -55,3 +55,9 @@ export async function startPostgres(lab, settings = []) {
     return urlOf(name);
   };
 }
+
+/** Every table, with its indexes and out-of-line values. */
+export async function tableBytes(url) {
+  const sizes = "SELECT sum(pg_total_relation_size(relid)) AS bytes FROM pg_stat_user_tables";
+  return Number((await query(url, sizes))[0].bytes);
+}

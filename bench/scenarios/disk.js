@@ -1,19 +1,16 @@
 import { channelWriter, openCheckpointer } from "../lib/langgraph.js";
 import { drain, value } from "../lib/load.js";
-import { query, startPostgres } from "../lib/postgres.js";
+import { startPostgres, tableBytes } from "../lib/postgres.js";
 import { Workflow, startStateboard } from "../lib/stateboard.js";
-
-const TABLE_BYTES = "SELECT sum(pg_total_relation_size(relid)) AS bytes FROM pg_stat_user_tables";
 
 export default async function disk(lab) {
   const database = await startPostgres(lab);
   const appends = lab.size(1000);
 
   async function growth(url, append) {
-    const bytes = async () => Number((await query(url, TABLE_BYTES))[0].bytes);
-    const before = await bytes();
+    const before = await tableBytes(url);
     await drain(1, appends, append);
-    return { megabytes: ((await bytes()) - before) / 1e6 };
+    return { megabytes: ((await tableBytes(url)) - before) / 1e6 };
   }
 
   const contenders = {

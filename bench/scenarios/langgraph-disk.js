@@ -9,7 +9,9 @@ import { startStateboard } from "../lib/stateboard.js";
 /** How much the tables grow while a real graph adds one message at each step. */
 async function growth(url, checkpointer, steps) {
   const graph = new StateGraph(MessagesAnnotation)
-    .addNode("reply", () => ({ messages: [{ role: "assistant", content: randomBytes(150).toString("base64") }] }))
+    .addNode("reply", () => ({
+      messages: [{ role: "assistant", content: randomBytes(150).toString("base64") }],
+    }))
     .addEdge(START, "reply")
     .addConditionalEdges("reply", ({ messages }) => (messages.length < steps ? "reply" : END))
     .compile({ checkpointer });
@@ -32,7 +34,11 @@ export default async function langgraphDisk(lab) {
       async Stateboard() {
         const url = await database();
         const { port, headers } = await startStateboard(lab, url);
-        return growth(url, new StateboardSaver({ url: `127.0.0.1:${port}`, token: headers.authorization }), steps);
+        return growth(
+          url,
+          new StateboardSaver({ url: `127.0.0.1:${port}`, token: headers.authorization }),
+          steps,
+        );
       },
       async "LangGraph checkpointer"() {
         const url = await database();

@@ -19,7 +19,8 @@ export function unpack(packed: Packed): Buffer {
 /** The longest length up to `most` for which `same(from, to)` holds throughout, found a block at a time. */
 function commonLength(most: number, same: (from: number, to: number) => boolean): number {
   let length = 0;
-  for (const step of [BLOCK, 32, 1]) while (length + step <= most && same(length, length + step)) length += step;
+  for (const step of [BLOCK, 32, 1])
+    while (length + step <= most && same(length, length + step)) length += step;
   return length;
 }
 
@@ -28,7 +29,14 @@ export function deltaBetween(before: Buffer, after: Buffer): Delta {
   const head = commonLength(shorter, (from, to) => before.compare(after, from, to, from, to) === 0);
   const tail = commonLength(
     shorter - head,
-    (from, to) => before.compare(after, after.length - to, after.length - from, before.length - to, before.length - from) === 0,
+    (from, to) =>
+      before.compare(
+        after,
+        after.length - to,
+        after.length - from,
+        before.length - to,
+        before.length - from,
+      ) === 0,
   );
   return { head, tail, ...pack(after.subarray(head, after.length - tail)) };
 }
@@ -36,7 +44,9 @@ export function deltaBetween(before: Buffer, after: Buffer): Delta {
 /** Applies the deltas, oldest first, in one buffer, so that a long run of appends costs only what they add. */
 export function applyDeltas(deltas: readonly Delta[]): Buffer {
   const steps = deltas.map((delta) => ({ ...delta, middle: unpack(delta) }));
-  const buffer = Buffer.alloc(steps.reduce((most, { head, middle, tail }) => Math.max(most, head + middle.length + tail), 0));
+  const buffer = Buffer.alloc(
+    steps.reduce((most, { head, middle, tail }) => Math.max(most, head + middle.length + tail), 0),
+  );
   let length = 0;
   for (const { head, middle, tail } of steps) {
     buffer.copyWithin(head + middle.length, length - tail, length);

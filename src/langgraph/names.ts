@@ -26,6 +26,8 @@ export function randomSegment(): string {
 export function newestFirst(checkpointId: string): string {
   const bytes = Buffer.from(checkpointId);
   if (bytes.length > CHECKPOINT_ID_BYTES)
-    throw new Error(`A checkpoint id may have ${CHECKPOINT_ID_BYTES} bytes at most. Use LangGraph's own ids.`);
+    throw new Error(
+      `A checkpoint id may have ${CHECKPOINT_ID_BYTES} bytes at most. Use LangGraph's own ids.`,
+    );
   return `${Buffer.from(bytes.map((byte) => 255 - byte)).toString("hex")}~`;
 }

@@ -27,5 +27,8 @@ async function expire(workflow: Workflow): Promise<void> {
     await pause(CHECK_SECONDS);
     await workflow.call("GET W");
   }
-  throw new StateboardError("unavailable", `The workflow ${workflow.id} is closed, but the server has not purged it yet. Try again.`);
+  throw new StateboardError(
+    "unavailable",
+    `The workflow ${workflow.id} is closed, but the server has not purged it yet. Try again.`,
+  );
 }

@@ -1,14 +1,28 @@
 import { isDeepStrictEqual } from "node:util";
 import {
-  BaseCheckpointSaver, type ChannelVersions, type Checkpoint, type CheckpointListOptions, type CheckpointMetadata,
-  type CheckpointTuple, type PendingWrite, type SerializerProtocol, WRITES_IDX_MAP, getCheckpointId,
+  BaseCheckpointSaver,
+  type ChannelVersions,
+  type Checkpoint,
+  type CheckpointListOptions,
+  type CheckpointMetadata,
+  type CheckpointTuple,
+  type PendingWrite,
+  type SerializerProtocol,
+  WRITES_IDX_MAP,
+  getCheckpointId,
 } from "@langchain/langgraph-checkpoint";
 import { LRUCache } from "lru-cache";
 import { type Stateboard, isStateboardError } from "../client/index.js";
 import { randomSegment, segment } from "./names.js";
 import { removeWorkflow } from "./remove-workflow.js";
 import { type AdapterOptions, type Change, Shelf, clientOf } from "./shelf.js";
-import { type StoredCheckpoint, type StoredWrites, ThreadReader, checkpointPath, writesPrefix } from "./thread.js";
+import {
+  type StoredCheckpoint,
+  type StoredWrites,
+  ThreadReader,
+  checkpointPath,
+  writesPrefix,
+} from "./thread.js";
 import { type Bases, type Serialized, ValueWriter, inline } from "./values.js";
 
 type Config = CheckpointTuple["config"];
@@ -20,8 +34,15 @@ export interface SaverOptions extends AdapterOptions {
 const CACHE_BYTES = 64 * 1024 * 1024;
 
 function placeOf(config: Config): { thread: string | undefined; namespace: string | undefined; id: string } {
-  const given = (config.configurable ?? {}) as { thread_id?: string | number | null; checkpoint_ns?: string | null };
-  return { thread: given.thread_id?.toString(), namespace: given.checkpoint_ns ?? undefined, id: getCheckpointId(config) };
+  const given = (config.configurable ?? {}) as {
+    thread_id?: string | number | null;
+    checkpoint_ns?: string | null;
+  };
+  return {
+    thread: given.thread_id?.toString(),
+    namespace: given.checkpoint_ns ?? undefined,
+    id: getCheckpointId(config),
+  };
 }
 
 function missing(member: string): Error {
@@ -63,7 +84,10 @@ export class StateboardSaver extends BaseCheckpointSaver {
     const filter = Object.entries<unknown>(options.filter ?? {});
     let remaining = options.limit ?? Infinity;
     if (remaining <= 0) return;
-    const workflows = thread === undefined ? this.#board.workflows({ label: this.#label }) : [{ id: this.workflowId(thread) }];
+    const workflows =
+      thread === undefined
+        ? this.#board.workflows({ label: this.#label })
+        : [{ id: this.workflowId(thread) }];
     for await (const workflow of workflows) {
       const reader = new ThreadReader(this.#shelf(workflow.id), this.serde);
       for await (const stored of reader.checkpoints(namespace, id)) {
@@ -76,20 +100,29 @@ export class StateboardSaver extends BaseCheckpointSaver {
     }
   }
 
-  async put(config: Config, checkpoint: Checkpoint, metadata: CheckpointMetadata, newVersions: ChannelVersions): Promise<Config> {
+  async put(
+    config: Config,
+    checkpoint: Checkpoint,
+    metadata: CheckpointMetadata,
+    newVersions: ChannelVersions,
+  ): Promise<Config> {
     const { thread, namespace = "", id: parent } = placeOf(config);
     if (thread === undefined) throw missing("thread_id");
     const { channel_values, ...outline } = checkpoint;
     // A first checkpoint has only what `newVersions` names. Later ones, and copies, also carry values over.
     const carriesOver = parent !== "" || metadata.source === "fork";
-    const channels = Object.entries(channel_values).filter(([channel]) => carriesOver || Object.hasOwn(newVersions, channel));
+    const channels = Object.entries(channel_values).filter(
+      ([channel]) => carriesOver || Object.hasOwn(newVersions, channel),
+    );
     const [values, outlineBytes, metadataBytes] = await Promise.all([
       this.#serializeEach(channels),
       this.#serialize(outline),
       this.#serialize(metadata),
     ]);
     const workflow = this.workflowId(thread);
-    const bases = this.#bases.get(workflow) ?? (parent ? (await this.#read(workflow, namespace, parent)).bases : undefined);
+    const bases =
+      this.#bases.get(workflow) ??
+      (parent ? (await this.#read(workflow, namespace, parent)).bases : undefined);
     const added = await this.#write(workflow, bases, (writer) => [
       checkpointPath(namespace, checkpoint.id),
       {
@@ -146,14 +179,20 @@ export class StateboardSaver extends BaseCheckpointSaver {
   }
 
   #serializeEach(entries: [string, unknown][]): Promise<(readonly [string, Serialized])[]> {
-    return Promise.all(entries.map(async ([channel, value]) => [channel, await this.#serialize(value)] as const));
+    return Promise.all(
+      entries.map(async ([channel, value]) => [channel, await this.#serialize(value)] as const),
+    );
   }
 
   #remember(workflow: string, bases: Bases): void {
     this.#bases.set(workflow, new Map([...(this.#bases.get(workflow) ?? []), ...bases]));
   }
 
-  async #read(workflow: string, namespace: string, id: string): Promise<{ tuple: CheckpointTuple | undefined; bases: Bases }> {
+  async #read(
+    workflow: string,
+    namespace: string,
+    id: string,
+  ): Promise<{ tuple: CheckpointTuple | undefined; bases: Bases }> {
     const reader = new ThreadReader(this.#shelf(workflow), this.serde);
     const stored = await reader.find(namespace, id);
     const tuple = stored && (await reader.tuple(stored));
@@ -161,7 +200,11 @@ export class StateboardSaver extends BaseCheckpointSaver {
     return { tuple, bases: reader.bases };
   }
 
-  async #write(workflow: string, bases: Bases | undefined, describe: (writer: ValueWriter) => Change): Promise<Bases> {
+  async #write(
+    workflow: string,
+    bases: Bases | undefined,
+    describe: (writer: ValueWriter) => Change,
+  ): Promise<Bases> {
     const writer = new ValueWriter(bases ?? new Map());
     try {
       return await writer.commit(this.#shelf(workflow), describe(writer));

@@ -1,5 +1,13 @@
 import { unlessFound } from "../client/errors.js";
-import { type ClientOptions, type Operation, Stateboard, StateboardError, type Workflow, bigintJson, isStateboardError } from "../client/index.js";
+import {
+  type ClientOptions,
+  type Operation,
+  Stateboard,
+  StateboardError,
+  type Workflow,
+  bigintJson,
+  isStateboardError,
+} from "../client/index.js";
 import { randomSegment } from "./names.js";
 
 export interface AdapterOptions extends ClientOptions {
@@ -73,7 +81,11 @@ export class Shelf {
     return versions;
   }
 
-  async #entry<Document>(field: { path: string; version: number; value?: unknown }): Promise<Entry<Document>> {
+  async #entry<Document>(field: {
+    path: string;
+    version: number;
+    value?: unknown;
+  }): Promise<Entry<Document>> {
     const { path, version, value } = field;
     const { $parts } = value as Partial<Pointer>;
     if ($parts === undefined) return { path, version, document: value as Document, partPaths: [] };

@@ -10,7 +10,8 @@ function difference(value: unknown, operand: unknown): number {
   return Number(value > operand) - Number(value < operand);
 }
 
-const isAmong: Test = (value, operand) => Array.isArray(operand) && operand.some((each) => isDeepStrictEqual(value, each));
+const isAmong: Test = (value, operand) =>
+  Array.isArray(operand) && operand.some((each) => isDeepStrictEqual(value, each));
 
 const OPERATORS = new Map<string, Test>([
   ["$eq", (value, operand) => isDeepStrictEqual(value, operand)],
@@ -26,12 +27,16 @@ const OPERATORS = new Map<string, Test>([
 export function matchesFilter(value: Record<string, unknown>, filter: Record<string, unknown> = {}): boolean {
   return Object.entries(filter).every(([key, wanted]) => {
     const tests = typeof wanted === "object" && wanted !== null ? Object.entries(wanted) : [];
-    if (tests.length === 0 || !tests.every(([name]) => OPERATORS.has(name))) return isDeepStrictEqual(value[key], wanted);
+    if (tests.length === 0 || !tests.every(([name]) => OPERATORS.has(name)))
+      return isDeepStrictEqual(value[key], wanted);
     return tests.every(([name, operand]) => OPERATORS.get(name)?.(value[key], operand));
   });
 }
 
 export function matchesNamespace(namespace: readonly string[], { matchType, path }: MatchCondition): boolean {
   const offset = matchType === "suffix" ? namespace.length - path.length : 0;
-  return path.length <= namespace.length && path.every((label, index) => label === "*" || label === namespace[offset + index]);
+  return (
+    path.length <= namespace.length &&
+    path.every((label, index) => label === "*" || label === namespace[offset + index])
+  );
 }

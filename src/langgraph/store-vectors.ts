@@ -3,7 +3,8 @@ import { InMemoryStore, type IndexConfig, type PutOperation } from "@langchain/l
 /** LangGraph does not export its reader of field paths, so its own store is asked what it would embed. */
 async function textsToEmbed(index: IndexConfig, put: PutOperation): Promise<string[]> {
   let found: string[] = [];
-  const embedDocuments = (texts: string[]): Promise<number[][]> => Promise.resolve((found = texts).map(() => [0]));
+  const embedDocuments = (texts: string[]): Promise<number[][]> =>
+    Promise.resolve((found = texts).map(() => [0]));
   const embeddings = { embedDocuments } as IndexConfig["embeddings"];
   await new InMemoryStore({ index: { ...index, embeddings } }).batch([{ ...put, namespace: ["probe"] }]);
   return found;
@@ -23,7 +24,9 @@ export function bestScore(query: readonly number[], vectors: readonly string[] =
   const scores = vectors.map((packed) => {
     const vector = new Float32Array(new Uint8Array(Buffer.from(packed, "base64")).buffer);
     if (vector.length !== query.length)
-      throw new Error(`An item was embedded in ${vector.length} dimensions and the query in ${query.length}. Put it again.`);
+      throw new Error(
+        `An item was embedded in ${vector.length} dimensions and the query in ${query.length}. Put it again.`,
+      );
     const dot = query.reduce((sum, each, at) => sum + each * (vector[at] ?? 0), 0);
     return dot / (Math.hypot(...query) * Math.hypot(...vector)) || 0;
   });

@@ -1,6 +1,14 @@
 import {
-  BaseStore, type GetOperation, type IndexConfig, type Item, type ListNamespacesOperation, type Operation,
-  type OperationResults, type PutOperation, type SearchItem, type SearchOperation,
+  BaseStore,
+  type GetOperation,
+  type IndexConfig,
+  type Item,
+  type ListNamespacesOperation,
+  type Operation,
+  type OperationResults,
+  type PutOperation,
+  type SearchItem,
+  type SearchOperation,
 } from "@langchain/langgraph-checkpoint";
 import { isStateboardError } from "../client/index.js";
 import { digest, isPlain, segment } from "./names.js";
@@ -27,7 +35,8 @@ interface StoredItem {
 const PATH_LABELS = 6;
 const READS_AT_ONCE = 16;
 
-const folderOf = (namespace: readonly string[]): string => ["items", ...namespace.slice(0, PATH_LABELS).map(segment)].join("/");
+const folderOf = (namespace: readonly string[]): string =>
+  ["items", ...namespace.slice(0, PATH_LABELS).map(segment)].join("/");
 
 function itemPath({ namespace, key }: GetOperation): string {
   return `${folderOf(namespace)}/${namespace.length > PATH_LABELS ? `+${digest([namespace, key])}` : `=${segment(key)}`}`;
@@ -37,7 +46,10 @@ function itemOf({ namespace, key, value, createdAt, updatedAt }: StoredItem): It
   return { namespace, key, value, createdAt: new Date(createdAt), updatedAt: new Date(updatedAt) };
 }
 
-async function mapInGroups<Input, Output>(inputs: readonly Input[], map: (input: Input) => Promise<Output>): Promise<Output[]> {
+async function mapInGroups<Input, Output>(
+  inputs: readonly Input[],
+  map: (input: Input) => Promise<Output>,
+): Promise<Output[]> {
   const outputs: Output[] = [];
   for (let start = 0; start < inputs.length; start += READS_AT_ONCE)
     outputs.push(...(await Promise.all(inputs.slice(start, start + READS_AT_ONCE).map(map))));
@@ -55,7 +67,11 @@ export class StateboardStore extends BaseStore {
     super();
     const name = segment(options.name ?? "langgraph");
     this.workflowId = `${name}+store`;
-    this.#shelf = new Shelf(clientOf(options), { id: this.workflowId, label: `langgraph-store=${name}`, members: options.members });
+    this.#shelf = new Shelf(clientOf(options), {
+      id: this.workflowId,
+      label: `langgraph-store=${name}`,
+      members: options.members,
+    });
     this.#index = options.index;
   }
 
@@ -67,7 +83,9 @@ export class StateboardStore extends BaseStore {
       const found = "value" in operation ? undefined : await this.#shelf.get<StoredItem>(itemPath(operation));
       return found ? itemOf(found.document) : null;
     });
-    const puts = [...new Map(operations.filter((each) => "value" in each).map((put) => [itemPath(put), put])).values()];
+    const puts = [
+      ...new Map(operations.filter((each) => "value" in each).map((put) => [itemPath(put), put])).values(),
+    ];
     await this.#put(puts, this.#index ? await embed(this.#index, puts) : []);
     return results as OperationResults<Batch>;
   }
@@ -80,7 +98,8 @@ export class StateboardStore extends BaseStore {
       const old = earlier[at];
       if (value === null && !old) return [];
       const createdAt = old?.document.createdAt ?? updatedAt;
-      const item = value === null ? undefined : { namespace, key, value, createdAt, updatedAt, vectors: vectors[at] };
+      const item =
+        value === null ? undefined : { namespace, key, value, createdAt, updatedAt, vectors: vectors[at] };
       return [[itemPath(put), item], ...(old?.partPaths ?? []).map((path): Change => [path, undefined])];
     });
     try {
@@ -92,7 +111,13 @@ export class StateboardStore extends BaseStore {
     }
   }
 
-  async #search({ namespacePrefix, filter, query, limit = 10, offset = 0 }: SearchOperation): Promise<SearchItem[]> {
+  async #search({
+    namespacePrefix,
+    filter,
+    query,
+    limit = 10,
+    offset = 0,
+  }: SearchOperation): Promise<SearchItem[]> {
     const vector = query ? await this.#index?.embeddings.embedQuery(query) : undefined;
     const wanted = offset + limit;
     const hits: SearchItem[] = [];
@@ -109,7 +134,12 @@ export class StateboardStore extends BaseStore {
     return best().slice(offset, wanted);
   }
 
-  async #namespaces({ matchConditions = [], maxDepth, limit, offset }: ListNamespacesOperation): Promise<string[][]> {
+  async #namespaces({
+    matchConditions = [],
+    maxDepth,
+    limit,
+    offset,
+  }: ListNamespacesOperation): Promise<string[][]> {
     const start = matchConditions.find(({ matchType }) => matchType === "prefix")?.path ?? [];
     const prefix = folderOf(start.includes("*") ? start.slice(0, start.indexOf("*")) : start);
     const seen = new Set<string>();
@@ -120,10 +150,16 @@ export class StateboardStore extends BaseStore {
       const folder = deep ? path : labels.join("/");
       if (seen.has(folder)) continue;
       seen.add(folder);
-      const namespace = !deep && labels.every(isPlain) ? labels : (await this.#shelf.get<StoredItem>(path))?.document.namespace;
-      if (!namespace || !matchConditions.every((condition) => matchesNamespace(namespace, condition))) continue;
+      const namespace =
+        !deep && labels.every(isPlain)
+          ? labels
+          : (await this.#shelf.get<StoredItem>(path))?.document.namespace;
+      if (!namespace || !matchConditions.every((condition) => matchesNamespace(namespace, condition)))
+        continue;
       found.set(JSON.stringify(namespace.slice(0, maxDepth)), namespace.slice(0, maxDepth));
     }
-    return [...found.values()].sort((a, b) => a.join(":").localeCompare(b.join(":"))).slice(offset, offset + limit);
+    return [...found.values()]
+      .sort((a, b) => a.join(":").localeCompare(b.join(":")))
+      .slice(offset, offset + limit);
   }
 }

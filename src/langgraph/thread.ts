@@ -1,4 +1,10 @@
-import { type CheckpointPendingWrite, type CheckpointTuple, type SerializerProtocol, TASKS, maxChannelVersion } from "@langchain/langgraph-checkpoint";
+import {
+  type CheckpointPendingWrite,
+  type CheckpointTuple,
+  type SerializerProtocol,
+  TASKS,
+  maxChannelVersion,
+} from "@langchain/langgraph-checkpoint";
 import { digest, newestFirst, segment } from "./names.js";
 import type { Shelf } from "./shelf.js";
 import { type Base, type Reference, ValueReader } from "./values.js";
@@ -24,7 +30,8 @@ export interface StoredWrites {
 
 export const checkpointsPrefix = (namespace?: string): string =>
   namespace === undefined ? "checkpoints" : `checkpoints/${namespace === "" ? "~" : segment(namespace)}`;
-export const checkpointPath = (namespace: string, id: string): string => `${checkpointsPrefix(namespace)}/${newestFirst(id)}`;
+export const checkpointPath = (namespace: string, id: string): string =>
+  `${checkpointsPrefix(namespace)}/${newestFirst(id)}`;
 export const writesPrefix = (namespace: string, id: string): string => `writes/${digest([namespace, id])}`;
 
 const byCodePoint = (a: string, b: string): number => Buffer.compare(Buffer.from(a), Buffer.from(b));
@@ -45,7 +52,8 @@ export class ThreadReader {
   /** The latest, without an id. */
   async find(namespace: string, id: string): Promise<StoredCheckpoint | undefined> {
     if (id) return (await this.shelf.get<StoredCheckpoint>(checkpointPath(namespace, id)))?.document;
-    for await (const { document } of this.shelf.under<StoredCheckpoint>(checkpointsPrefix(namespace), 1)) return document;
+    for await (const { document } of this.shelf.under<StoredCheckpoint>(checkpointsPrefix(namespace), 1))
+      return document;
     return undefined;
   }
 
@@ -77,7 +85,9 @@ export class ThreadReader {
       this.load<CheckpointTuple["checkpoint"]>(stored.checkpoint),
       this.load<NonNullable<CheckpointTuple["metadata"]>>(stored.metadata),
       this.#pendingWrites(namespace, id),
-      Promise.all(stored.channels.map(async ([channel, value]) => [channel, await this.load(value, channel)] as const)),
+      Promise.all(
+        stored.channels.map(async ([channel, value]) => [channel, await this.load(value, channel)] as const),
+      ),
     ]);
     checkpoint.channel_values = Object.fromEntries(values);
     // Before format 4, a checkpoint's sends were its parent's pending writes.
@@ -87,15 +97,26 @@ export class ThreadReader {
       checkpoint.channel_values[TASKS] = sends.map(([, , value]) => value);
       checkpoint.channel_versions[TASKS] = versions.length > 0 ? maxChannelVersion(...versions) : 1;
     }
-    const configOf = (checkpoint_id: string) => ({ configurable: { thread_id: thread, checkpoint_ns: namespace, checkpoint_id } });
-    return { config: configOf(id), checkpoint, metadata, pendingWrites, ...(parent !== undefined && { parentConfig: configOf(parent) }) };
+    const configOf = (checkpoint_id: string) => ({
+      configurable: { thread_id: thread, checkpoint_ns: namespace, checkpoint_id },
+    });
+    return {
+      config: configOf(id),
+      checkpoint,
+      metadata,
+      pendingWrites,
+      ...(parent !== undefined && { parentConfig: configOf(parent) }),
+    };
   }
 
   /** By task path, task and index. A task's first write at an index stands, but errors and interrupts, below 0, are replaced. */
   async #pendingWrites(namespace: string, id: string): Promise<CheckpointPendingWrite[]> {
     const calls = [];
     for await (const entry of this.shelf.under<StoredWrites>(writesPrefix(namespace, id))) calls.push(entry);
-    const kept = new Map<string, { task: string; taskPath: string; index: number; channel: string; value: Reference }>();
+    const kept = new Map<
+      string,
+      { task: string; taskPath: string; index: number; channel: string; value: Reference }
+    >();
     for (const { document } of calls.sort((a, b) => a.version - b.version)) {
       const { task, taskPath } = document;
       for (const [index, channel, value] of document.writes) {
@@ -106,6 +127,8 @@ export class ThreadReader {
     const ordered = [...kept.values()].sort(
       (a, b) => byCodePoint(a.taskPath, b.taskPath) || byCodePoint(a.task, b.task) || a.index - b.index,
     );
-    return Promise.all(ordered.map(async ({ task, channel, value }) => [task, channel, await this.load(value)]));
+    return Promise.all(
+      ordered.map(async ({ task, channel, value }) => [task, channel, await this.load(value)]),
+    );
   }
 }

@@ -50,7 +50,9 @@ export class ValueWriter {
     const base = this.bases.get(channel);
     if (!base || value.bytes.length <= INLINE_BYTES) return inline(value);
     const { head, tail } = deltaBetween(base.bytes, value.bytes);
-    return head + tail > Math.max(value.bytes.length / 2, 5 * INLINE_BYTES) ? this.add(channel, value) : inline(value);
+    return head + tail > Math.max(value.bytes.length / 2, 5 * INLINE_BYTES)
+      ? this.add(channel, value)
+      : inline(value);
   }
 
   add(channel: string, { type, bytes }: Serialized): Reference {
@@ -68,7 +70,12 @@ export class ValueWriter {
   /** Writes the values and then the document that refers to them, and gives the new bases. */
   async commit(shelf: Shelf, document: Change): Promise<Bases> {
     const versions = await shelf.write([...this.#changes, document], this.#reads);
-    return new Map([...this.#added].map(([channel, base]) => [channel, { ...base, version: versions.get(base.path) ?? 0 }]));
+    return new Map(
+      [...this.#added].map(([channel, base]) => [
+        channel,
+        { ...base, version: versions.get(base.path) ?? 0 },
+      ]),
+    );
   }
 }
 
@@ -99,16 +106,20 @@ export class ValueReader {
     const prefix = chainOf(path);
     const known = await this.#chains.get(prefix);
     // A link may be newer than the copy at hand.
-    if (!this.#chains.has(prefix) || (known && !known.has(path))) this.#chains.set(prefix, this.#fetch(prefix));
+    if (!this.#chains.has(prefix) || (known && !known.has(path)))
+      this.#chains.set(prefix, this.#fetch(prefix));
     const chain = await this.#chains.get(prefix);
     const linkAt = (at: string): Entry<Link> => {
       const entry = chain?.get(at);
       if (entry) return entry;
-      throw new Error(`The field ${at} of workflow ${this.shelf.workflow.id} is gone, so the checkpoint cannot be read.`);
+      throw new Error(
+        `The field ${at} of workflow ${this.shelf.workflow.id} is gone, so the checkpoint cannot be read.`,
+      );
     };
     const { version, document } = linkAt(path);
     const deltas = [document];
-    for (let link = document; link.base !== undefined; deltas.push(link)) link = linkAt(`${prefix}/${link.base}`).document;
+    for (let link = document; link.base !== undefined; deltas.push(link))
+      link = linkAt(`${prefix}/${link.base}`).document;
     const bytes = applyDeltas(deltas.reverse());
     return { bytes, base: { path, version, cost: document.cost, bytes } };
   }

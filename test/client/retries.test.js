@@ -9,7 +9,9 @@ const busy = (seconds) => (response) => response.writeHead(503, { "retry-after":
 
 test("a write whose reply is lost, cut or late is applied once", async () => {
   const silent = () => undefined;
-  const { direct, flaky, proxy } = await behindProxy(board, inTurn(/log/, "drop", "cut", silent), { timeoutSeconds: 1 });
+  const { direct, flaky, proxy } = await behindProxy(board, inTurn(/log/, "drop", "cut", silent), {
+    timeoutSeconds: 1,
+  });
   expect(await flaky.append("log", "once")).toMatchObject({ seq: 2 });
   expect((await direct.get("log")).value).toEqual(["once"]);
   expect(proxy.requests.length).toBeGreaterThanOrEqual(4);
@@ -47,7 +49,9 @@ test("a stream is sent again only if it can be opened again", async () => {
   const open = () => Readable.from([Buffer.from("tide")]);
   expect(await failure(flaky.artifacts.put("a", open()))).toMatchObject({ code: "unreachable" });
   await flaky.artifacts.put("b", open);
-  expect(await direct.list("GET W/artifacts/{name}/versions", { params: { name: "b" } }).all()).toMatchObject([{ size: 4 }]);
+  expect(await direct.list("GET W/artifacts/{name}/versions", { params: { name: "b" } }).all()).toMatchObject(
+    [{ size: 4 }],
+  );
 });
 
 test("a signal ends the retries with its own reason", async () => {
@@ -69,17 +73,28 @@ test("a client that has reached its server waits through a restart", async () =>
 test("a wrong URL or token gives one clear line, without retries", async () => {
   const closed = await listen();
   closed.close();
-  const page = await listen((_request, response) => response.writeHead(200, { "content-type": "text/html" }).end("<p>\nHi"));
+  const page = await listen((_request, response) =>
+    response.writeHead(200, { "content-type": "text/html" }).end("<p>\nHi"),
+  );
   const moved = await listen((_request, response) => response.writeHead(301, { location: "/login" }).end());
-  const lineFor = async (url, options) => (await failure(clientAt(url, { retrySeconds: 3600, ...options }).whoami())).message;
+  const lineFor = async (url, options) =>
+    (await failure(clientAt(url, { retrySeconds: 3600, ...options }).whoami())).message;
 
-  expect(await lineFor(closed.url)).toMatch(/^Cannot reach Stateboard at http:\S+ \(ECONNREFUSED\)\. Check the URL.*$/);
-  expect(await lineFor(page.url)).toMatch(/^http:\S+ did not answer as Stateboard does \(HTTP 200, text\/html\).*$/);
+  expect(await lineFor(closed.url)).toMatch(
+    /^Cannot reach Stateboard at http:\S+ \(ECONNREFUSED\)\. Check the URL.*$/,
+  );
+  expect(await lineFor(page.url)).toMatch(
+    /^http:\S+ did not answer as Stateboard does \(HTTP 200, text\/html\).*$/,
+  );
   expect(await lineFor(moved.url)).toMatch(/a redirect to \/login/);
   expect(await lineFor(board.url.replace("http", "https"))).toMatch(/^Cannot reach Stateboard at https:.*$/);
-  expect(await lineFor(board.url, { token: "sb_wrong" })).toMatch(/^Stateboard at \S+ refused the token\..*$/);
+  expect(await lineFor(board.url, { token: "sb_wrong" })).toMatch(
+    /^Stateboard at \S+ refused the token\..*$/,
+  );
   expect(await lineFor(board.url, { token: "" })).toMatch(/needs a token.*STATEBOARD_TOKEN/);
-  expect(() => clientAt("postgres://user:secret@127.0.0.1/db")).toThrow(/^The Stateboard URL must look like(?!.*secret)/);
+  expect(() => clientAt("postgres://user:secret@127.0.0.1/db")).toThrow(
+    /^The Stateboard URL must look like(?!.*secret)/,
+  );
   await expect(clientAt(closed.url).workflow("a").watch().next()).rejects.toThrow(/Cannot reach/);
   await expect(clientAt(closed.url).work(() => undefined)).rejects.toThrow(/Cannot reach/);
 });

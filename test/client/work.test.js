@@ -14,7 +14,11 @@ async function withTasks(...tasks) {
 }
 
 test("tasks run side by side and in order of their dependencies, with their outputs in the completing commit", async () => {
-  const workflow = await withTasks({ id: "a", input: 1 }, { id: "b", input: 2 }, { id: "sum", dependsOn: ["a", "b"] });
+  const workflow = await withTasks(
+    { id: "a", input: 1 },
+    { id: "b", input: 2 },
+    { id: "sum", dependsOn: ["a", "b"] },
+  );
   let started = 0;
   const handler = async ({ task, dependencies, stage }) => {
     started += 1;
@@ -29,14 +33,22 @@ test("tasks run side by side and in order of their dependencies, with their outp
 });
 
 test("a throw or a refused result fails the attempt, for good if it is not retryable", async () => {
-  const workflow = await withTasks({ id: "again" }, { id: "never" }, { id: "shape", outputSchema: { type: "string" }, maxAttempts: 1 });
+  const workflow = await withTasks(
+    { id: "again" },
+    { id: "never" },
+    { id: "shape", outputSchema: { type: "string" }, maxAttempts: 1 },
+  );
   const errors = [];
   const handler = ({ task }) => {
     if (task.id === "shape") return 1;
     throw Object.assign(new Error("No tide tables"), { retryable: task.id === "again" });
   };
   await workflow.work(handler, { untilIdle, onError: (error) => errors.push(error) });
-  expect((await workflow.tasks().all()).map(({ status, attempt }) => [status, attempt])).toEqual([["failed", 3], ["failed", 1], ["failed", 1]]);
+  expect((await workflow.tasks().all()).map(({ status, attempt }) => [status, attempt])).toEqual([
+    ["failed", 3],
+    ["failed", 1],
+    ["failed", 1],
+  ]);
   expect((await workflow.task("never")).errors).toMatchObject([{ message: "No tide tables" }]);
   expect(errors).toHaveLength(5);
 });
@@ -67,7 +79,9 @@ test("heartbeats extend the lease; once it is lost the handler is aborted and it
 });
 
 test("a handler is aborted when no heartbeat gets through for a whole lease", async () => {
-  const { direct, flaky } = await behindProxy(board, ({ url }) => (url.endsWith("heartbeat") ? (response) => response.destroy() : undefined));
+  const { direct, flaky } = await behindProxy(board, ({ url }) =>
+    url.endsWith("heartbeat") ? (response) => response.destroy() : undefined,
+  );
   await direct.createTask({ id: "a" });
   const errors = [];
   const handler = ({ signal }) => once(signal, "abort").then(() => signal.throwIfAborted());

@@ -27,19 +27,28 @@ test("a graph with parallel branches and an interrupt resumes in a new process",
   const env = { STATEBOARD_URL: options.url, STATEBOARD_TOKEN: options.token };
   const run = async (...args) => {
     const program = ["--import", "tsx", "test/langgraph/review-graph.js", ...args];
-    const { stdout, stderr, code } = await finished(spawnProgram(process.execPath, program, { cwd: projectRoot, env }));
+    const { stdout, stderr, code } = await finished(
+      spawnProgram(process.execPath, program, { cwd: projectRoot, env }),
+    );
     expect(code, stderr).toBe(0);
     return JSON.parse(stdout);
   };
   expect(await run()).toMatchObject({ ran: ["ask", "search"], asked: "Who approves?" });
-  expect(await run("Ada")).toEqual({ ran: ["ask", "write"], notes: ["start", "approved by Ada", "searched", "the sea"] });
+  expect(await run("Ada")).toEqual({
+    ran: ["ask", "write"],
+    notes: ["start", "approved by Ada", "searched", "the sea"],
+  });
 });
 
 test("forks of a thread keep their own values, as in LangGraph's own saver", async () => {
   const State = Annotation.Root({ notes: Annotation({ reducer: (a, b) => a.concat(b), default: () => [] }) });
   async function explore(open) {
     const graph = () =>
-      loop(State, ({ notes }) => ({ notes: [`${notes.at(-1)}+`] }), ({ notes }) => notes.length >= 5).compile({ checkpointer: open() });
+      loop(
+        State,
+        ({ notes }) => ({ notes: [`${notes.at(-1)}+`] }),
+        ({ notes }) => notes.length >= 5,
+      ).compile({ checkpointer: open() });
     const history = async () => {
       const states = [];
       for await (const state of graph().getStateHistory(on("forks"))) states.push(state);
@@ -68,10 +77,14 @@ test.each([
 ])("twice the steps take twice the space when a node returns %s", async (thread, step) => {
   async function grow(steps) {
     const checkpointer = new StateboardSaver(options);
-    const graph = loop(MessagesAnnotation, step, ({ messages }) => messages.length >= steps).compile({ checkpointer });
+    const graph = loop(MessagesAnnotation, step, ({ messages }) => messages.length >= steps).compile({
+      checkpointer,
+    });
     const { messages } = await graph.invoke({ messages: [] }, { ...on(thread + steps), durability: "sync" });
     const { checkpoint } = await new StateboardSaver(options).getTuple(on(thread + steps));
-    expect(checkpoint.channel_values.messages.map(({ content }) => content)).toEqual(messages.map(({ content }) => content));
+    expect(checkpoint.channel_values.messages.map(({ content }) => content)).toEqual(
+      messages.map(({ content }) => content),
+    );
     return storedCharacters(checkpointer, thread + steps);
   }
   expect((await grow(60)) / (await grow(30))).toBeLessThan(2.2);
@@ -81,7 +94,11 @@ test("space stays linear when each turn runs in a new saver", async () => {
   const sizes = [];
   for (let turn = 1; turn <= 20; turn += 1) {
     const checkpointer = new StateboardSaver(options);
-    const graph = loop(MessagesAnnotation, () => ({ messages: [message()] }), () => true).compile({ checkpointer });
+    const graph = loop(
+      MessagesAnnotation,
+      () => ({ messages: [message()] }),
+      () => true,
+    ).compile({ checkpointer });
     await graph.invoke({ messages: [message()] }, on("turns"));
     if (turn % 10 === 0) sizes.push(await storedCharacters(checkpointer, "turns"));
   }

@@ -12,12 +12,21 @@ const node = (name, work) => async (state, config) => {
 const graph = new StateGraph(
   Annotation.Root({ notes: Annotation({ reducer: (a, b) => a.concat(b), default: () => [] }) }),
 )
-  .addNode("search", node("search", async (_state, { store }) => {
-    await store.put(["sources"], "moon", { pulls: "the sea" });
-    return "searched";
-  }))
-  .addNode("ask", node("ask", () => `approved by ${interrupt("Who approves?")}`))
-  .addNode("write", node("write", async (_state, { store }) => (await store.get(["sources"], "moon")).value.pulls))
+  .addNode(
+    "search",
+    node("search", async (_state, { store }) => {
+      await store.put(["sources"], "moon", { pulls: "the sea" });
+      return "searched";
+    }),
+  )
+  .addNode(
+    "ask",
+    node("ask", () => `approved by ${interrupt("Who approves?")}`),
+  )
+  .addNode(
+    "write",
+    node("write", async (_state, { store }) => (await store.get(["sources"], "moon")).value.pulls),
+  )
   .addEdge(START, "search")
   .addEdge(START, "ask")
   .addEdge(["search", "ask"], "write")

@@ -18,11 +18,31 @@ const valuesAt = async (config, saver = open()) => (await saver.getTuple(config)
 function save(saver, config, channel_values, metadata = {}) {
   const channel_versions = Object.fromEntries(Object.keys(channel_values).map((channel) => [channel, 1]));
   const checkpoint = { ...emptyCheckpoint(), channel_values, channel_versions };
-  return saver.put(config, checkpoint, { source: "loop", step: 0, parents: {}, ...metadata }, channel_versions);
+  return saver.put(
+    config,
+    checkpoint,
+    { source: "loop", step: 0, parents: {}, ...metadata },
+    channel_versions,
+  );
 }
 
 test("any text names a thread, a namespace and a channel, and none is taken for another", async () => {
-  const names = ["", "..", "a/b", "a", "A", " a ", "*", "{x}", "~", "x\0y", "\ud83e", "\ud83f", "é".repeat(2000), "store"];
+  const names = [
+    "",
+    "..",
+    "a/b",
+    "a",
+    "A",
+    " a ",
+    "*",
+    "{x}",
+    "~",
+    "x\0y",
+    "\ud83e",
+    "\ud83f",
+    "é".repeat(2000),
+    "store",
+  ];
   const saver = open({ name: "names/…" });
   for (const name of names) {
     await save(saver, on(name), { [name]: name });
@@ -69,22 +89,36 @@ test("pending writes come in order of task path, task and index, whatever order 
 test("a task's first write stands, and its latest interrupt", async () => {
   const saver = open();
   const config = await save(saver, on("repeats"), {});
-  for (const value of [1, 2]) await saver.putWrites(config, [["constructor", value], [INTERRUPT, value]], "task");
-  expect((await saver.getTuple(config)).pendingWrites).toEqual([["task", INTERRUPT, 2], ["task", "constructor", 1]]);
+  for (const value of [1, 2])
+    await saver.putWrites(
+      config,
+      [
+        ["constructor", value],
+        [INTERRUPT, value],
+      ],
+      "task",
+    );
+  expect((await saver.getTuple(config)).pendingWrites).toEqual([
+    ["task", INTERRUPT, 2],
+    ["task", "constructor", 1],
+  ]);
 });
 
-test.each(["an ordinary", "an admin"])("%s token deletes a thread for good, and its id can be used again", async (who) => {
-  const saver = open(who === "an admin" ? { token: board.server.adminToken, agent: undefined } : {});
-  const value = "secret ".repeat(100);
-  await save(saver, on(who), { value });
-  await saver.deleteThread(who);
-  await saver.deleteThread(who);
-  const { items } = await board.admin.ok.get("/v1/purges");
-  expect(items.map(({ id }) => id)).toContain(saver.workflowId(who));
-  expect(await valuesAt(on(who), saver)).toBeUndefined();
-  await save(saver, on(who), { value });
-  expect(await valuesAt(on(who), saver)).toEqual({ value });
-});
+test.each(["an ordinary", "an admin"])(
+  "%s token deletes a thread for good, and its id can be used again",
+  async (who) => {
+    const saver = open(who === "an admin" ? { token: board.server.adminToken, agent: undefined } : {});
+    const value = "secret ".repeat(100);
+    await save(saver, on(who), { value });
+    await saver.deleteThread(who);
+    await saver.deleteThread(who);
+    const { items } = await board.admin.ok.get("/v1/purges");
+    expect(items.map(({ id }) => id)).toContain(saver.workflowId(who));
+    expect(await valuesAt(on(who), saver)).toBeUndefined();
+    await save(saver, on(who), { value });
+    expect(await valuesAt(on(who), saver)).toEqual({ value });
+  },
+);
 
 test("a saver does not build on values of a thread that another has deleted", async () => {
   const saver = open();
@@ -105,11 +139,17 @@ test("a thread is closed to other agents unless they are members", async () => {
 });
 
 test("a wrong token is an error, not an empty thread", async () => {
-  await expect(open({ token: "sb_wrong" }).getTuple(on("mine"))).rejects.toThrow(/^[^\n]*refused the token[^\n]*$/);
+  await expect(open({ token: "sb_wrong" }).getTuple(on("mine"))).rejects.toThrow(
+    /^[^\n]*refused the token[^\n]*$/,
+  );
 });
 
 test("any run of edits is rebuilt from its deltas", () => {
-  const edit = fc.tuple(fc.nat(3000), fc.nat(50), fc.constantFrom("", "a", "é", "è", "ab".repeat(700), "\ufeff🌊"));
+  const edit = fc.tuple(
+    fc.nat(3000),
+    fc.nat(50),
+    fc.constantFrom("", "a", "é", "è", "ab".repeat(700), "\ufeff🌊"),
+  );
   const rebuilds = fc.property(fc.array(edit, { minLength: 1 }), (edits) => {
     let value = Buffer.alloc(0);
     const deltas = edits.map(([at, cut, text]) => {

@@ -15,18 +15,45 @@ const keys = (items) => items.map(({ key }) => key);
 test("a store that was never written to is empty", async () => {
   const store = open();
   await store.delete(["a"], "k");
-  expect([await store.get(["a"], "k"), await store.search([]), await store.listNamespaces()]).toEqual([null, [], []]);
+  expect([await store.get(["a"], "k"), await store.search([]), await store.listNamespaces()]).toEqual([
+    null,
+    [],
+    [],
+  ]);
 });
 
 test("searches and namespaces match LangGraph's own store", async () => {
   async function ask(store) {
-    const spaces = [["team", "red"], ["team", "redwood"], ["team", "red", "x y"], ["users", "é", "red"], [..."abcdefgh"], [..."abcdefzz"]];
-    for (const [n, namespace] of spaces.entries()) await store.put(namespace, `k${n}`, { n, odd: n % 2 === 1 });
-    const searches = [
-      [[]], [["team", "red"]], [[..."abcdefg"]], [["nobody"]],
-      ...[{ odd: true }, { n: { $gt: 1, $lte: 3 } }, { n: { $in: [0, 5] } }, { n: { $nin: [0], $ne: 1 } }].map((filter) => [[], { filter }]),
+    const spaces = [
+      ["team", "red"],
+      ["team", "redwood"],
+      ["team", "red", "x y"],
+      ["users", "é", "red"],
+      [..."abcdefgh"],
+      [..."abcdefzz"],
     ];
-    const listings = [{}, { maxDepth: 2 }, { prefix: ["team"] }, { prefix: ["*", "red"] }, { suffix: ["red"] }, { offset: 1, limit: 2 }];
+    for (const [n, namespace] of spaces.entries())
+      await store.put(namespace, `k${n}`, { n, odd: n % 2 === 1 });
+    const searches = [
+      [[]],
+      [["team", "red"]],
+      [[..."abcdefg"]],
+      [["nobody"]],
+      ...[
+        { odd: true },
+        { n: { $gt: 1, $lte: 3 } },
+        { n: { $in: [0, 5] } },
+        { n: { $nin: [0], $ne: 1 } },
+      ].map((filter) => [[], { filter }]),
+    ];
+    const listings = [
+      {},
+      { maxDepth: 2 },
+      { prefix: ["team"] },
+      { prefix: ["*", "red"] },
+      { suffix: ["red"] },
+      { offset: 1, limit: 2 },
+    ];
     return Promise.all([
       ...searches.map(async (search) => keys(await store.search(...search)).sort()),
       ...listings.map((listing) => store.listNamespaces(listing)),
@@ -79,7 +106,10 @@ test("writers that meet on a new store and one key all succeed", async () => {
 
 test("with an index, a query ranks items as LangGraph's own store does", async () => {
   const vectorOf = (text) => ["moon", "sun", "sea"].map((word) => text.split(word).length - 0.9);
-  const embeddings = { embedQuery: async (text) => vectorOf(text), embedDocuments: async (texts) => texts.map(vectorOf) };
+  const embeddings = {
+    embedQuery: async (text) => vectorOf(text),
+    embedDocuments: async (texts) => texts.map(vectorOf),
+  };
   const index = { dims: 3, embeddings, fields: ["notes[*].text"] };
   async function ask(store) {
     await store.put(["a"], "sun", { notes: [{ text: "sun" }] });

@@ -12,7 +12,8 @@ const board = useBoard({ clock: undefined });
 let savers = 0;
 const initializer = {
   checkpointerName: "stateboard",
-  createCheckpointer: async () => new StateboardSaver({ ...(await connect(board)), name: `suite-${++savers}` }),
+  createCheckpointer: async () =>
+    new StateboardSaver({ ...(await connect(board)), name: `suite-${++savers}` }),
 };
 
 validate(initializer);

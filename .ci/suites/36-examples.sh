@@ -1,0 +1,4 @@
+# shellcheck shell=bash
+# Each example checks its own outcome.
+npm run example:research
+npm run example:blackboard

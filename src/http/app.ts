@@ -43,8 +43,15 @@ export function buildApp(services: Services, log: FastifyBaseLogger): FastifyIns
   });
 
   let closing = false;
+  const sockets = new Set<Socket>();
+  app.server.on("connection", (socket) => {
+    sockets.add(socket);
+    socket.once("close", () => sockets.delete(socket));
+  });
   app.addHook("preClose", (done) => {
     closing = true;
+    // Pools and proxies connect ahead of need, and Node would wait for such a connection as for a busy one.
+    for (const socket of sockets) if (socket.bytesRead === 0) socket.destroy();
     done();
   });
   app.addHook("onSend", (request, reply, _payload, done) => {

@@ -26,7 +26,11 @@ function processMetrics(): Promise<string> {
 export function registerMetrics(app: FastifyInstance, store: Store): void {
   const registry = new Registry();
   measureRequests(app, registry);
-  measureCommits(store, registry);
+  // An app that only describes its routes has no store.
+  app.addHook("onListen", (done) => {
+    measureCommits(store, registry);
+    done();
+  });
   measureWatchers(app, registry);
   app.decorate("metricsText", async () => `${await registry.metrics()}\n${await processMetrics()}`);
 }

@@ -1,3 +1,5 @@
+import { once } from "node:events";
+import { connect } from "node:net";
 import { describe, expect, test } from "vitest";
 import { feedLimits } from "../../src/store/feed/limits.js";
 import { refused, useBoard } from "../support/server.js";
@@ -11,6 +13,14 @@ test("1,000 small writes at once from one token all succeed", async () => {
   const lead = await board.workflow(LIST);
   await times(1000, (value) => lead.ok.post("/fields/list", { value }));
   expect(new Set((await lead.ok.get("/fields/list")).value).size).toBe(1000);
+});
+
+test("a connection that has sent nothing does not hold up a shutdown", async () => {
+  const socket = connect(Number(new URL(board.url).port), "127.0.0.1").on("error", () => undefined);
+  await once(socket.resume(), "connect");
+  await board.admin.ok.get("/healthz");
+  await board.restart();
+  await expect.poll(() => socket.closed).toBe(true);
 });
 
 describe("with room for few requests", () => {

@@ -1,8 +1,45 @@
+import { z } from "zod";
 import { Refusal, quote } from "../kernel/refusal.js";
+import * as schemas from "../kernel/schemas.js";
 import { type Session, sqlState } from "./database/index.js";
 import type { WorkflowRef } from "./reading/head.js";
 
 const FOREIGN_KEY_VIOLATION = "23503";
+
+export const entryKinds = [
+  "goal",
+  "task",
+  "field",
+  "item",
+  "artifact",
+  "message",
+  "proposal",
+  "memory",
+] as const;
+
+export const shownItemSchema = z
+  .object({
+    path: z.string(),
+    version: schemas.version,
+    updatedBy: z.string(),
+    stale: z.boolean(),
+    itemsLeftOut: z.int().optional().describe("Of a list that was shown in part."),
+  })
+  .meta({ id: "ShownItem" });
+
+export const shownOtherSchema = z
+  .object({
+    kind: z.enum(entryKinds),
+    id: z.string(),
+    part: z.string().optional(),
+    version: z.int(),
+    updatedBy: z.string(),
+  })
+  .meta({ id: "ShownOther", description: "A goal, task, message, proposal or memory that a view showed." });
+
+/** What a receipt stores. */
+export const shownSchema = z.object({ items: z.array(shownItemSchema), others: z.array(shownOtherSchema) });
+export type Shown = z.infer<typeof shownSchema>;
 
 export interface ReceiptRow {
   workflow: number;

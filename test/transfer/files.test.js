@@ -115,3 +115,16 @@ test("the rows of a carried table travel with their workflow", async () => {
     [lead.id, body.id].map((id) => ({ id, note: "kept" })),
   );
 });
+
+test.each([
+  ["items that are no JSON", { items: "{" }],
+  ["items of another shape", { items: '{"items":[1],"others":[]}' }],
+  ["a time that is no date", { at: 9e15 }],
+])("a receipt with %s imports nothing", async (_what, damage) => {
+  const viewed = await board.workflow();
+  await viewed.ok.post("/context", { maxTokens: 500 });
+  const saved = (await viewed.get("/export")).text.trim().split("\n");
+  const line = JSON.parse(saved[2]);
+  const damaged = saved.with(2, JSON.stringify({ ...line, row: { ...line.row, ...damage } }));
+  expect(await send(rechecked(damaged))).toMatchObject(refused(400, "invalid_request", { line: 3 }));
+});

@@ -99,3 +99,41 @@ test("an erased value is not in the file, and its copy still verifies", async ()
   const moved = await move(lead, callerWith(embedded));
   expect(await moved.ok.get("/audit/verify")).toMatchObject({ ok: true, importedThrough: 3 });
 });
+
+test("receipts travel, so a commit is explained the same after a move", async () => {
+  const lead = await board.workflow({ id: "explained", goal: "Tides" });
+  await lead.ok.put("/fields/shared/plan", { value: 1 });
+  const { receipt } = await lead.ok.post("/context", { maxTokens: 500 });
+  const { seq } = await lead.ok.post("/commits", {
+    ops: [{ op: "write", path: "shared/b", value: 2 }],
+    receipt,
+  });
+  const explanation = await (await move(lead, callerWith(embedded))).ok.get(`/explain/${seq}`);
+  expect(explanation.saw).toMatchObject([{ path: "shared/plan", value: 1 }]);
+  expect(explanation).toEqual(await lead.ok.get(`/explain/${seq}`));
+});
+
+test("a receipt's id cannot be worked out from a view's text without the server's key", async () => {
+  const lead = await board.workflow({ id: "keyed", goal: "Tides" });
+  const copy = await move(lead, callerWith(embedded));
+  const [here, there] = await Promise.all(
+    [lead, copy].map((each) => each.ok.post("/context", { maxTokens: 500 })),
+  );
+  expect(there.text).toBe(here.text);
+  expect(there.receipt).not.toBe(here.receipt);
+});
+
+test("an archive that is imported after its retention ran out is kept that long again", async () => {
+  const lead = await board.workflow({ id: "old", retentionSeconds: 60 });
+  await lead.ok.post("/status", { status: "archived" });
+  const { bytes } = await download(lead, "/export");
+  board.advance(100);
+  await callerWith(embedded).ok.post("/v1/imports", bytes);
+  const verifiedAfter = async (seconds) => {
+    board.advance(seconds);
+    await embedded.sweep();
+    return callerWith(embedded).in("old").get("/audit/verify");
+  };
+  expect((await verifiedAfter(59)).body).toMatchObject({ ok: true, importedThrough: 2 });
+  expect((await verifiedAfter(1)).status).toBe(404);
+});

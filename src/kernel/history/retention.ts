@@ -1,3 +1,4 @@
+import type { Draft } from "../commit/draft.js";
 import { reaction } from "../commit/feature.js";
 import { secondsAfter } from "../schemas.js";
 import { ONLY, type RecordKind, sortable } from "../state/records.js";
@@ -14,7 +15,18 @@ export const Retention: RecordKind<{ purgeAt: number }> = {
 
 export const startRetention = reaction(Workflow, async (draft, { before, after }) => {
   const closedAt = after?.meta.closedAt;
-  const { retentionSeconds } = draft.access.spec.source;
-  if (closedAt === undefined || retentionSeconds === undefined || before?.meta.closedAt !== undefined) return;
-  await draft.put(Retention, ONLY, { meta: { purgeAt: secondsAfter(closedAt, retentionSeconds) } });
+  if (closedAt !== undefined && before?.meta.closedAt === undefined) await retainFrom(draft, closedAt);
 });
+
+/** An archive that is imported after its time would be purged on arrival. True if it is given that time again. */
+export async function renewLapsedRetention(draft: Draft): Promise<boolean> {
+  const lapsed = ((await draft.state.get(Retention, ONLY))?.meta.purgeAt ?? Infinity) <= draft.now;
+  if (lapsed) await retainFrom(draft, draft.now);
+  return lapsed;
+}
+
+async function retainFrom(draft: Draft, start: number): Promise<void> {
+  const { retentionSeconds } = draft.access.spec.source;
+  if (retentionSeconds !== undefined)
+    await draft.put(Retention, ONLY, { meta: { purgeAt: secondsAfter(start, retentionSeconds) } });
+}

@@ -1,6 +1,12 @@
-import type { z } from "zod";
+import { z } from "zod";
 import type { Session } from "../database/index.js";
 import type { Head } from "../reading/head.js";
+import { pagedRows } from "../reading/pages.js";
+import { type ReceiptRow, shownSchema } from "../receipts.js";
+import { count, text } from "./format.js";
+
+/** The latest time that a reply can show. */
+const LAST_TIME = Date.UTC(9999, 11, 31);
 
 /** A table outside `records` whose rows belong to a workflow, by its column `workflow`, and travel with it. */
 export interface CarriedTable {
@@ -11,4 +17,32 @@ export interface CarriedTable {
   rows(session: Session, head: Head): AsyncIterable<object>;
 }
 
-export const carriedTables: CarriedTable[] = [];
+/** A receipt's paths and ids are looked up when it is read, so each must be text that the database takes. */
+function checkShown(json: string): boolean {
+  const { items, others } = shownSchema.parse(JSON.parse(json));
+  const keys = [...items.map(({ path }) => path), ...others.map(({ id }) => id)];
+  return keys.every((key) => text.safeParse(key).success);
+}
+
+const receipts: CarriedTable = {
+  name: "receipts",
+  row: z.object({
+    id: text,
+    seq: count,
+    at: count.max(LAST_TIME),
+    tokens: z.int32(),
+    agent: text,
+    task: text.nullable(),
+    encoding: text,
+    items: text.refine(checkShown),
+  }),
+  rows: (session, { pk, seq }) =>
+    pagedRows<ReceiptRow>(session, {
+      text: "SELECT * FROM receipts WHERE workflow = $2 AND seq <= $3 AND id > $4 ORDER BY id LIMIT $1",
+      order: "id",
+      bytes: "octet_length(items)",
+      params: (last) => [pk, seq, last?.id ?? ""],
+    }),
+};
+
+export const carriedTables: CarriedTable[] = [receipts];

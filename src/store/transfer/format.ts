@@ -10,9 +10,9 @@ import type { RevisionRow } from "../tables.js";
 export const FORMAT = "stateboard-export";
 export const FORMAT_VERSION = 1;
 
-const text = z.string().refine((given) => given.isWellFormed() && !given.includes("\0"));
+export const text = z.string().refine((given) => given.isWellFormed() && !given.includes("\0"));
 const optionalText = text.nullable();
-const count = z.int().min(0);
+export const count = z.int().min(0);
 const sha256 = z.string().regex(/^[\da-f]{64}$/);
 
 const contentSchema = z.object({ sha256, size: count });

@@ -6,7 +6,7 @@ import { newGuard } from "../random.js";
 import { type Head, type WorkflowRef, openWorkflows } from "../reading/head.js";
 import type { Store } from "../store.js";
 import { ExportFile } from "./export-file.js";
-import { rebuildState, recordNewId } from "./install.js";
+import { rebuildState, recordImport } from "./install.js";
 import { Intake } from "./intake.js";
 import { Staging } from "./staging.js";
 
@@ -58,9 +58,8 @@ async function importFile(store: Store, request: ImportRequest, file: ExportFile
       await session.query("SET LOCAL statement_timeout = '10min'");
       await insertHead(session, last, actor, store.now());
       await moveIn(session, staging, file);
-      let head = await rebuildState(session, last);
-      if (head.id !== header.workflow)
-        head = await recordNewId(session, head, { actor, keyring: store.keyring, now: store.now() });
+      const rebuilt = await rebuildState(session, last);
+      const head = await recordImport(session, rebuilt, { actor, keyring: store.keyring, now: store.now() });
       return { id: head.id, seq: head.seq, hash: head.hash, importedThrough: seq };
     });
   } finally {

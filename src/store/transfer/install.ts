@@ -3,6 +3,7 @@ import type { Actor } from "../../kernel/access/actor.js";
 import { Draft, Ledger } from "../../kernel/commit/draft.js";
 import { kindsByName } from "../../kernel/commit/registry.js";
 import { Reason } from "../../kernel/commit/request.js";
+import { renewLapsedRetention } from "../../kernel/history/retention.js";
 import { quote } from "../../kernel/refusal.js";
 import { DUE_TOPIC, ONLY, linksOf } from "../../kernel/state/records.js";
 import type { Snapshot } from "../../kernel/state/snapshot.js";
@@ -58,8 +59,11 @@ export async function rebuildState(session: Session, head: Head): Promise<Head> 
   return { ...head, dueAt };
 }
 
-/** The workflow's record holds its id, so a new id is one more commit. It lands with the import or not at all. */
-export async function recordNewId(
+/**
+ * One more commit, if the import changes anything: a new id, which the workflow's record holds, or a retention that
+ * starts again because it ran out in the file. It lands with the import or not at all.
+ */
+export async function recordImport(
   session: Session,
   head: Head,
   { actor, keyring, now }: { actor: Actor; keyring: Keyring; now: number },
@@ -70,6 +74,8 @@ export async function recordNewId(
   const environment = { now: Math.max(now, head.at), randomText };
   const noOperations = () => Promise.reject(new Error("An import applies no operations"));
   const draft = new Draft(new Ledger(before, { ops: [] }, environment, noOperations, rules), actor);
+  const renewed = await renewLapsedRetention(draft);
+  if (!renewed && rules.workflow.id === head.id) return head;
   await draft.put(Workflow, ONLY, { meta: { ...rules.workflow, id: head.id } }, "workflow.import");
   const reason = `Imported from an export of ${quote(rules.workflow.id)}.`;
   await draft.put(Reason, ONLY, { meta: {}, value: JSON.stringify(reason) });

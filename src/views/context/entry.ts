@@ -1,3 +1,5 @@
+import type { entryKinds } from "../../store/receipts.js";
+
 /** In the order of the text: what changes least comes first, so that prompt caches hit. */
 export const sectionTitles = {
   goal: "Goal",
@@ -14,17 +16,6 @@ export const sectionTitles = {
 } as const;
 
 export type Section = keyof typeof sectionTitles;
-
-export const entryKinds = [
-  "goal",
-  "task",
-  "field",
-  "item",
-  "artifact",
-  "message",
-  "proposal",
-  "memory",
-] as const;
 
 /** One line of a view. */
 export interface Entry {

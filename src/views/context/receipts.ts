@@ -4,35 +4,8 @@ import { Message, canSeeMessage } from "../../kernel/messages/records.js";
 import { Proposal } from "../../kernel/proposals/records.js";
 import { canSee } from "../../kernel/proposals/rights.js";
 import * as schemas from "../../kernel/schemas.js";
-import { findReceipt } from "../../store/receipts.js";
+import { type Shown, findReceipt, shownItemSchema, shownOtherSchema } from "../../store/receipts.js";
 import type { Reading } from "../../store/store.js";
-import { entryKinds } from "./entry.js";
-
-export const shownItemSchema = z
-  .object({
-    path: z.string(),
-    version: schemas.version,
-    updatedBy: z.string(),
-    stale: z.boolean(),
-    itemsLeftOut: z.int().optional().describe("Of a list that was shown in part."),
-  })
-  .meta({ id: "ShownItem" });
-
-export const shownOtherSchema = z
-  .object({
-    kind: z.enum(entryKinds),
-    id: z.string(),
-    part: z.string().optional(),
-    version: z.int(),
-    updatedBy: z.string(),
-  })
-  .meta({ id: "ShownOther", description: "A goal, task, message, proposal or memory that a view showed." });
-
-/** What a receipt stores. */
-export interface Shown {
-  items: z.infer<typeof shownItemSchema>[];
-  others: z.infer<typeof shownOtherSchema>[];
-}
 
 export const receiptSchema = z
   .object({

@@ -1,15 +1,13 @@
 import { z } from "zod";
 import type { Loosely } from "../../kernel/commit/operation.js";
-import { digest } from "../../kernel/digest.js";
 import * as schemas from "../../kernel/schemas.js";
 import { joinKey } from "../../kernel/state/records.js";
 import { rawValue } from "../../kernel/values.js";
-import { saveReceipt } from "../../store/receipts.js";
+import { type Shown, entryKinds, saveReceipt, shownItemSchema } from "../../store/receipts.js";
 import type { Reader, Store } from "../../store/store.js";
 import { type Composed, compose } from "./compose.js";
-import { type Entry, type Section, entryKinds, sectionTitles } from "./entry.js";
+import { type Entry, type Section, sectionTitles } from "./entry.js";
 import { contextLimits } from "./limits.js";
-import { type Shown, shownItemSchema } from "./receipts.js";
 import type { ContextRequest } from "./request.js";
 import { tokenCounter } from "./tokenizer.js";
 
@@ -79,8 +77,9 @@ export async function buildContext(
 
   const { agent } = reader.actor;
   const { task = null, encoding } = request;
-  const content = digest(JSON.stringify([head.hash, agent, task, encoding, text]));
-  const receipt = `rcpt_${Buffer.from(content, "base64url").toString("hex", 0, 10)}`;
+  // Keyed, since the id is public: a plain digest would confirm a guess at a hidden or erased value.
+  const { mac } = store.keyring.sign(JSON.stringify(["receipt", head.hash, agent, task, encoding, text]));
+  const receipt = `rcpt_${Buffer.from(mac, "base64url").toString("hex", 0, 10)}`;
   await saveReceipt(store.database, {
     workflow: head.pk,
     id: receipt,

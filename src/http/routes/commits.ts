@@ -5,6 +5,7 @@ import { type ErrorCode, errorCatalogue } from "../../kernel/refusal.js";
 import * as schemas from "../../kernel/schemas.js";
 import { LEASE_HEADER } from "../operation-route.js";
 import { WORKFLOW, route } from "../route.js";
+import { withForksErased } from "./erase.js";
 
 /** Whatever some operation can be refused with. */
 export const OPERATION_ERRORS = (Object.keys(errorCatalogue) as ErrorCode[]).filter(
@@ -45,7 +46,8 @@ export const commitRoutes = [
     errors: OPERATION_ERRORS,
     async handle(call) {
       const { seq, results } = await call.commit(call.body);
-      return { seq, results, dryRun: call.body.dryRun === true || undefined };
+      if (call.body.dryRun) return { seq, results, dryRun: true };
+      return { seq, results: await withForksErased(call, call.body.ops, results) };
     },
   }),
 ];

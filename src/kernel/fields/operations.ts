@@ -4,7 +4,7 @@ import type { Draft } from "../commit/draft.js";
 import { defineOperation } from "../commit/operation.js";
 import { type Json, applyJsonPatch, applyMergePatch, parseJson } from "../json/index.js";
 import { limits } from "../limits.js";
-import { Refusal, quote } from "../refusal.js";
+import { Refusal, asRefusal, quote } from "../refusal.js";
 import * as schemas from "../schemas.js";
 import type { RecordKind } from "../state/records.js";
 import { encodeValue } from "../values.js";
@@ -65,7 +65,7 @@ export const patchField = defineOperation({
     await checkVersion(target, input, false);
     const stored = target.current?.value;
     if (stored === undefined) throw fieldNotFound(path);
-    const value = checkedText(target, patched(parseJson(stored), patch, format), "The patched value");
+    const value = checkedText(target, patched(path, parseJson(stored), patch, format), "The patched value");
     const meta = { expiresAt: expiryOf(target, undefined, true), priority: priorityToKeep(target) };
     await draft.put(Field, path, { meta, value }, "patch");
     return { path, version: draft.seq };
@@ -150,11 +150,16 @@ async function combinesUnseen({ draft: { access }, path, rule }: Target): Promis
   return !(await access.canRead(path)) || (await access.redactions(path)).some(({ length }) => length === 0);
 }
 
-function patched(document: Json, patch: Json, format: "json-patch" | "merge-patch"): Json {
-  if (format === "json-patch")
-    return applyJsonPatch(document, patch, { maxBytes: limits.valueBytes, maxDepth: limits.valueDepth });
-  encodeValue(patch, "The patch");
-  return applyMergePatch(document, patch);
+function patched(path: string, document: Json, patch: Json, format: "json-patch" | "merge-patch"): Json {
+  try {
+    if (format === "json-patch")
+      return applyJsonPatch(document, patch, { maxBytes: limits.valueBytes, maxDepth: limits.valueDepth });
+    encodeValue(patch, "The patch");
+    return applyMergePatch(document, patch);
+  } catch (error) {
+    // The detail may quote the value's keys, and only its path lets the read check and an erase find it.
+    throw asRefusal(error)?.with({ path }) ?? error;
+  }
 }
 
 /** A write restarts the clock. One that builds on the value, and has no TTL of its own, keeps the old expiry. */

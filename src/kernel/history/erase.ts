@@ -27,9 +27,11 @@ export async function everHeld(state: Records, path: string): Promise<boolean> {
 
 export const erase = defineOperation({
   name: "erase",
-  description:
-    "Removes a field and forgets every value that it has held in this workflow. For admins. Only the route `…/erase` also reaches forks.",
-  input: { path: schemas.path },
+  description: "Removes a field and forgets every value that it has held, here and in forks. For admins.",
+  input: {
+    path: schemas.path,
+    keepForks: z.boolean().optional().describe("Leave the field in forks, and list them as `surviving`."),
+  },
   result: z.object({ path: z.string() }),
   allowedWhile: "closed",
   exclusive: true,

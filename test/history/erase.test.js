@@ -1,0 +1,71 @@
+import { expect, test } from "vitest";
+import { refused, useBoard } from "../support/server.js";
+
+const board = useBoard();
+const fields = { note: { write: ["*"], onConflict: "priority" }, kept: { write: ["*"] } };
+const write = (value) => ({ op: "write", path: "note", value });
+
+function tablesHolding(text) {
+  return board.sql(async (session) => {
+    const holding = [];
+    for (const { name } of await session.query(
+      "SELECT tablename AS name FROM pg_tables WHERE schemaname = 'public'",
+    )) {
+      const rows = await session.query(`SELECT 1 FROM ${name} t WHERE t::text LIKE $1 LIMIT 1`, [
+        `%${text}%`,
+      ]);
+      if (rows.length > 0) holding.push(name);
+    }
+    return holding;
+  });
+}
+
+test("an erase reaches conditions, approvals, proposals, stored replies, memories and forks", async () => {
+  const secret = "zqsecret";
+  const lead = await board.workflow({ fields, ops: [write(secret)] });
+  const keyed = (key) => lead.with({ "idempotency-key": key });
+  const patch = [{ op: "remove", path: `/${secret}` }];
+  await lead.post("/commits", { ops: [{ op: "patch", path: "note", patch }] });
+  const task = { id: "t", inputs: ["note"], when: [{ path: "note", equals: secret }] };
+  await keyed("task").ok.post("/tasks", task);
+  expect((await keyed("claim").ok.post("/tasks/t/claim")).inputs.note.value).toBe(secret);
+  await keyed("ask").ok.post("/approvals", { id: "ok", title: "t", approvers: ["a"], ops: [write(secret)] });
+  const { id } = await lead.as("a").ok.post("/proposals", { ops: [write(secret)], reason: secret });
+  await lead.ok.post("/promote", { path: "note", scope: "project" });
+  await lead.ok.post("/context", { maxTokens: 1000 });
+  const fork = lead.in((await lead.ok.post("/fork", {})).id);
+  await fork.ok.post("/promote", { path: "note", scope: "agent:lead" });
+  await lead.as("a").ok.put("/fields/note", { value: "displaces it", priority: 2 });
+  expect(await tablesHolding(secret)).toEqual(
+    expect.arrayContaining(["records", "revisions", "idempotency", "memories", "memory_terms"]),
+  );
+
+  await board.admin.in(lead.id).ok.post("/erase", { path: "note" });
+  expect(await tablesHolding(secret)).toEqual([]);
+  // A claim's stored reply is encrypted, so only a retry can show that it is gone.
+  expect(await keyed("claim").post("/tasks/t/claim")).toMatchObject(refused(409, "already_exists"));
+  expect(await lead.post(`/proposals/${id}/accept`)).toMatchObject(refused(409, "invalid_transition"));
+  await (await board.agent("a")).in(lead.id).ok.post("/approvals/ok/decision", { decision: "approve" });
+  expect((await lead.ok.get("/approvals/ok")).status).toBe("stale");
+  for (const workflow of [lead, fork]) {
+    expect((await workflow.ok.get("/state")).fields).toEqual({});
+    expect((await workflow.ok.get("/audit/verify")).ok).toBe(true);
+  }
+});
+
+test("as an operation, an erase reaches forks or lists them, and a dry run touches none", async () => {
+  const lead = await board.workflow({ fields, ops: [write(1), { ...write(2), path: "kept" }] });
+  const fork = lead.in((await lead.ok.post("/fork", {})).id);
+  const admin = board.admin.in(lead.id);
+  const ops = [
+    { op: "erase", path: "note" },
+    { op: "erase", path: "kept", keepForks: true },
+  ];
+  await admin.ok.post("/commits", { ops, dryRun: true });
+  expect((await fork.ok.get("/state")).fields).toEqual({ note: 1, kept: 2 });
+  expect((await admin.ok.post("/commits", { ops })).results).toEqual([
+    { path: "note", forks: [fork.id], surviving: [] },
+    { path: "kept", forks: [], surviving: [fork.id] },
+  ]);
+  expect((await fork.ok.get("/state")).fields).toEqual({ kept: 2 });
+});

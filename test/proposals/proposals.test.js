@@ -133,3 +133,52 @@ test.each(["queue", "rank"])("racing writers on %s lose no value", async (path) 
   expect(new Set([...written, ...proposed])).toEqual(new Set(values));
   expect(proposed).toHaveLength(values.length - 1);
 });
+
+test("a queued completion keeps its values, those of its task too, and leaves the task running", async () => {
+  const { lead, a, b } = await team({ fields: { ...fields, "drafts/{task}": { write: ["{task}"] } } });
+  await lead.ok.post("/tasks", { id: "t" });
+  await a.ok.put("/fields/queue", { value: 1 });
+  const { token } = (await b.ok.post("/tasks/t/claim")).lease;
+  const ops = [write("drafts/t", "draft"), write("queue", 2)];
+  for (const reply of [
+    await b.post("/tasks/t/complete", { token, ops }),
+    await b.post("/commits", { ops: [{ op: "task.complete", task: "t", token, ops }] }),
+  ]) {
+    expect(reply).toMatchObject(
+      refused(409, "queued", { detail: expect.stringContaining("other operations") }),
+    );
+    expect((await b.ok.get(`/proposals/${reply.body.proposal.id}`)).ops).toMatchObject(ops);
+  }
+  expect((await b.ok.get("/state")).fields).toEqual({ queue: 1 });
+  await b.ok.post("/tasks/t/complete", { token });
+});
+
+test("a revoked grant closes history and views too, and leaves other grants standing", async () => {
+  const { lead, owner, a } = await team();
+  await owner.ok.put("/fields/secret", { value: "hush" });
+  const read = { agent: "a", pattern: "secret", access: "read" };
+  await lead.ok.post("/grants", { ...read, ttlSeconds: 60 });
+  await lead.ok.post("/grants", { ...read, pattern: "shared/**", access: "write", ttlSeconds: 60 });
+  const everything = async () => {
+    const replies = ["/state", "/audit", "/diff", "/history/secret", "/explain/2"].map((url) => a.get(url));
+    return Promise.all([...replies, a.post("/context", { maxTokens: 500 })]);
+  };
+  for (const { text } of await everything()) expect(text).toContain("hush");
+  expect(await a.post("/grants/revoke", read)).toMatchObject(refused(403, "forbidden"));
+  await lead.ok.post("/grants/revoke", read);
+  for (const { text } of await everything()) expect(text).not.toContain("hush");
+  expect(await lead.post("/grants/revoke", read)).toMatchObject(refused(404, "not_found"));
+  await a.ok.put("/fields/shared/x", { value: 1 });
+  board.advance(60);
+  expect(await a.put("/fields/shared/x", { value: 2 })).toMatchObject(refused(403, "forbidden"));
+  expect(await a.all("/grants")).toEqual([]);
+});
+
+test("a proposal whose other reads have moved is accepted only by naming their versions", async () => {
+  const { lead, owner, propose } = await team();
+  const url = await propose([write("plan", { v: 1 })], { reads: { "shared/fact": 0 } });
+  const { version } = await lead.ok.put("/fields/shared/fact", { value: 1 });
+  expect(await owner.post(`${url}/accept`)).toMatchObject(refused(409, "stale_read"));
+  await owner.ok.post(`${url}/accept`, { ifVersions: (await owner.ok.get(url)).moved });
+  expect((await owner.ok.get("/state")).versions).toEqual({ "shared/fact": version, plan: version + 1 });
+});

@@ -1,3 +1,4 @@
+import { requireLease } from "../access/lease.js";
 import { Diversion } from "../commit/draft.js";
 import type { OperationInput } from "../commit/operation.js";
 import type { FieldOperation } from "../fields/operations.js";
@@ -22,12 +23,21 @@ export function explainLoss({ cause }: Loss): string {
   return explanations[cause];
 }
 
-/** The field operations that the request applies at once, with the index of the operation that carries each. */
-function submittedWrites(ops: readonly OperationInput[]): { input: FieldOperation; opIndex: number }[] {
+interface SubmittedWrite {
+  readonly input: FieldOperation;
+  /** Of the operation that carries it. */
+  readonly opIndex: number;
+  /** Of the completion that carries it, under whose lease it would have run. */
+  readonly token?: string | undefined;
+}
+
+/** The field operations that the request applies at once. */
+function submittedWrites(ops: readonly OperationInput[]): SubmittedWrite[] {
   return ops.flatMap((input, opIndex) => {
     if (FIELD_OPERATIONS.has(input.op)) return [{ input: input as FieldOperation, opIndex }];
-    const carried = input.op === "task.complete" ? (input as { ops?: OperationInput[] }).ops : undefined;
-    return submittedWrites(carried ?? []).map((write) => ({ ...write, opIndex }));
+    if (input.op !== "task.complete") return [];
+    const { ops: carried = [], token } = input as { ops?: OperationInput[]; token?: string };
+    return submittedWrites(carried).map((write) => ({ token, ...write, opIndex }));
   });
 }
 
@@ -38,9 +48,11 @@ export function divert({ draft, path }: Target, lost: Loss, conflict: Refusal): 
   // Operations that were held for a decision are kept already.
   if (create || !writes.some(({ input }) => input.path === path)) return conflict;
   return new Diversion(conflict, async (substitute) => {
-    for (const { input, opIndex } of writes) {
+    for (const { input, opIndex, token } of writes) {
       try {
-        await substitute.access.requireWrite(input.path, substitute.lease);
+        const { before, actor, lease } = substitute;
+        const held = token === undefined ? lease : await requireLease(before, token, actor.agent);
+        await substitute.access.requireWrite(input.path, held);
         await requireWellFormed(substitute, input);
       } catch (error) {
         throw asRefusal(error)?.with({ opIndex }) ?? error;
@@ -55,10 +67,14 @@ export function divert({ draft, path }: Target, lost: Loss, conflict: Refusal): 
       lost,
     });
     substitute.ledger.copiedPaths.add(path);
+    const onlyFields = ops.every(({ op }) => FIELD_OPERATIONS.has(op));
+    const others = onlyFields
+      ? ""
+      : " Its other operations were not kept, so send those again without the values.";
     const kept = dryRun ? "would be kept as a proposal" : `are kept as the proposal ${quote(id)}`;
     return new Refusal(
       "queued",
-      `${quote(path)} is at version ${lost.version}. ${explainLoss(lost)} Nothing of the commit was applied; its values ${kept} for a writer of the field to decide on. Do not send them again.`,
+      `${quote(path)} is at version ${lost.version}. ${explainLoss(lost)} Nothing of the commit was applied; its values ${kept} for a writer of the field to decide on. Do not send them again.${others}`,
       { ...conflict.members, proposal: dryRun ? undefined : { id } },
     );
   });

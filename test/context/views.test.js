@@ -242,3 +242,11 @@ test.each([
   const reply = await (await board.workflow()).post("/context", request);
   expect(reply).toMatchObject({ status, body: { detail: expect.stringMatching(detail) } });
 });
+
+test("since gives a restored list whole, though its items are older", async () => {
+  const lead = await board.workflow({ fields: { log: { reducer: "append" } } });
+  const { seq: at } = await lead.ok.post("/fields/log", { value: "brought back" });
+  const { seq: since } = await lead.ok.delete("/fields/log");
+  await lead.ok.post("/restore", { at });
+  expect((await lead.ok.post("/context", { maxTokens: 500, since })).text).toContain("brought back");
+});

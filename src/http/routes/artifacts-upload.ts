@@ -9,6 +9,7 @@ import { describeBytes } from "../../kernel/limits.js";
 import { Refusal } from "../../kernel/refusal.js";
 import * as schemas from "../../kernel/schemas.js";
 import { eachChunk } from "../../store/blobs/chunks.js";
+import { refuseIfSwept } from "../../store/blobs/sweep.js";
 import { findReply } from "../../store/idempotency.js";
 import type { Committed } from "../../store/writing/job.js";
 import { storedExample } from "../../views/artifacts.js";
@@ -103,7 +104,9 @@ async function upload(call: Call, request: CommitRequest, body: AsyncIterable<Bu
   // A dry run leaves no record of its refusal, but a reading does.
   if (refusal) await store.readPinned(call.reader, () => Promise.reject(refusal));
   const held = await store.blobs.write(actor.project, body);
-  return commit(held).finally(() => held.release());
+  return commit(held)
+    .catch(refuseIfSwept)
+    .finally(() => held.release());
 }
 
 async function refusalInAdvance(call: Call, request: CommitRequest): Promise<Refusal | undefined> {

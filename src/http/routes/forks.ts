@@ -9,6 +9,7 @@ import * as schemas from "../../kernel/schemas.js";
 import { ONLY } from "../../kernel/state/records.js";
 import { collect } from "../../kernel/state/snapshot.js";
 import { specSchema } from "../../kernel/workflow/spec-schema.js";
+import { refuseIfSwept } from "../../store/blobs/sweep.js";
 import { randomId } from "../../store/random.js";
 import type { Reading } from "../../store/store.js";
 import { describeFork, findForks, forkSchema } from "../../views/forks.js";
@@ -75,14 +76,16 @@ export const forkRoutes = [
       const { origin, source, spec, creator, readAt } = await store.readPinned(reader, (reading) =>
         readOrigin(reading, { checkpoint, at }),
       );
-      const { workflow, seq, status } = await call.commit(
-        {
-          ...annotations,
-          create: { id, spec: given ?? spec, seed: (draft) => seedFork(draft, source, origin, creator) },
-          ops: [],
-        },
-        { workflow: id },
-      );
+      const { workflow, seq, status } = await call
+        .commit(
+          {
+            ...annotations,
+            create: { id, spec: given ?? spec, seed: (draft) => seedFork(draft, source, origin, creator) },
+            ops: [],
+          },
+          { workflow: id },
+        )
+        .catch(refuseIfSwept);
       await repeatLateErasures(call, workflow, readAt);
       void call.reply.header("location", `/v1/workflows/${encodeURIComponent(workflow)}`);
       // A retry must name the point that its first attempt took.

@@ -37,16 +37,36 @@ export async function* chunksOf(
   const spans = startSeq === undefined ? list.spans : spansFrom(itemSpans(list), startSeq);
   for (const [index, [from, to]] of spans.entries()) {
     const isSummary = index === 0 && startSeq === undefined && list.summary !== undefined;
-    for await (const revision of state.revisions(Field, path, { from, to })) {
-      let { added } = revision;
-      if (added === undefined) continue;
-      if (beginsWithSummary(revision)) {
-        const items = splitArray(added);
-        added = `[${(isSummary ? items.slice(0, 1) : items.slice(1)).join(",")}]`;
-      }
-      yield { ...revision, added, isSummary };
-    }
+    yield* chunksIn(state.revisions(Field, path, { from, to }), isSummary);
   }
+}
+
+/** The chunks after the summary that commits later than `afterSeq` added, newest first. */
+export async function* newestChunksOf(
+  state: Records,
+  path: string,
+  list: ListMeta,
+  afterSeq: number,
+): AsyncIterable<Chunk> {
+  for (const [from, to] of spansFrom(itemSpans(list), afterSeq + 1).toReversed())
+    yield* chunksIn(state.revisions(Field, path, { from, to, descending: true }), false);
+}
+
+async function* chunksIn(
+  revisions: AsyncIterable<Revision<FieldMeta>>,
+  isSummary: boolean,
+): AsyncIterable<Chunk> {
+  for await (const revision of revisions) {
+    const { added } = revision;
+    if (added === undefined) continue;
+    const part = beginsWithSummary(revision) ? `[${partOf(splitArray(added), isSummary).join(",")}]` : added;
+    yield { ...revision, added: part, isSummary };
+  }
+}
+
+/** Of what goes with each item of a revision that begins with a summary: the summary's, or the others'. */
+function partOf<Each>(all: Each[], isSummary: boolean): Each[] {
+  return isSummary ? all.slice(0, 1) : all.slice(1);
 }
 
 export async function* itemsOf(
@@ -63,7 +83,7 @@ export function authorsOf(chunk: Chunk, count: number): string[] {
   const runs = chunk.meta?.authors;
   if (!runs) return Array<string>(count).fill(chunk.agent);
   const authors = runs.flatMap(([agent, items]) => Array<string>(items).fill(agent));
-  return beginsWithSummary(chunk) && !chunk.isSummary ? authors.slice(1) : authors;
+  return beginsWithSummary(chunk) ? partOf(authors, chunk.isSummary) : authors;
 }
 
 /** The spans of `current` with this commit's items at the end. */

@@ -1,8 +1,20 @@
 import { CONTENT_TOPIC } from "../../kernel/artifacts/records.js";
-import type { Database, Session } from "../database/index.js";
+import { Refusal } from "../../kernel/refusal.js";
+import { type Database, type Session, sqlState } from "../database/index.js";
 
+const FOREIGN_KEY_VIOLATION = "23503";
 const BLOBS_PER_PASS = 200;
 const CHUNKS_PER_PASS = 128;
+
+/** For a commit that names stored bytes: the trigger `require_blob` fails it if the sweep took them first. */
+export function refuseIfSwept(error: unknown): never {
+  if (sqlState(error) !== FOREIGN_KEY_VIOLATION) throw error;
+  throw new Refusal(
+    "unavailable",
+    "An artifact's bytes were swept before the commit could name them, so nothing was applied. Send the request again.",
+    { retryAfterSeconds: 1 },
+  );
+}
 
 export async function sweepBlobs(database: Database, now: number): Promise<boolean> {
   const moreToCheck = await database.transaction((session) => discardUnused(session, now));

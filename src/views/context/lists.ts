@@ -1,7 +1,7 @@
 import type { Access } from "../../kernel/access/access.js";
-import { type Chunk, authorsOf, beginsWithSummary, chunksOf, itemSpans } from "../../kernel/fields/list.js";
+import { type Chunk, authorsOf, chunksOf, newestChunksOf } from "../../kernel/fields/list.js";
 import { visibleItems } from "../../kernel/fields/reading.js";
-import { Field, type ListMeta } from "../../kernel/fields/records.js";
+import type { ListMeta } from "../../kernel/fields/records.js";
 import { splitArray } from "../../kernel/json/index.js";
 import { type Records, first } from "../../kernel/state/snapshot.js";
 import { markSuperseded } from "./conventions.js";
@@ -65,26 +65,19 @@ export class ListInView {
   }
 
   private async *newestFirst(): AsyncIterable<Entry> {
-    const { state, list, since } = this.source;
+    const { state, list } = this.source;
+    // A restore brings back old items, which are news to the reader however long ago they were added.
+    const wasReplaced = list.epoch > this.source.since && list.epoch !== list.summary?.seq;
+    const since = wasReplaced ? 0 : this.source.since;
     const { name: path } = this.heading;
     const summary =
       list.summary && list.summary.seq > since ? await first(chunksOf(state, path, list)) : undefined;
     if (summary) yield* await this.entriesOf(summary, 1);
     let last = list.count;
-    for (const [from, to] of itemSpans(list).toReversed()) {
-      for await (const revision of state.revisions(Field, path, {
-        from: Math.max(from, since + 1),
-        to,
-        descending: true,
-      })) {
-        const added = splitArray(revision.added ?? "[]").slice(beginsWithSummary(revision) ? 1 : 0);
-        const entries = await this.entriesOf(
-          { ...revision, added: `[${added.join(",")}]`, isSummary: false },
-          last,
-        );
-        last -= entries.length;
-        yield* entries.toReversed();
-      }
+    for await (const chunk of newestChunksOf(state, path, list, since)) {
+      const entries = await this.entriesOf(chunk, last);
+      last -= entries.length;
+      yield* entries.toReversed();
     }
   }
 

@@ -1,25 +1,54 @@
 import { createRequire } from "node:module";
 import { Command } from "commander";
-import { StartupError } from "../store/database/errors.js";
+import { demoCommand } from "./demo.js";
+import { EXIT, asFailure } from "./failure.js";
+import { getCommand, putCommand } from "./fields.js";
+import { diffCommand, explainCommand, verifyCommand } from "./history.js";
+import { logCommand } from "./log.js";
+import { mcpCommand } from "./mcp.js";
 import { migrateCommand } from "./migrate.js";
+import { printable } from "./output.js";
 import { serveCommand } from "./serve.js";
+import { tokenCommand } from "./token.js";
+import { exportCommand, importCommand } from "./transfer.js";
+import { tasksCommand, workflowsCommand } from "./workflows.js";
 
 const manifest = createRequire(import.meta.url)("../../package.json") as Record<
   "version" | "description",
   string
 >;
 
-/** Commands import their work only when they run, so that each starts without loading the server. */
+const COMMANDS = [
+  serveCommand,
+  migrateCommand,
+  tokenCommand,
+  workflowsCommand,
+  getCommand,
+  putCommand,
+  tasksCommand,
+  logCommand,
+  diffCommand,
+  explainCommand,
+  verifyCommand,
+  exportCommand,
+  importCommand,
+  mcpCommand,
+  demoCommand,
+];
+
+/** Commands import the server or the MCP SDK only when they run, so that the others start quickly. */
 export async function runProgram(argv: readonly string[]): Promise<void> {
-  const program = new Command("stateboard")
-    .description(manifest.description)
-    .version(manifest.version)
-    .addCommand(serveCommand())
-    .addCommand(migrateCommand());
+  const program = new Command("stateboard").description(manifest.description).version(manifest.version);
+  for (const create of COMMANDS) program.addCommand(create());
+  program.exitOverride(({ code, exitCode }) => {
+    process.exit(exitCode === 0 || code === "stateboard" ? exitCode : EXIT.usage);
+  });
   try {
     await program.parseAsync(argv);
   } catch (error) {
-    if (!(error instanceof StartupError)) throw error;
-    program.error(`stateboard: ${error.message.replace(/\s*\n\s*/g, " ")}`);
+    const failure = asFailure(error);
+    if (!failure) throw error;
+    const line = printable(failure.message.replace(/\s*\n\s*/g, " "));
+    program.error(`stateboard: ${line}`, { code: "stateboard", exitCode: failure.exitCode });
   }
 }

@@ -26,7 +26,9 @@ export const lease = text("The lease token from claim_task.");
 export const recipients = texts('Agent names, "role:NAME", or "*" for every member.');
 export const reason = text("Why, in one sentence. It is kept in the audit log.");
 export const cursor = text("`next` from the previous page.").optional();
-export const waitSeconds = whole(`If there is nothing yet, how long to wait; at most ${mcpLimits.waitSeconds}.`)
+export const waitSeconds = whole(
+  `If there is nothing yet, how long to wait; at most ${mcpLimits.waitSeconds}.`,
+)
   .transform((seconds) => Math.min(seconds, mcpLimits.waitSeconds))
   .optional();
 
@@ -42,7 +44,9 @@ export const grounds = {
 export const fieldWrite = {
   path: text('A field\'s path, such as "shared/plan".'),
   value: anyJson("The value. To a list field, it is the new item, or an array of new items.").optional(),
-  valueJson: text("In place of `value`: the value as JSON text. Use it for numbers of over 15 digits.").optional(),
+  valueJson: text(
+    "In place of `value`: the value as JSON text. Use it for numbers of over 15 digits.",
+  ).optional(),
   ifVersion: whole("The version that you read, or 0 if the field must not exist yet.").optional(),
 };
 

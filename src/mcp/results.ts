@@ -14,7 +14,8 @@ const NEXT_STEP: Record<ErrorCode, string> = {
   unauthenticated: TELL_THE_USER,
   forbidden:
     "Do not retry. To change another agent's field, call propose; otherwise ask a coordinator with send_message.",
-  not_found: "Check the name; context, or read without `path`, shows what exists. A field is created by write.",
+  not_found:
+    "Check the name; context, or read without `path`, shows what exists. A field is created by write.",
   version_conflict:
     "Another agent changed it first. Merge your change into the current value, and call again with `ifVersion` set to the current version.",
   stale_read: "Read again what changed, reconsider, and call again with the new versions in `reads`.",
@@ -28,7 +29,8 @@ const NEXT_STEP: Record<ErrorCode, string> = {
   approval_required: "This waits for an approver. Call claim_task without `task` for other work.",
   workflow_paused: "Wait until a coordinator resumes the workflow.",
   workflow_closed: "The workflow is over. Stop working on it.",
-  queued: "Your write is kept as a proposal for the field's owner. Do not send it again; go on with your work.",
+  queued:
+    "Your write is kept as a proposal for the field's owner. Do not send it again; go on with your work.",
   too_large: "Send or ask for less. Long content goes in save_artifact.",
   unknown_field: 'Use a path that the workflow defines. Your own notes usually go under "agents/YOUR_NAME/".',
   schema_violation: "Change the value to fit the schema, and call again.",
@@ -36,7 +38,8 @@ const NEXT_STEP: Record<ErrorCode, string> = {
   invalid_spec: FIX_AND_RETRY,
   dependency_cycle: FIX_AND_RETRY,
   idempotency_mismatch: "That key belongs to an earlier call. Call again with a new idempotencyKey.",
-  version_required: "Call read, merge your change into that value, and call again with its version as `ifVersion`.",
+  version_required:
+    "Call read, merge your change into that value, and call again with its version as `ifVersion`.",
   lease_required: "Call again with `lease`, the token from claim_task.",
   rate_limited: WAIT_AND_RETRY,
   internal: TELL_THE_USER,
@@ -78,5 +81,8 @@ export function refusalResult(error: unknown): CallToolResult {
 }
 
 function explained(code: ErrorCode, lines: string[]): CallToolResult {
-  return { isError: true, content: [{ type: "text", text: `${code}: ${lines.join("\n")}\nNext: ${NEXT_STEP[code]}` }] };
+  return {
+    isError: true,
+    content: [{ type: "text", text: `${code}: ${lines.join("\n")}\nNext: ${NEXT_STEP[code]}` }],
+  };
 }

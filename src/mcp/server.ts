@@ -26,7 +26,10 @@ export function buildMcpServer(connection: Connection): McpServer["server"] {
     const tool = tools.find(({ listing }) => listing.name === params.name);
     if (!tool) {
       const names = tools.map(({ listing }) => listing.name).join(", ");
-      throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool ${quote(params.name)}. Use ${names}.`);
+      throw new ProtocolError(
+        ProtocolErrorCode.InvalidParams,
+        `There is no tool ${quote(params.name)}. Use ${names}.`,
+      );
     }
     const trace: unknown = mcpReq._meta?.traceparent;
     const traceparent = typeof trace === "string" && /^[\da-f-]{55}$/.test(trace) ? trace : undefined;

@@ -13,7 +13,9 @@ const MESSAGE_DEPTH = 1000;
 /** Serves until stdin ends. */
 export function serveOverStdio(connection: Connection, onerror: (error: Error) => void): void {
   const input = Readable.from(sealedLines(), { objectMode: false });
-  const transport = new StdioServerTransport(input, process.stdout, { maxBufferSize: mcpLimits.stdioMessageBytes });
+  const transport = new StdioServerTransport(input, process.stdout, {
+    maxBufferSize: mcpLimits.stdioMessageBytes,
+  });
   serveStdio(() => buildMcpServer(connection), { transport, onerror });
 }
 
@@ -24,7 +26,9 @@ async function* sealedLines(): AsyncGenerator<string> {
       yield `${sealArguments(parseJson(line, MESSAGE_DEPTH))}\n`;
     } catch (error) {
       const message = (error as Error).message;
-      process.stdout.write(`${JSON.stringify({ jsonrpc: "2.0", id: null, error: { code: -32700, message } })}\n`);
+      process.stdout.write(
+        `${JSON.stringify({ jsonrpc: "2.0", id: null, error: { code: -32700, message } })}\n`,
+      );
     }
   }
 }

@@ -3,7 +3,10 @@ import { useBoard } from "../support/server.js";
 import { connect } from "./support.js";
 
 const board = useBoard();
-const refusal = (code) => ({ isError: true, text: expect.stringMatching(new RegExp(`^${code}: [^]*\\nNext: `)) });
+const refusal = (code) => ({
+  isError: true,
+  text: expect.stringMatching(new RegExp(`^${code}: [^]*\\nNext: `)),
+});
 
 test("a task is claimed, handed off and completed with its writes", async () => {
   const lead = await board.workflow({ goal: "Explain the tides", ops: [{ op: "task.create", id: "draft" }] });
@@ -20,17 +23,32 @@ test("a task is claimed, handed off and completed with its writes", async () => 
   expect(text).toMatch(/Explain the tides[^]*Half done/);
   const { receipt } = JSON.parse(text.split("\n").at(-1));
   const writes = [{ path: "agents/bö/draft", value: "The moon", ifVersion: null }];
-  const done = await bo.ok("complete_task", { task: "draft", lease: lease.token, result: 1, writes, receipt });
+  const done = await bo.ok("complete_task", {
+    task: "draft",
+    lease: lease.token,
+    result: 1,
+    writes,
+    receipt,
+  });
   expect(done.status).toBe("completed");
-  expect(await lead.ok.get("/fields/agents/bö/draft")).toMatchObject({ value: "The moon", version: done.seq });
+  expect(await lead.ok.get("/fields/agents/bö/draft")).toMatchObject({
+    value: "The moon",
+    version: done.seq,
+  });
 });
 
 test("a task is released at no cost, or failed", async () => {
-  const { ok } = await connect(await board.workflow({ ops: [{ op: "task.create", id: "t" }] }));
+  const { ok } = await connect(await board.workflow({ ops: [{ op: "task.create", id: "t", maxAttempts: 2 }] }));
   const giveUp = async (how) =>
-    ok("fail_task", { task: "t", lease: (await ok("claim_task", { task: "t" })).lease.token, message: "No", ...how });
+    ok("fail_task", {
+      task: "t",
+      lease: (await ok("claim_task", { task: "t" })).lease.token,
+      message: "No",
+      ...how,
+    });
   expect(await giveUp({ release: true })).toMatchObject({ status: "ready" });
-  expect(await giveUp({ retryable: false })).toMatchObject({ status: "failed", attempt: 1 });
+  expect(await giveUp({})).toMatchObject({ status: "ready" });
+  expect(await giveUp({})).toMatchObject({ status: "failed" });
 });
 
 test("an agent's own token sets what it may see and do, and which workflow is meant", async () => {
@@ -41,7 +59,9 @@ test("an agent's own token sets what it may see and do, and which workflow is me
   expect((await ok("read")).items).toEqual([]);
   expect((await call("context")).text).not.toContain("s3cr3t");
   expect(await call("write", { path: "plan", value: 1 })).toEqual(refusal("forbidden"));
-  expect(await ok("propose", { path: "plan", value: 1, reason: "Better" })).toMatchObject({ status: "pending" });
+  expect(await ok("propose", { path: "plan", value: 1, reason: "Better" })).toMatchObject({
+    status: "pending",
+  });
   expect(await lead.all("/refusals")).toMatchObject([{ agent: "ana" }, { agent: "ana" }]);
 });
 
@@ -49,7 +69,11 @@ test("a write that is sent again under its key applies once, and keeps its trace
   const lead = await board.workflow({ fields: { notes: { reducer: "append" } } });
   const { client } = await connect(lead);
   const traceparent = `00-${"ab".repeat(16)}-${"cd".repeat(8)}-01`;
-  const write = { name: "write", arguments: { path: "notes", value: "a", idempotencyKey: "n-1" }, _meta: { traceparent } };
+  const write = {
+    name: "write",
+    arguments: { path: "notes", value: "a", idempotencyKey: "n-1" },
+    _meta: { traceparent },
+  };
   expect(await client.callTool(write)).toEqual(await client.callTool(write));
   expect(await lead.all("/audit?after=1")).toMatchObject([{ traceparent }]);
 });
@@ -57,7 +81,9 @@ test("a write that is sent again under its key applies once, and keeps its trace
 test("bad arguments are results that name the fix, and null stands for unset", async () => {
   const lead = await board.workflow();
   const { call, ok } = await connect(lead);
-  expect((await call("write", { path: "shared/a", value: 1, ifversion: 0 })).text).toContain('mean "ifVersion"');
+  expect((await call("write", { path: "shared/a", value: 1, ifversion: 0 })).text).toContain(
+    'mean "ifVersion"',
+  );
   expect(await call("write", { path: "shared/a" })).toEqual(refusal("invalid_request"));
   expect(await call("write", { path: "shared/a", valueJson: "{" })).toEqual(refusal("invalid_request"));
   await ok("write", { path: "shared/a", value: null, valueJson: null, ifVersion: null, workflow: null });

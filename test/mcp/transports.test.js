@@ -40,7 +40,9 @@ test("numbers keep their digits on the way in over stdio, which outlives a broke
   const child = spawn(process.execPath, [cliPath, "mcp", "--url", board.url, "--token", ADMIN_TOKEN]);
   let output = "";
   child.stdout.on("data", (text) => (output += text));
-  child.stdin.write(`{oops\n${rawCall("write", `{"workflow":"${lead.id}","path":"shared/a","value":${EXACT}}`)}\n`);
+  child.stdin.write(
+    `{oops\n${rawCall("write", `{"workflow":"${lead.id}","path":"shared/a","value":${EXACT}}`)}\n`,
+  );
   await expect.poll(() => output, { timeout: 60_000 }).toMatch(/-32700[^]*"result"/);
   child.stdin.end();
   expect(await once(child, "close")).toEqual([0, null]);
@@ -48,7 +50,8 @@ test("numbers keep their digits on the way in over stdio, which outlives a broke
 });
 
 test("a token is needed, a foreign Origin is refused, and there is no session to GET", async () => {
-  const post = (headers) => board.admin.post("/mcp", { jsonrpc: "2.0", id: 1, method: "tools/list" }, { ...ACCEPT, ...headers });
+  const post = (headers) =>
+    board.admin.post("/mcp", { jsonrpc: "2.0", id: 1, method: "tools/list" }, { ...ACCEPT, ...headers });
   expect(await post({ authorization: "Bearer wrong" })).toMatchObject(refused(401, "unauthenticated"));
   for (const origin of ["https://example.com", "http://localhost.example.com", "null"])
     expect(await post({ origin })).toMatchObject(refused(403, "forbidden"));

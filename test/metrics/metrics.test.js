@@ -69,6 +69,9 @@ test("a traceparent is kept on the commit and in the log, and a malformed one is
   const traceparent = `00-${"ab".repeat(16)}-${"cd".repeat(8)}-01`;
   await lead.ok.put("/fields/shared/a", { value: 1 }, { traceparent });
   await lead.ok.put("/fields/shared/b", { value: 1 }, { traceparent: "banana" });
-  expect((await lead.all("/audit?after=1")).map((entry) => entry.traceparent)).toEqual([traceparent, undefined]);
+  expect((await lead.all("/audit?after=1")).map((entry) => entry.traceparent)).toEqual([
+    traceparent,
+    undefined,
+  ]);
   expect(lines.filter((line) => line.traceparent)).toMatchObject([{ traceparent, workflow: lead.id }]);
 });

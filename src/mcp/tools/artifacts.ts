@@ -61,7 +61,9 @@ export const artifactTools = [
 /** Text ends at its last whole character, and `length` says how many bytes that took. */
 function present(bytes: Buffer, continues: boolean): { text?: string; base64?: string; length: number } {
   try {
-    const text = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes, { stream: continues });
+    const text = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes, {
+      stream: continues,
+    });
     return { text, length: Buffer.byteLength(text) };
   } catch {
     return { base64: bytes.toString("base64"), length: bytes.length };

@@ -6,7 +6,8 @@ const SCOPES = '"project" (every agent), "agent:NAME" or "user:ID"';
 export const memoryTools = [
   defineTool({
     name: "remember",
-    description: "Keeps a lasting fact or lesson for later workflows. The state of the job in hand belongs in fields.",
+    description:
+      "Keeps a lasting fact or lesson for later workflows. The state of the job in hand belongs in fields.",
     effect: "write",
     outsideWorkflows: true,
     input: {
@@ -17,7 +18,7 @@ export const memoryTools = [
     },
     async run({ scope, ...memory }, api) {
       scope ??= `agent:${(await api.send<{ agent: string }>("GET /v1/whoami")).agent}`;
-      return { ...(await api.send("POST /v1/memories", { body: { scope, ...memory } })), scope };
+      return { ...(await api.send<object>("POST /v1/memories", { body: { scope, ...memory } })), scope };
     },
   }),
   defineTool({

@@ -7,7 +7,8 @@ type Page = { items: object[]; next: string | null };
 export const messageTools = [
   defineTool({
     name: "send_message",
-    description: "Sends a message to other agents' inboxes. Facts that the team must rely on belong in fields.",
+    description:
+      "Sends a message to other agents' inboxes. Facts that the team must rely on belong in fields.",
     effect: "write",
     input: {
       to: recipients,

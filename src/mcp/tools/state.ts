@@ -1,6 +1,16 @@
 import type { Schemas } from "../../client/index.js";
 import { stringifyJson } from "../../kernel/json/stringify.js";
-import { cursor, fieldWrite, grounds, lease, reason, text, texts, whole, writeOperation } from "../arguments.js";
+import {
+  cursor,
+  fieldWrite,
+  grounds,
+  lease,
+  reason,
+  text,
+  texts,
+  whole,
+  writeOperation,
+} from "../arguments.js";
 import { mcpLimits } from "../limits.js";
 import { defineTool } from "../tool.js";
 
@@ -39,7 +49,9 @@ export const stateTools = [
     },
     run: ({ path, prefix, at, cursor }, api) =>
       path === undefined
-        ? api.send("GET W/fields", { query: { prefix, at, cursor, values: false, limit: mcpLimits.pageItems } })
+        ? api.send("GET W/fields", {
+            query: { prefix, at, cursor, values: false, limit: mcpLimits.pageItems },
+          })
         : api.send("GET W/fields/{path}", { params: { path }, query: { at } }),
   }),
   defineTool({

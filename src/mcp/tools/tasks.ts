@@ -6,7 +6,9 @@ import { anyJson, flag, lease, task, text, texts, whole } from "../arguments.js"
 import { mcpLimits } from "../limits.js";
 import { type Api, defineTool } from "../tool.js";
 
-const leaseSeconds = whole(`How long the lease lasts; ${mcpLimits.defaultLeaseSeconds} by default.`).optional();
+const leaseSeconds = whole(
+  `How long the lease lasts; ${mcpLimits.defaultLeaseSeconds} by default.`,
+).optional();
 
 /** The holder knows its task already, so only the outcome comes back. */
 async function actOnTask(api: Api, action: string, task: string, body: object): Promise<object> {
@@ -25,7 +27,10 @@ export const taskTools = [
     effect: "write",
     input: {
       task: task.optional(),
-      handoff: z.enum(["accept", "decline"]).optional().describe("Your answer, if `task` was offered to you."),
+      handoff: z
+        .enum(["accept", "decline"])
+        .optional()
+        .describe("Your answer, if `task` was offered to you."),
       leaseSeconds,
       waitSeconds: argument.waitSeconds,
     },
@@ -35,7 +40,8 @@ export const taskTools = [
         const route = `POST W/tasks/{task}/${handoff ? "handoff/accept" : "claim"}`;
         return api.send(route, { params: { task }, body: { leaseSeconds } });
       }
-      if (handoff) throw new Refusal("invalid_request", "Pass `task` to say which handoff you are answering.");
+      if (handoff)
+        throw new Refusal("invalid_request", "Pass `task` to say which handoff you are answering.");
       const body = { workflow: api.workflow, leaseSeconds, waitSeconds };
       const claim = await api.send<object | undefined>("POST /v1/claims", { body });
       return claim ?? "No task is ready for you. Check your inbox, or call again with `waitSeconds`.";
@@ -59,8 +65,13 @@ export const taskTools = [
       task,
       lease,
       result: anyJson("What dependent tasks are given. Every member can read it.").optional(),
-      writes: z.array(z.strictObject(argument.fieldWrite)).optional().describe("Fields to write, as with write."),
-      acceptStale: flag("Finish although the inputs changed. Only after checking that your result still holds."),
+      writes: z
+        .array(z.strictObject(argument.fieldWrite))
+        .optional()
+        .describe("Fields to write, as with write."),
+      acceptStale: flag(
+        "Finish although the inputs changed. Only after checking that your result still holds.",
+      ),
       ...argument.grounds,
     },
     run: ({ task, lease: token, writes = [], ...rest }, api) =>
@@ -72,7 +83,8 @@ export const taskTools = [
   }),
   defineTool({
     name: "fail_task",
-    description: "Gives up your task: as a failed attempt, which the next holder is told about, or with `release`.",
+    description:
+      "Gives up your task: as a failed attempt, which the next holder is told about, or with `release`.",
     effect: "write",
     input: {
       task,

@@ -1,0 +1,61 @@
+import { Command } from "commander";
+import type { QueryOf, ReplyOf } from "../client/index.js";
+import { type ClientFlags, clientCommand, connect } from "./connection.js";
+import { readText } from "./input.js";
+import { brief, print, printJson, printList, shortTime } from "./output.js";
+
+export function workflowsCommand(): Command {
+  const list = clientCommand("list", "list the workflows, newest first")
+    .option("--status <status>", "only those with this status")
+    .option("--label <label>", "only those with this label")
+    .action((flags: ClientFlags & QueryOf<"GET /v1/workflows">) =>
+      printList(
+        flags,
+        connect(flags).workflows({ status: flags.status, label: flags.label }),
+        {
+          ID: ({ id }) => id,
+          STATUS: ({ status, needsAttention }) => (needsAttention ? `${status}, needs attention` : status),
+          SEQ: ({ seq }) => seq,
+          TASKS: ({ progress }) => `${progress.completed}/${progress.total}`,
+          UPDATED: ({ updatedAt }) => shortTime(updatedAt),
+          GOAL: ({ goal }) => goal && brief(goal),
+        },
+        "There are no workflows. `stateboard demo` makes one.",
+      ),
+    );
+
+  const create = clientCommand("create", "create a workflow from a spec, and print its id")
+    .argument("<file>", "the spec, in JSON or YAML; - is stdin")
+    .action(async (file: string, flags: ClientFlags) => {
+      const board = connect(flags);
+      const request = { rawBody: await readText(file), contentType: "text/plain; charset=utf-8" };
+      const created = (await board.send("POST /v1/workflows", request)) as ReplyOf<"POST /v1/workflows">;
+      await (flags.json ? printJson(created) : print(created.id));
+    });
+
+  return new Command("workflows")
+    .description("list or create workflows")
+    .addCommand(list, { isDefault: true })
+    .addCommand(create);
+}
+
+export function tasksCommand(): Command {
+  return clientCommand("tasks", "list a workflow's tasks")
+    .argument("<workflow>")
+    .option("--status <status>", "only those with this status")
+    .action((id: string, flags: ClientFlags & QueryOf<"GET W/tasks">) =>
+      printList(
+        flags,
+        connect(flags).workflow(id).tasks({ status: flags.status }),
+        {
+          ID: ({ id }) => id,
+          STATUS: ({ status, stale }) => (stale ? `${status}, stale` : status),
+          AGENT: ({ holder, finishedBy }) => holder ?? finishedBy,
+          ATTEMPT: ({ attempt, maxAttempts }) => `${attempt}/${maxAttempts}`,
+          TITLE: ({ title }) => title && brief(title),
+          "WAITS FOR": ({ blockers = [] }) => blockers[0] && brief(blockers[0].detail),
+        },
+        "There are no such tasks.",
+      ),
+    );
+}

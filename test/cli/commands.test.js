@@ -1,0 +1,93 @@
+import { expect, test } from "vitest";
+import { cliPath, runCli, spawnProgram } from "../support/process.js";
+import { ADMIN_TOKEN, useBoard } from "../support/server.js";
+
+const board = useBoard();
+const env = () => ({ STATEBOARD_URL: board.url, STATEBOARD_TOKEN: ADMIN_TOKEN });
+const cli = (...args) => runCli(args, { env: env() });
+const json = async (...args) => JSON.parse((await cli(...args, "--json")).stdout);
+
+test("put and get keep every digit, and take plain words as a string but never broken JSON", async () => {
+  const { id, ok } = await board.workflow();
+  expect(await json("put", id, "shared/a", '{"id": 9007199254740993}')).toMatchObject({ version: 2 });
+  expect((await cli("get", id, "shared/a")).stdout).toBe('{\n  "id": 9007199254740993\n}\n');
+  await cli("put", id, "shared/b", "two words");
+  expect(await cli("put", id, "shared/c", "{id: 1}")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("--text"),
+  });
+  expect(Object.entries((await ok.get("/state")).fields).at(-1)).toEqual(["shared/b", "two words"]);
+});
+
+test("the exit code tells a bad flag, an absent field, a conflict, a denial and a broken log apart", async () => {
+  const { id, ok } = await board.workflow();
+  await ok.put("/fields/shared/a", { value: 1 });
+  const runs = await Promise.all([
+    cli("put", id, "shared/a", "2", "--if-version", "banana"),
+    cli("get", id, "shared/none"),
+    cli("put", id, "shared/a", "2", "--if-version", "0"),
+    cli("put", id, "shared/a", "2", "--agent", "ana"),
+    cli("verify", id, "--seq", "2", "--hash", "0".repeat(64)),
+  ]);
+  expect(runs.map(({ code }) => code)).toEqual([2, 3, 4, 5, 7]);
+  for (const run of runs) expect(run).toMatchObject({ stdout: "", stderr: expect.stringMatching(/^.+\n$/) });
+});
+
+test("stored text reaches no terminal as a control code, and comes back equal from --json", async () => {
+  const text = "red\u001b[31m\u009b2J\u202e\r\nnext";
+  const { id, ok } = await board.workflow({ goal: text, ops: [{ op: "task.create", id: "t", title: text }] });
+  await ok.put("/fields/shared/a", { value: { [text]: text }, reason: text });
+  const commands = [
+    ["workflows"],
+    ["tasks", id],
+    ["get", id],
+    ["get", id, "shared/a"],
+    ["log", id],
+    ["diff", id],
+    ["explain", id, "2"],
+    ["export", id],
+  ];
+  for (const { code, stdout, stderr } of await Promise.all(commands.map((args) => cli(...args)))) {
+    expect([code, stdout]).toEqual([0, expect.stringContaining("u009b")]);
+    expect(stdout + stderr).not.toMatch(/[^\P{Cc}\n]|\u202e/u);
+  }
+  expect(await json("tasks", id)).toMatchObject([{ title: text }]);
+});
+
+test("a token is minted alone on stdout, listed and revoked", async () => {
+  const token = (await cli("token", "ana")).stdout.trim();
+  const ana = board.admin.with({ authorization: `Bearer ${token}` });
+  const { agent, tokenId } = await ana.ok.get("/v1/whoami");
+  expect(agent).toBe("ana");
+  expect((await cli("token", "list")).stdout).toMatch(new RegExp(`^ID +AGENT[^]*${tokenId} +ana`));
+  await cli("token", "revoke", tokenId);
+  expect((await ana.get("/v1/whoami")).status).toBe(401);
+});
+
+test("log --follow prints commits as they happen", async () => {
+  const { id, ok } = await board.workflow();
+  const follower = spawnProgram(process.execPath, [cliPath, "log", id, "--follow", "--json"], { env: env() });
+  await expect.poll(follower.stdout, { timeout: 60_000 }).toContain('"seq":1');
+  await ok.put("/fields/shared/a", { value: "later" });
+  await expect.poll(follower.stdout, { timeout: 60_000 }).toContain('"value":"later"');
+  await follower.kill();
+});
+
+test("the demo's agents meet a conflict, hand off and get an approval, each under its own token", async () => {
+  const { code, stdout } = await cli("demo");
+  expect([code, stdout]).toEqual([
+    0,
+    expect.stringMatching(/scripted[^]*version_conflict[^]*lease_lost[^]*approved/),
+  ]);
+  const [, id, token] = /Workflow +(\S+)\nInspector +\S+\/ui#token=(\S+)/.exec(stdout);
+  const lead = board.admin.with({ authorization: `Bearer ${token}` }).in(id);
+  expect(await lead.ok.get("")).toMatchObject({ status: "completed", progress: { completed: 2 } });
+  expect((await lead.ok.get("/fields/outline")).value).toEqual(["Introduction", "The Moon", "The Sun"]);
+  expect((await lead.all("/audit")).filter(({ actedBy }) => actedBy)).toEqual([]);
+});
+
+test("with no server to be found, the demo starts its own", async () => {
+  const { code, stdout, stderr } = await runCli(["demo", "--json"]);
+  expect([code, stderr]).toEqual([0, expect.stringContaining("in memory")]);
+  expect(JSON.parse(stdout).inspector).toContain("/ui#token=");
+});

@@ -17,7 +17,10 @@ const REVISIONS = {
 };
 
 /** An SDK client with a caller's credentials. `call` gives a tool's text, and `ok` its JSON. */
-export async function connect(caller, { revision = "2026-07-28", over = "http", workflow = caller.base.split("/v1/workflows/")[1] } = {}) {
+export async function connect(
+  caller,
+  { revision = "2026-07-28", over = "http", workflow = caller.base.split("/v1/workflows/")[1] } = {},
+) {
   const { client: create, Http, Stdio } = REVISIONS[revision];
   const url = new URL(workflow ? `/mcp?workflow=${workflow}` : "/mcp", caller.base);
   const agent = caller.headers["stateboard-agent"];

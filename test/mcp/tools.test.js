@@ -38,7 +38,9 @@ test("a task is claimed, handed off and completed with its writes", async () => 
 });
 
 test("a task is released at no cost, or failed", async () => {
-  const { ok } = await connect(await board.workflow({ ops: [{ op: "task.create", id: "t", maxAttempts: 2 }] }));
+  const { ok } = await connect(
+    await board.workflow({ ops: [{ op: "task.create", id: "t", maxAttempts: 2 }] }),
+  );
   const giveUp = async (how) =>
     ok("fail_task", {
       task: "t",

@@ -69,3 +69,12 @@ test("as an operation, an erase reaches forks or lists them, and a dry run touch
   ]);
   expect((await fork.ok.get("/state")).fields).toEqual({ kept: 2 });
 });
+
+test("a view says that a pinned list was erased", async () => {
+  const lead = await board.workflow({ fields: { note: { reducer: "append" } }, ops: [write([1, 2])] });
+  await lead.ok.post("/tasks", { id: "t", inputs: ["note"] });
+  await lead.ok.post("/tasks/t/claim");
+  await board.admin.in(lead.id).ok.post("/erase", { path: "note" });
+  const { text } = await lead.ok.post("/context", { maxTokens: 500, task: "t" });
+  expect(text).toContain("- note (v1 by lead; STALE; erased)\n");
+});

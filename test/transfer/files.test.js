@@ -128,3 +128,11 @@ test.each([
   const damaged = saved.with(2, JSON.stringify({ ...line, row: { ...line.row, ...damage } }));
   expect(await send(rechecked(damaged))).toMatchObject(refused(400, "invalid_request", { line: 3 }));
 });
+
+test("an import lends no memory scope that its importer does not hold", async () => {
+  const { id } = await board.admin.ok.post("/v1/workflows", { memoryScopes: ["user:42"] });
+  const { text } = await board.admin.in(id).get("/export");
+  const limited = await board.agent("mover", { admin: true, workflow: "lender" });
+  expect(await limited.post("/v1/imports?id=lender", text)).toMatchObject(refused(403, "forbidden"));
+  await board.admin.ok.post("/v1/imports?id=lender", text);
+});

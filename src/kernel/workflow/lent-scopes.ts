@@ -1,3 +1,4 @@
+import type { Actor } from "../access/actor.js";
 import { describeHolders, holdsScope } from "../access/memory-scopes.js";
 import { reaction } from "../commit/feature.js";
 import { Refusal, quote } from "../refusal.js";
@@ -12,10 +13,15 @@ export const checkLentScopes = reaction(Spec, (draft, { after }) => {
   if (after?.value === undefined) return Promise.resolve();
   const { project, agent } = draft.actor;
   const author = after.agent === agent ? draft.actor : { project, agent: after.agent, admin: false };
-  const closed = compileSpec(after.value).source.memoryScopes?.find((scope) => !holdsScope(author, scope));
-  if (closed === undefined) return Promise.resolve();
+  requireMayLend(author, compileSpec(after.value).source.memoryScopes);
+  return Promise.resolve();
+});
+
+export function requireMayLend(actor: Actor, scopes: readonly string[] = []): void {
+  const closed = scopes.find((scope) => !holdsScope(actor, scope));
+  if (closed === undefined) return;
   throw new Refusal(
     "forbidden",
     `memoryScopes: ${quote(closed)} can be named only by ${describeHolders(closed)}. Leave it out, or use such a token.`,
   );
-});
+}

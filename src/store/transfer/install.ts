@@ -7,6 +7,7 @@ import { renewLapsedRetention } from "../../kernel/history/retention.js";
 import { quote } from "../../kernel/refusal.js";
 import { DUE_TOPIC, ONLY, linksOf } from "../../kernel/state/records.js";
 import type { Snapshot } from "../../kernel/state/snapshot.js";
+import { requireMayLend } from "../../kernel/workflow/lent-scopes.js";
 import { Workflow } from "../../kernel/workflow/records.js";
 import type { Keyring } from "../audit/keyring.js";
 import type { Session } from "../database/index.js";
@@ -71,6 +72,7 @@ export async function recordImport(
   const before = snapshotOf(session, head);
   const rules = await findAccess(before, { ...actor, workflow: undefined });
   if (!rules) throw new Error("An imported workflow has no record of its own");
+  requireMayLend(actor, rules.spec.source.memoryScopes);
   const environment = { now: Math.max(now, head.at), randomText };
   const noOperations = () => Promise.reject(new Error("An import applies no operations"));
   const draft = new Draft(new Ledger(before, { ops: [] }, environment, noOperations, rules), actor);

@@ -1,6 +1,7 @@
 import { Artifact, ArtifactVersion, artifactReference, versionKey } from "../../kernel/artifacts/records.js";
 import { visibleValue } from "../../kernel/fields/reading.js";
 import { Field, type FieldMeta } from "../../kernel/fields/records.js";
+import { wasErased } from "../../kernel/history/erase.js";
 import { type StateRecord, joinKey } from "../../kernel/state/records.js";
 import { Task } from "../../kernel/tasks/records.js";
 import { auditEntries } from "../../store/audit/entries.js";
@@ -43,8 +44,9 @@ export class StatePlacer {
       order: [version, this.offered.size],
       ...marks,
     };
-    if (!meta.list) {
-      const value = (await visibleValue(state, access, field))?.text;
+    const erased = marks.stale === true && (await wasErased(state, name, version));
+    if (!meta.list || erased) {
+      const value = erased ? undefined : (await visibleValue(state, access, field))?.text;
       return this.layout.offer(
         withoutRawOutput({ ...entry, value, ...(value === undefined && { note: "erased" }) }),
       );

@@ -4,6 +4,8 @@
 apt_install pgbouncer
 start_postgres
 psql "$TEST_DATABASE_URL" --quiet --command 'CREATE ROLE stateboard LOGIN CREATEDB'
+# For the test that tampers with the audit log. The server never sets it.
+psql "$TEST_DATABASE_URL" --quiet --command 'GRANT SET ON PARAMETER session_replication_role TO stateboard'
 export TEST_DATABASE_URL=${TEST_DATABASE_URL/postgres@/stateboard@}
 database_port=$(node -p 'new URL(process.env.TEST_DATABASE_URL).port')
 

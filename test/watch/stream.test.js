@@ -94,7 +94,7 @@ test("a watcher that reconnects at random through two servers under load sees ex
   expect(seen).toEqual(await lead.as("bob").all("/audit"));
 });
 
-test.runIf(onPostgres).each([
+test.runIf(onPostgres).for([
   ["every notification is lost", () => vi.spyOn(Relay.prototype, "publish").mockReturnValue()],
   [
     "nothing polls",
@@ -105,7 +105,11 @@ test.runIf(onPostgres).each([
         return Promise.resolve();
       }),
   ],
-])("another server's commit arrives when %s", async (_, breakOnePath) => {
+])("another server's commit arrives when %s", async ([broken, breakOnePath], { skip }) => {
+  skip(
+    broken === "nothing polls" && Boolean(process.env.TEST_POOLER_URL),
+    "a pooler carries no notifications",
+  );
   const lead = await board.workflow();
   const other = lead.via(await board.secondServer());
   breakOnePath();

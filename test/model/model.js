@@ -21,42 +21,67 @@ export class Model {
     return this.states[this.seq];
   }
 
-  /** What the reply should hold: the commit's `seq`, or the refusal's `code` and `opIndex`. */
-  commit(agent, request) {
+  /**
+   * What the reply should hold: the commit's `seq`, or the refusal's `code` and `opIndex`. Of the server's `results`
+   * it takes only the tokens and ids that the server makes up.
+   */
+  commit(agent, request, results = []) {
     const draft = this.#draft({ agent, request });
+    let takesSeq = false;
     let opIndex;
     try {
-      for (const capability of this.capabilities) capability.checkPreconditions?.(draft);
+      this.#each("checkPreconditions", draft);
       for (const [index, operation] of request.ops.entries()) {
         opIndex = index;
-        this.operations[operation.op](draft, operation);
+        this.#each("checkStatus", draft, operation);
+        if (this.operations[operation.op](draft, operation, results[index] ?? {}) !== NO_SEQ) takesSeq = true;
       }
+      opIndex = 0;
+      this.#each("settle", draft);
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
       return { code: error.message, opIndex };
     }
-    if (!request.dryRun) this.states.push(draft.state);
-    return { seq: draft.seq };
+    const seq = takesSeq ? draft.seq : this.seq;
+    if (!request.dryRun) this.states[seq] = draft.state;
+    return { seq };
   }
 
   /** Whatever falls due goes in one commit by `system`. */
   advance(seconds) {
     this.now += seconds;
     const draft = this.#draft({ agent: "system" });
-    if (this.capabilities.map((capability) => capability.expire?.(draft)).includes(true))
-      this.states.push(draft.state);
+    if (!this.#each("expire", draft).includes(true)) return;
+    this.#each("settle", draft);
+    this.states.push(draft.state);
+  }
+
+  #each(hook, ...input) {
+    return this.capabilities.map((capability) => capability[hook]?.(...input));
   }
 
   #draft(members) {
-    const { now, states, state: before } = this;
-    return { ...members, now, states, before, state: structuredClone(before), seq: this.seq + 1 };
+    const { now, states, state: before, operations } = this;
+    return { ...members, now, states, operations, before, state: structuredClone(before), seq: this.seq + 1 };
   }
 }
 
-class Refused extends Error {}
+/** What an operation gives if it adds nothing to history. */
+export const NO_SEQ = Symbol("no seq");
+
+export class Refused extends Error {}
 
 export function refuseIf(broken, code) {
   if (broken) throw new Refused(code);
 }
 
 export const AGENTS = ["lead", "ann", "bob"];
+
+export function selects(selectors, agent) {
+  return selectors.some((name) => ["*", agent, agent === "lead" && "role:coordinator"].includes(name));
+}
+
+/** Turns a drawn number into one of the things that exist by then. */
+export function pick(items, roll) {
+  return items[roll % items.length];
+}

@@ -24,26 +24,29 @@ async function growth(url, checkpointer, steps) {
 
 export default async function langgraphDisk(lab) {
   const database = await startPostgres(lab);
-  return [lab.size(500), lab.size(1000)].map((steps) => ({
-    title: `Disk for a graph of ${steps} steps, each adding a message of 200 characters`,
-    target: "linear in the steps",
-    figure: "bytes",
-    unit: "bytes",
-    rounds: 1,
-    contenders: {
-      async Stateboard() {
-        const url = await database();
-        const { port, headers } = await startStateboard(lab, url);
-        return growth(
-          url,
-          new StateboardSaver({ url: `127.0.0.1:${port}`, token: headers.authorization }),
-          steps,
-        );
-      },
-      async "LangGraph checkpointer"() {
-        const url = await database();
-        return growth(url, await openCheckpointer(lab, url), steps);
+  const steps = lab.size(1000);
+  return [
+    {
+      title: `Disk for a graph of ${steps} steps, each adding a message of 200 characters`,
+      target: "under a tenth of the peer's",
+      figure: "bytes",
+      unit: "bytes",
+      rounds: 1,
+      contenders: {
+        async Stateboard() {
+          const url = await database();
+          const { port, headers } = await startStateboard(lab, url);
+          return growth(
+            url,
+            new StateboardSaver({ url: `127.0.0.1:${port}`, token: headers.authorization }),
+            steps,
+          );
+        },
+        async "LangGraph checkpointer"() {
+          const url = await database();
+          return growth(url, await openCheckpointer(lab, url), steps);
+        },
       },
     },
-  }));
+  ];
 }

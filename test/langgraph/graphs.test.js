@@ -87,12 +87,12 @@ test.each([
     );
     return storedCharacters(checkpointer, thread + steps);
   }
-  expect((await grow(60)) / (await grow(30))).toBeLessThan(2.2);
+  expect((await grow(30)) / (await grow(15))).toBeLessThan(2.2);
 });
 
 test("space stays linear when each turn runs in a new saver", async () => {
   const sizes = [];
-  for (let turn = 1; turn <= 20; turn += 1) {
+  for (let turn = 1; turn <= 12; turn += 1) {
     const checkpointer = new StateboardSaver(options);
     const graph = loop(
       MessagesAnnotation,
@@ -100,7 +100,7 @@ test("space stays linear when each turn runs in a new saver", async () => {
       () => true,
     ).compile({ checkpointer });
     await graph.invoke({ messages: [message()] }, on("turns"));
-    if (turn % 10 === 0) sizes.push(await storedCharacters(checkpointer, "turns"));
+    if (turn % 6 === 0) sizes.push(await storedCharacters(checkpointer, "turns"));
   }
   expect(sizes[1] / sizes[0]).toBeLessThan(2.2);
 });

@@ -63,7 +63,7 @@ test("a number names the same thread as its digits", async () => {
 });
 
 test("values, writes and metadata over the limits of a field and of a request come back equal", async () => {
-  const text = '"🌊\\\0'.repeat(700_000);
+  const text = `"\\\0${"🌊".repeat(1_100_000)}`;
   const bytes = new Uint8Array(randomBytes(1_500_000));
   const saver = open();
   const config = await save(saver, on("large"), { text, bytes }, { note: "é".repeat(1_100_000) });

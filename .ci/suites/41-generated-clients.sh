@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+npx --no vitest run --config test/generated/vitest.config.js

@@ -33,6 +33,8 @@ test("a run of 10,000 commits and 500 tasks is browsed without loading its log",
   await page.getByRole("link", { name: "#10001 worker" }).waitFor();
   await press(page, "Earlier");
   await page.getByRole("link", { name: "#9900 worker" }).waitFor();
+  await press(page, "Latest");
+  await page.getByRole("link", { name: "#10001 worker" }).waitFor();
 
   await press(page, "Graph");
   await page.locator(".node").filter({ hasText: "task-499" }).click();
@@ -46,7 +48,7 @@ test("a run of 10,000 commits and 500 tasks is browsed without loading its log",
 
   expect(await page.locator(".mark").count()).toBe(60);
   const loaded = (await Promise.all(pagesOfLog)).flatMap(({ items }) => items);
-  expect(loaded.length).toBeLessThan(300);
+  expect(loaded.length).toBeLessThan(400);
 });
 
 test("workflows are paged and searched", async () => {

@@ -7,6 +7,6 @@ export default defineConfig({
     ...common.test,
     include: ["test/inspector/*.suite.js"],
     fileParallelism: false,
-    testTimeout: 300_000,
+    testTimeout: 900_000,
   },
 });

@@ -1,7 +1,7 @@
 import type { Query } from "../api/api.js";
 import type { Workflow } from "../api/types.js";
 import { param, runLink } from "../app/route.js";
-import { counted, words } from "../ui/format.js";
+import { words } from "../ui/format.js";
 import { type Tone, toneOf } from "../ui/labels.js";
 
 const STATUSES = ["completed", "running", "ready", "failed", "cancelled"] as const;
@@ -80,16 +80,10 @@ export function Budgets({ of: { budgets, steps, maxSteps } }: { of: Workflow }) 
   );
 }
 
-/** The server's concerns, and how many proposals wait for the viewer. */
-export function Concerns({ of, proposals = 0 }: { of: Workflow; proposals?: number }) {
+export function Concerns({ of }: { of: Workflow }) {
   const linkTo = (view: Query): string => runLink(of.id, { as: param("as"), ...view });
   return (
     <>
-      {proposals > 0 && (
-        <a class="badge warn" href={linkTo(INBOX)}>
-          {counted(proposals, "proposal")}
-        </a>
-      )}
       {of.attention.map((concern) => {
         const [tone, view] = CONCERNS[concern] ?? ["warn", INBOX];
         return (

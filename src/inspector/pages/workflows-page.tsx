@@ -1,5 +1,5 @@
-import type { AttentionItem, Page, Workflow } from "../api/types.js";
-import { useGet, usePages, usePulse } from "../api/use-load.js";
+import type { Workflow } from "../api/types.js";
+import { usePages, usePulse } from "../api/use-load.js";
 import { param, runLink } from "../app/route.js";
 import { useSession } from "../app/session.js";
 import { counted } from "../ui/format.js";
@@ -13,11 +13,10 @@ const STATUSES: Workflow["status"][] = ["running", "paused", "completed", "faile
 
 export function WorkflowsPage() {
   const { api } = useSession();
-  const pulse = usePulse();
+
   const filter = { search: param("search")?.trim(), status: param("status") };
-  const workflows = usePages<Workflow>(api, "/workflows", filter, pulse);
-  const proposals =
-    useGet<Page<AttentionItem>>(api, "/attention", { kind: "proposal" }, pulse).data?.items ?? [];
+  const workflows = usePages<Workflow>(api, "/workflows", filter, usePulse());
+
   const empty =
     filter.search || filter.status ? (
       <Empty title="No workflow matches">Try other words, or another status.</Empty>
@@ -42,11 +41,7 @@ export function WorkflowsPage() {
             columns={["Workflow", "Status", "Progress", "Budgets", "Needs attention", "Last commit"]}
           >
             {items.map((workflow) => (
-              <Row
-                key={workflow.id}
-                workflow={workflow}
-                proposals={proposals.filter((item) => item.workflow === workflow.id).length}
-              />
+              <Row key={workflow.id} workflow={workflow} />
             ))}
           </Table>
         )}
@@ -55,7 +50,7 @@ export function WorkflowsPage() {
   );
 }
 
-function Row({ workflow, proposals }: { workflow: Workflow; proposals: number }) {
+function Row({ workflow }: { workflow: Workflow }) {
   const { id, goal, labels, status, updatedAt, seq } = workflow;
   const shownLabels = Array.isArray(labels) ? labels : Object.entries(labels).map((pair) => pair.join("="));
   return (
@@ -84,7 +79,7 @@ function Row({ workflow, proposals }: { workflow: Workflow; proposals: number })
       </td>
       <td>
         <div class="row">
-          <Concerns of={workflow} proposals={proposals} />
+          <Concerns of={workflow} />
         </div>
       </td>
       <td class="nowrap">

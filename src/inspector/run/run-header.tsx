@@ -21,8 +21,7 @@ export function RunHeader({ connection }: { connection: Connection }) {
       <div class="row">
         <h1>{workflow.id}</h1>
         <Status of={workflow.status} />
-        {workflow.attention.length > 0 && <small class="concerns">Needs attention</small>}
-        <Concerns of={workflow} />
+
         <span class={`connection push ${tone}`} role="status">
           {text}
         </span>
@@ -41,6 +40,12 @@ export function RunHeader({ connection }: { connection: Connection }) {
         <Progress of={workflow} />
         <Budgets of={workflow} />
       </div>
+      {workflow.attention.length > 0 && (
+        <div class="row">
+          <small>Needs attention</small>
+          <Concerns of={workflow} />
+        </div>
+      )}
       {workflow.status !== "running" && workflow.reason && (
         <p class="notice warn">
           <Status of={workflow.status} /> {workflow.reason}

@@ -23,7 +23,7 @@ const NAMED_OPERATIONS = 3;
 export function subjectOf(operation: AuditOperation): string {
   const { path, approval, name, task, ops } = operation;
   const proposed = Array.isArray(ops) ? (ops[0] as AuditOperation | undefined)?.path : undefined;
-  return [path, proposed, approval, name, task].find((member) => typeof member === "string") ?? "";
+  return [path, approval, proposed, name, task].find((member) => typeof member === "string") ?? "";
 }
 
 export function summarize(ops: readonly AuditOperation[]): string {

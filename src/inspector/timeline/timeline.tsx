@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { selectLink, seqParam } from "../app/route.js";
 import { useRun } from "../run/run.js";
 import { Agent } from "../ui/labels.js";
@@ -17,7 +17,7 @@ const ARROWS: Partial<Record<string, number>> = {
 };
 
 export function Timeline() {
-  const { loaded, first, last, earlier, later } = useWindow();
+  const { loaded, first, last, earlier, later, latest } = useWindow();
   const [pointedAt, setPointedAt] = useState<Mark>();
   return (
     <div class="timeline">
@@ -41,6 +41,9 @@ export function Timeline() {
           </button>
           <button disabled={!later} onClick={later}>
             Later
+          </button>
+          <button disabled={!latest} onClick={latest}>
+            Latest
           </button>
         </div>
       </div>
@@ -70,12 +73,20 @@ function Lanes({
   const tabStop = marks.find(isSelected) ?? marks.at(-1);
   const column = (mark: Mark): number => marks.indexOf(mark) + 2;
   const cursor = commits.find(({ seq }) => seq === at);
+  const box = useRef<HTMLDivElement>(null);
+  const wanted = marks.find(isSelected) ?? cursor ?? tabStop;
+  // In a narrow window the lanes scroll sideways, and the newest mark must not be the one out of sight.
+  useLayoutEffect(() => {
+    const share = wanted ? (marks.indexOf(wanted) + 1) / Math.max(marks.length, LEAST_SLOTS) : 1;
+    if (box.current) box.current.scrollLeft = share * (box.current.scrollWidth - box.current.clientWidth);
+  }, [wanted?.id]);
   const slots = `repeat(${Math.max(marks.length, LEAST_SLOTS)}, minmax(12px, 1fr))`;
 
   return (
     <div
       class="lanes"
-      style={{ gridTemplateColumns: `minmax(90px, max-content) ${slots}` }}
+      ref={box}
+      style={{ gridTemplateColumns: `max-content ${slots}` }}
       onKeyDown={moveFocus}
     >
       {lanes.map((lane, index) => (

@@ -56,6 +56,12 @@ export function useWindow() {
             endAt(first - 1);
           }
         : undefined,
+    latest:
+      last < head
+        ? () => {
+            endAt(head);
+          }
+        : undefined,
     later:
       last < head
         ? () => {

@@ -55,7 +55,7 @@ export function layOut(ids: readonly string[], edges: readonly Edge[]): Layout {
   }
 
   const paths = edges.map((edge) => {
-    const [from, to] = edge.map((id) => graph.node(nameOf(id))) as [Point, Point];
+    const [from, to] = edge.map((id) => graph.node(nameOf(id)) as Point) as [Point, Point];
     const { points } = graph.edge(nameOf(edge[0]), nameOf(edge[1])) as { points: Point[] };
     // Dagre's odd points lie between ranks; its even ones are where the edge passes a rank of other nodes.
     const passes = points.slice(1, -1).filter((_point, index) => index % 2 === 1);

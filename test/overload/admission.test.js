@@ -50,7 +50,11 @@ async function post(authorization, body = {}, options = {}) {
 async function flood(token, count, refusals, body) {
   const [early, before] = [[], arrived];
   const replies = Array.from({ length: count }, () => post(token, body));
-  for (const reply of replies) reply.then((answer) => early.push(answer), () => undefined);
+  for (const reply of replies)
+    reply.then(
+      (answer) => early.push(answer),
+      () => undefined,
+    );
   await expect.poll(() => [early.length, arrived - before]).toEqual([refusals, count]);
   return { early: [...early], replies };
 }
@@ -61,12 +65,15 @@ async function rawRequest(text) {
   socket.write(text);
   return socket;
 }
-const head = (length) => `POST /work HTTP/1.1\r\nHost: x\r\nAuthorization: a/1\r\nContent-Type: a/b\r\nContent-Length: ${length}\r\n\r\n`;
+const head = (length) =>
+  `POST /work HTTP/1.1\r\nHost: x\r\nAuthorization: a/1\r\nContent-Type: a/b\r\nContent-Length: ${length}\r\n\r\n`;
 const quick = { quick: true };
 
 test("at ten times a token's limit the excess gets 429, the rest is served, and other tokens do not wait", async () => {
   const { early, replies } = await flood("a/1", 100, 90);
-  expect(early).toEqual(Array(90).fill(expect.objectContaining({ status: 429, retry: "1", code: "rate_limited" })));
+  expect(early).toEqual(
+    Array(90).fill(expect.objectContaining({ status: 429, retry: "1", code: "rate_limited" })),
+  );
   expect(started).toHaveLength(2);
   expect(await post("a/2", quick)).toMatchObject({ status: 200 });
   finish();

@@ -39,7 +39,9 @@ describe("with room for few requests", () => {
       expect([reply.status, reply.headers.get("retry-after")]).toEqual([429, "1"]);
   });
 
-  test("watchers take no slot and no room, and a project's are bounded by themselves", async ({ onTestFinished }) => {
+  test("watchers take no slot and no room, and a project's are bounded by themselves", async ({
+    onTestFinished,
+  }) => {
     const lead = await board.workflow(LIST);
     const [real, leaving] = [{ ...feedLimits }, new AbortController()];
     feedLimits.waitingPerProject = 20;
@@ -65,7 +67,12 @@ describe("with room for few requests", () => {
 
   test("an MCP call leaves the only slot to the request that its tool makes", async () => {
     const { id: workflow } = await board.workflow();
-    const call = { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: "read", arguments: { workflow } } };
+    const call = {
+      jsonrpc: "2.0",
+      id: 1,
+      method: "tools/call",
+      params: { name: "read", arguments: { workflow } },
+    };
     const { text } = await board.admin.post("/mcp", call, { accept: "application/json, text/event-stream" });
     expect(text).toContain("items");
   });

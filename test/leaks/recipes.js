@@ -1,0 +1,142 @@
+import { hiddenOps, taskOnSecrets, write } from "./world.js";
+
+let count = 0;
+export const freshName = () => `n${++count}`;
+
+export async function readyTask({ lead }) {
+  return (await lead.ok.post("/tasks", taskOnSecrets(freshName()))).id;
+}
+
+/** Held by the caller if it is a member, and otherwise by another. */
+export async function heldTask(world, caller) {
+  const task = await readyTask(world);
+  const { body } = await caller.in("main").post(`/tasks/${task}/claim`, {});
+  const { lease } = body.lease ? body : await world.keeper.ok.post(`/tasks/${task}/claim`, {});
+  return { path: { task }, body: { token: lease.token } };
+}
+
+async function offeredTask(world) {
+  const { path, body } = await heldTask(world, world.callers.keeper);
+  const offer = { ...body, to: ["*"], summary: "Yours", references: ["vault/a", "customer"] };
+  await world.keeper.ok.post(`/tasks/${path.task}/handoff`, offer);
+  return { path };
+}
+
+async function pendingProposal({ keeper }) {
+  const { id } = await keeper.ok.post("/proposals", { ops: hiddenOps("proposal") });
+  return { path: { proposal: id } };
+}
+
+async function spareWorkflow({ callers }) {
+  const id = freshName();
+  await callers.lead.ok.post("/v1/workflows", { id, labels: [id], ops: [write("shared/a", 1)] });
+  return id;
+}
+
+async function spareField({ lead }) {
+  const path = `open/${freshName()}`;
+  await lead.ok.put(`/fields/${path}`, { value: { steps: 1 } });
+  return path;
+}
+
+async function spareMemory({ root }) {
+  const { id } = await root.ok.post("/v1/memories", { scope: "project", text: "Spare" });
+  return { path: { memoryId: id } };
+}
+
+async function spareQuota({ root }) {
+  const name = freshName();
+  await root.ok.put(`/v1/quotas/${name}`, { limit: 1, windowSeconds: 1 });
+  return { path: { name } };
+}
+
+const onReadyTask = async (world) => ({ path: { task: await readyTask(world) } });
+const onSpareField = async (world) => ({ path: { path: await spareField(world) } });
+const onSpareWorkflow = async (world) => ({ path: { id: await spareWorkflow(world) } });
+const onNewField = () => ({ path: { path: `open/${freshName()}` } });
+const withNewId = () => ({ body: { id: freshName() } });
+const grant = { agent: "member", pattern: "open/**", access: "read" };
+
+/** What a route needs beyond its example, by operation id. Each can be used again and leaves the world standing. */
+export const recipes = {
+  createWorkflow: withNewId,
+  purgeWorkflow: onSpareWorkflow,
+  purgeWorkflows: async (world) => ({ query: { label: await spareWorkflow(world) } }),
+  setWorkflowStatus: onSpareWorkflow,
+  putSpec: async (world) => ({ ...(await onSpareWorkflow(world)), body: { ifVersion: 1 } }),
+  putField: onNewField,
+  writeField: onNewField,
+  patchField: onSpareField,
+  deleteField: onSpareField,
+  listItems: () => ({ path: { path: "customers" } }),
+  commit: () => ({ body: { ops: [write("findings", 1)] } }),
+  createTask: withNewId,
+  editTask: onReadyTask,
+  cancelTask: onReadyTask,
+  claimTask: onReadyTask,
+  async reopenTask(world) {
+    const task = await readyTask(world);
+    await world.lead.ok.post(`/tasks/${task}/cancel`, {});
+    return { path: { task } };
+  },
+  claimNextTask: (world) => readyTask(world).then(() => ({ body: { waitSeconds: 0 } })),
+  heartbeatTask: heldTask,
+  async completeTask(world, caller) {
+    const { path, body } = await heldTask(world, caller);
+    return { path, body: { ...body, ops: [write("findings", 1)] } };
+  },
+  failTask: heldTask,
+  releaseTask: heldTask,
+  async offerHandoff(world, caller) {
+    const { path, body } = await heldTask(world, caller);
+    return { path, body: { ...body, to: ["*"] } };
+  },
+  acceptHandoff: offeredTask,
+  declineHandoff: offeredTask,
+  async settleBudget({ keeper }) {
+    const made = await keeper.ok.post("/budgets/usd/reserve", { amount: 1 });
+    return { body: { reservation: made.reservation?.id ?? made.reservation ?? made.id } };
+  },
+  putQuota: spareQuota,
+  deleteQuota: spareQuota,
+  blockQuota: spareQuota,
+  requestApproval: () => ({ body: { id: freshName(), approvers: ["*"], ops: [write("findings", 1)] } }),
+  async decideApproval({ keeper }) {
+    const request = { id: freshName(), title: "Go", approvers: ["*"], ops: hiddenOps("approval") };
+    return { path: { approval: (await keeper.ok.post("/approvals", request)).id ?? request.id } };
+  },
+  sendMessage: () => ({ body: { to: ["keeper"] } }),
+  updateMemory: spareMemory,
+  forgetMemory: spareMemory,
+  forgetScope: () => ({ query: { scope: "user:other" } }),
+  promoteField: () => ({ body: { path: "customer" } }),
+  createProposal: () => ({ body: { ops: [write("vault/list", 1)] } }),
+  acceptProposal: pendingProposal,
+  rejectProposal: pendingProposal,
+  withdrawProposal: pendingProposal,
+  grantAccess: () => ({ body: grant }),
+  async revokeGrant({ lead }) {
+    await lead.ok.post("/grants", { ...grant, ttlSeconds: 60 });
+    return { body: grant };
+  },
+  createCheckpoint: () => ({ body: { name: freshName() } }),
+  restoreWorkflow: () => ({ body: { prefix: "customer" } }),
+  async compactList({ lead }) {
+    const { seq } = await lead.ok.post("/fields/findings", { value: [1, 2] });
+    return { body: { path: "findings", throughSeq: seq } };
+  },
+  forkWorkflow: withNewId,
+  eraseField: async (world) => ({ body: { path: await spareField(world) } }),
+  putArtifact: () => ({ path: { name: freshName() } }),
+  validateArtifact: async ({ lead }) => ({
+    body: { version: (await lead.ok.get("/artifacts/report")).version },
+  }),
+  callMcp: () => ({ header: { accept: "application/json, text/event-stream" } }),
+  async revokeToken({ root }) {
+    return { path: { tokenId: (await root.ok.post("/v1/tokens", { agent: "spare" })).id } };
+  },
+  async importWorkflow(world) {
+    const { text } = await world.root.in(await spareWorkflow(world)).get("/export");
+    return { query: { id: freshName() }, body: text };
+  },
+};

@@ -1,7 +1,6 @@
 import openapiTS, { astToString } from "openapi-typescript";
 
-const HEADER = `/* eslint-disable */
-// Generated from the OpenAPI document by \`npm run openapi\`. Do not edit.
+const HEADER = `// Generated from the OpenAPI document by \`npm run openapi\`. Do not edit.
 
 `;
 

@@ -1,4 +1,3 @@
-/* eslint-disable */
 // Generated from the OpenAPI document by `npm run openapi`. Do not edit.
 
 export interface paths {

@@ -99,7 +99,8 @@ export class Shelf {
     const commit = (): Promise<{ seq: number } | undefined> =>
       this.workflow.commit(ops, { reads }).catch((error: unknown) => {
         if (isStateboardError(error) && error.problem?.opIndex !== undefined) throw error;
-        return unlessFound(error);
+        unlessFound(error);
+        return undefined;
       });
     const committed = (await commit()) ?? (await this.#create().then(commit));
     if (committed) return committed;

@@ -5,7 +5,8 @@ async function textsToEmbed(index: IndexConfig, put: PutOperation): Promise<stri
   let found: string[] = [];
   const embedDocuments = (texts: string[]): Promise<number[][]> =>
     Promise.resolve((found = texts).map(() => [0]));
-  const embeddings = { embedDocuments } as IndexConfig["embeddings"];
+  const embeddings = Object.create(index.embeddings) as IndexConfig["embeddings"];
+  embeddings.embedDocuments = embedDocuments;
   await new InMemoryStore({ index: { ...index, embeddings } }).batch([{ ...put, namespace: ["probe"] }]);
   return found;
 }

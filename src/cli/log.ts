@@ -45,13 +45,12 @@ export function entryLines({ seq, at, agent, actedBy, reason, ops }: Entry): str
 }
 
 export function operationText(operation: object): string {
-  const { op, path, name, task, id, approval, proposal, status, value, added } = operation as Record<
+  const { op, path, name, task, id, approval, proposal, status, value } = operation as Record<
     string,
     unknown
   >;
   const words = [op, path ?? name ?? id ?? approval ?? proposal ?? task, status]
     .filter((word) => typeof word === "string")
     .join(" ");
-  if (added !== undefined) return `${words} += ${briefJson(added)}`;
-  return value === undefined ? words : `${words} = ${briefJson(value)}`;
+  return value === undefined ? words : `${words} ${briefJson(value)}`;
 }

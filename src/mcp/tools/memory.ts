@@ -18,7 +18,8 @@ export const memoryTools = [
     },
     async run({ scope, ...memory }, api) {
       scope ??= `agent:${(await api.send<{ agent: string }>("GET /v1/whoami")).agent}`;
-      return { ...(await api.send<object>("POST /v1/memories", { body: { scope, ...memory } })), scope };
+      const stored: object = await api.send("POST /v1/memories", { body: { scope, ...memory } });
+      return { ...stored, scope };
     },
   }),
   defineTool({

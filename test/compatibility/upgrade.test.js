@@ -1,0 +1,48 @@
+import { readFileSync, readdirSync } from "node:fs";
+import { copyFile, mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { migrate, openDatabase } from "../../src/store/database/index.js";
+import { freshDatabase, silentLog } from "../support/databases.js";
+import { callerWith } from "../support/http.js";
+import { projectRoot } from "../support/process.js";
+import { FIXTURES, answerTo } from "./stored.js";
+import { expectWhole, withServer } from "./support.js";
+
+/** What an export leaves behind, or what an import adds to. */
+const NOT_EXPORTED = /\/(refusals|forks)$/;
+
+describe.each(readdirSync(FIXTURES))("what version %s stored", (version) => {
+  const read = (name) => readFileSync(join(FIXTURES, version, name), "utf8");
+  const recorded = JSON.parse(read("answers.json"));
+
+  test("in its database migrates, and reads as it did", async ({ onTestFinished }) => {
+    const { target, drop } = await freshDatabase({ migrated: false });
+    const folder = await mkdtemp(join(tmpdir(), "stateboard-migrations-"));
+    onTestFinished(() => Promise.all([drop(), rm(folder, { recursive: true })]));
+    for (const name of recorded.migrations)
+      await copyFile(join(projectRoot, "migrations", `${name}.sql`), join(folder, `${name}.sql`));
+    const database = await openDatabase(target, silentLog);
+    try {
+      await migrate(database, folder);
+      await database.transaction((session) => session.query(read("data.sql")));
+    } finally {
+      await database.close();
+    }
+    await withServer(target, (server) => expectWhole(server, recorded));
+  });
+
+  test("in an export file imports, and reads as it did", async ({ onTestFinished }) => {
+    const { target, drop } = await freshDatabase();
+    onTestFinished(drop);
+    await withServer(target, async (server) => {
+      const root = callerWith(server);
+      await root.ok.post("/v1/imports", read("export.ndjson"));
+      for (const [url, answer] of Object.entries(recorded.answers)) {
+        if (!url.startsWith("workflows/main/") || NOT_EXPORTED.test(url)) continue;
+        expect({ answer: await answerTo(root, `/v1/${url}`) }, url).toMatchObject({ answer });
+      }
+    });
+  });
+});

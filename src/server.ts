@@ -53,7 +53,8 @@ export async function createServer(options: ServerOptions = {}): Promise<Server>
   let closed: Promise<void> | undefined;
   const close = (): Promise<void> => (closed ??= app.close().then(() => store.close()));
   try {
-    await app.listen({ host, port });
+    // With the default backlog of 511, a burst of connections would be dropped before it could be queued or refused.
+    await app.listen({ host, port, backlog: 4096 });
   } catch (error) {
     await close();
     throw explainListenFailure(error, host, port);

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { request } from "node:http";
 import { connect } from "node:net";
 import { describe, expect, test } from "vitest";
 import { feedLimits } from "../../src/store/feed/limits.js";
@@ -11,7 +12,13 @@ const times = (count, make) => Promise.all(Array.from({ length: count }, (_, ind
 
 test("1,000 small writes at once from one token all succeed", async () => {
   const lead = await board.workflow(LIST);
-  await times(1000, (value) => lead.ok.post("/fields/list", { value }));
+  // Unlike fetch, it never gives up on connecting, however slow the machine is.
+  const statuses = await times(1000, async (value) => {
+    const sent = request(`${lead.base}/fields/list`, { method: "POST", headers: lead.headers, agent: false });
+    const [response] = await once(sent.end(JSON.stringify({ value })), "response");
+    return response.resume().statusCode;
+  });
+  expect(new Set(statuses)).toEqual(new Set([200]));
   expect(new Set((await lead.ok.get("/fields/list")).value).size).toBe(1000);
 });
 

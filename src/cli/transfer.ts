@@ -29,7 +29,8 @@ export function exportCommand(): Command {
           );
       } finally {
         progress.stop();
-        if (!response.body?.locked) await response.body?.cancel();
+        // An unread reply would keep the process alive. One that has already broken refuses to be cancelled.
+        await response.body?.cancel().catch(() => undefined);
       }
       if (file === "-") return;
       const { bytes } = progress;

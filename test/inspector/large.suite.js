@@ -1,8 +1,10 @@
 import { beforeAll, expect, test } from "vitest";
+
+import { Store } from "../../src/store/store.js";
 import { press, shows, useInspector } from "./browser.js";
 
 const { board, open } = useInspector();
-const [COMMITS, TASKS, AT_ONCE] = [10_000, 500, 50];
+const [COMMITS, TASKS, SLOTS, AT_ONCE] = [10_000, 500, 50, 1000];
 const upTo = (count) => Array.from({ length: count }, (_, index) => index);
 let lead;
 
@@ -13,13 +15,23 @@ beforeAll(async () => {
     dependsOn: n < 25 ? [] : [`task-${n - 25}`, `task-${n - 25 - (n % 5)}`].slice(0, n % 5 ? 2 : 1),
   }));
   lead = await board.workflow({ ops });
-  for (const round of upTo(COMMITS / AT_ONCE)) {
-    await Promise.all(
-      upTo(AT_ONCE).map((n) =>
-        lead.as(`worker-${n % 8}`).ok.put(`/fields/agents/worker-${n % 8}/slot-${n}`, { value: round }),
-      ),
-    );
-  }
+  // Straight through the store, since 10,000 requests take minutes on a busy machine.
+  await board.restart({}, async () => {
+    const { database, auditKeys, logger: log, clock } = board.options;
+    const store = await Store.open({ database, auditKeys, log, clock });
+    const write = (number) => {
+      const [agent, slot] = [`worker-${(number % SLOTS) % 8}`, number % SLOTS];
+      const ops = [{ op: "write", path: `agents/${agent}/slot-${slot}`, value: Math.floor(number / SLOTS) }];
+      return store.pipeline.commit({
+        workflow: lead.id,
+        actor: { project: "default", agent, admin: false },
+        request: { ops },
+      });
+    };
+    for (const round of upTo(COMMITS / AT_ONCE))
+      await Promise.all(upTo(AT_ONCE).map((n) => write(round * AT_ONCE + n)));
+    await store.close();
+  });
 }, 900_000);
 
 test("a run of 10,000 commits and 500 tasks is browsed without loading its log", async () => {

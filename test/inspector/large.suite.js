@@ -56,7 +56,8 @@ test("a run of 10,000 commits and 500 tasks is browsed without loading its log",
   await page.getByRole("link", { name: "State", exact: true }).click();
   await page.getByRole("slider").fill("5001");
   await page.getByRole("link", { name: "#5001 worker" }).waitFor();
-  await page.getByRole("row").filter({ hasText: "slot-49" }).getByText("99", { exact: true }).waitFor();
+  const slot = page.getByRole("row").filter({ has: page.getByRole("link", { name: "slot-49" }) });
+  await slot.getByText("99", { exact: true }).waitFor();
 
   expect(await page.locator(".mark").count()).toBe(60);
   const loaded = (await Promise.all(pagesOfLog)).flatMap(({ items }) => items);

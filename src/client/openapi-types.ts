@@ -65,6 +65,54 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/workflows/{id}/rights": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["getRights"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/access": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["getAccessTable"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflows/{id}/rules/{path}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["getFieldRule"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/purges": {
         parameters: {
             query?: never;
@@ -1345,6 +1393,38 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/metrics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["getMetrics"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/mcp": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["callMcp"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/imports": {
         parameters: {
             query?: never;
@@ -1441,6 +1521,32 @@ export interface components {
             ifVersions?: {
                 [key: string]: number;
             };
+        };
+        AccessCell: {
+            /** @description Which of the pattern's paths: `all`, those whose `{agent}` is its `own` name, or those of a `{task}` `held` by it. Empty means none. */
+            read: ("all" | "own" | "held")[];
+            /** @description Which of the pattern's paths: `all`, those whose `{agent}` is its `own` name, or those of a `{task}` `held` by it. Empty means none. */
+            write: ("all" | "own" | "held")[];
+            /** @description Which of the pattern's paths: `all`, those whose `{agent}` is its `own` name, or those of a `{task}` `held` by it. Empty means none. */
+            propose: ("all" | "own" | "held")[];
+            /** @description Parts of a value that it reads can be masked. */
+            redacted: boolean;
+        };
+        AccessTable: {
+            patterns: {
+                pattern: string;
+                description?: string;
+                reducer: string;
+                onConflict: string;
+            }[];
+            items: {
+                /** @description A name, or a key of the spec's `agents` that ends in `*`. */
+                agent: string;
+                roles: string[];
+                /** @description In the order of `patterns`. */
+                access: components["schemas"]["AccessCell"][];
+            }[];
+            next: string | null;
         };
         AcknowledgeMessageReply: {
             id: string;
@@ -1902,8 +2008,6 @@ export interface components {
             /** @description Why, for whoever reads the audit log. */
             reason?: string;
             correlationId?: string;
-            /** @description The receipt of the context view that the agent acted on. */
-            receipt?: string;
         };
         ClaimTaskReply: {
             task: components["schemas"]["Task"];
@@ -2844,7 +2948,7 @@ export interface components {
             /** @description The receipt of the context view that the agent acted on. */
             receipt?: string;
         };
-        /** @description Removes a field and forgets every value that it has held in this workflow. For admins. Only the route `…/erase` also reaches forks. */
+        /** @description Removes a field and forgets every value that it has held, here and in forks. For admins. */
         EraseOperation: {
             /** @constant */
             op: "erase";
@@ -2853,6 +2957,8 @@ export interface components {
              * @example shared/plan
              */
             path: string;
+            /** @description Leave the field in forks, and list them as `surviving`. */
+            keepForks?: boolean;
         };
         Explanation: {
             commit: components["schemas"]["AuditEntry"];
@@ -3464,6 +3570,10 @@ export interface components {
             /** @description The latest offer. */
             handoff?: components["schemas"]["Handoff"];
         };
+        /** @description A JSON-RPC message of the Model Context Protocol. */
+        McpMessage: unknown;
+        /** @description A JSON-RPC reply, as an event or as plain JSON, by the protocol's revision. */
+        McpReply: string;
         Member: {
             roles?: string[];
             maxPriority?: number;
@@ -3586,6 +3696,7 @@ export interface components {
             task?: string;
             correlationId?: string;
         };
+        Metrics: string;
         NewToken: {
             id: string;
             agent: string;
@@ -4511,6 +4622,28 @@ export interface components {
             /** @enum {string} */
             access: "read" | "write";
         };
+        Rights: {
+            agent: string;
+            roles: string[];
+            /** @description May set the status and read refusals. */
+            coordinator: boolean;
+            /** @description May change the spec, restore and fork. */
+            creator: boolean;
+            /** @description May create, edit, cancel and reopen tasks. */
+            taskManager: boolean;
+        };
+        RuleInForce: {
+            pattern: string;
+            description?: string;
+            reducer: string;
+            onConflict: string;
+            /** @description With `{agent}` filled in, and `{task}` as `holder:TASK`. */
+            read: string[];
+            /** @description With `{agent}` filled in, and `{task}` as `holder:TASK`. */
+            write: string[];
+            /** @description With `{agent}` filled in, and `{task}` as `holder:TASK`. */
+            propose: string[];
+        };
         SearchMemoriesRequest: {
             /** @description A question or some words, with no syntax. */
             query?: string;
@@ -5384,7 +5517,7 @@ export interface components {
             budgets: components["schemas"]["Budget"][];
             needsAttention: boolean;
             /** @description What a person may want to look at. Empty once it is closed. */
-            attention: ("guardRail" | "approvals" | "handoffs" | "failedTasks" | "stuckTasks" | "escalatedTasks" | "staleTasks")[];
+            attention: ("guardRail" | "approvals" | "proposals" | "handoffs" | "failedTasks" | "stuckTasks" | "escalatedTasks" | "staleTasks")[];
             /** @description Up to 20 blocked tasks, the stuck ones first. Not in listings. */
             blockers?: components["schemas"]["BlockedTask"][];
         };
@@ -5899,6 +6032,141 @@ export interface operations {
                      *     }
                      */
                     "application/json": components["schemas"]["SpecWritten"];
+                };
+            };
+        };
+    };
+    getRights: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Read your roles in a workflow, and what they let you do */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "agent": "lead",
+                     *       "roles": [
+                     *         "coordinator"
+                     *       ],
+                     *       "coordinator": true,
+                     *       "creator": true,
+                     *       "taskManager": true
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Rights"];
+                };
+            };
+        };
+    };
+    getAccessTable: {
+        parameters: {
+            query?: {
+                /** @description A page holds at most 1000 items, and fewer when they are large. */
+                limit?: number;
+                /** @description The previous page's `next`. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List what each member may do at each field pattern */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "patterns": [
+                     *         {
+                     *           "pattern": "agents/{agent}/**",
+                     *           "reducer": "replace",
+                     *           "onConflict": "reject"
+                     *         }
+                     *       ],
+                     *       "items": [
+                     *         {
+                     *           "agent": "writer",
+                     *           "roles": [],
+                     *           "access": [
+                     *             {
+                     *               "read": [
+                     *                 "own"
+                     *               ],
+                     *               "write": [
+                     *                 "own"
+                     *               ],
+                     *               "propose": [],
+                     *               "redacted": false
+                     *             }
+                     *           ]
+                     *         }
+                     *       ],
+                     *       "next": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["AccessTable"];
+                };
+            };
+        };
+    };
+    getFieldRule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+                /**
+                 * @description A slash-separated field path.
+                 * @example shared/plan
+                 */
+                path: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Read the rule in force at a path: who reads it, and who writes it */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "pattern": "agents/{agent}/**",
+                     *       "reducer": "replace",
+                     *       "onConflict": "reject",
+                     *       "read": [
+                     *         "writer",
+                     *         "role:coordinator"
+                     *       ],
+                     *       "write": [
+                     *         "writer"
+                     *       ],
+                     *       "propose": []
+                     *     }
+                     */
+                    "application/json": components["schemas"]["RuleInForce"];
                 };
             };
         };
@@ -10895,6 +11163,75 @@ export interface operations {
                      */
                     "application/json": components["schemas"]["Ok"];
                 };
+            };
+        };
+    };
+    getMetrics: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Read this server's metrics in the Prometheus text format */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example # TYPE stateboard_commits_total counter
+                     *     stateboard_commits_total 42
+                     */
+                    "text/plain": components["schemas"]["Metrics"];
+                };
+            };
+        };
+    };
+    callMcp: {
+        parameters: {
+            query?: {
+                /** @description The workflow of a tool call that names none. */
+                workflow?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "jsonrpc": "2.0",
+                 *       "id": 1,
+                 *       "method": "tools/list"
+                 *     }
+                 */
+                "application/json": components["schemas"]["McpMessage"];
+            };
+        };
+        responses: {
+            /** @description Speak the Model Context Protocol, over Streamable HTTP */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example event: message
+                     *     data: {"jsonrpc":"2.0","id":1,"result":{"tools":[]}}
+                     */
+                    "text/event-stream": components["schemas"]["McpReply"];
+                };
+            };
+            /** @description The notification was taken. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
         };
     };

@@ -16,4 +16,7 @@ export const nestedOperations = z
       return anyOperation;
     }),
   )
-  .max(limits.operationsPerCommit, `has more than ${limits.operationsPerCommit} operations; split the commit`);
+  .max(
+    limits.operationsPerCommit,
+    `has more than ${limits.operationsPerCommit} operations; split the commit`,
+  );

@@ -90,3 +90,8 @@ class WrongSettings(BoardCase):
         self.assert_line(errors.Unreachable, f"Cannot reach Stateboard at {proxy.url} ", proxy.url)
         for url in ["", "postgres://me:secret@127.0.0.1/db", "http://127.0.0.1:port", "http://[::1"]:
             self.assert_line(errors.InvalidRequest, "must look like", url)
+
+    def test_json_that_is_no_list_gives_one_line(self):
+        proxy, workflow = self.proxied()
+        proxy.faults.append((200, {}, b'{"items": []}'))
+        self.assertRaisesRegex(errors.BadReply, "^http.*with a list.*$", workflow.tasks().all)

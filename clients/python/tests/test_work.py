@@ -65,6 +65,16 @@ class Working(BoardCase):
         task = self.work(lambda _: "done", workflow)
         self.assertEqual((task["result"], task["attempt"]), ("done", 1))
 
+    def test_finished_work_outlasts_an_outage_longer_than_the_retries(self):
+        proxy, workflow = self.proxied(retry_seconds=0)
+
+        def handler(_):
+            proxy.faults += [(503, {}, b"down"), "drop"]
+            return "done"
+
+        task = self.work(handler, workflow)
+        self.assertEqual((task["result"], task["attempt"], self.heard), ("done", 1, []))
+
     def test_heartbeats_move_the_lease_while_the_handler_blocks(self):
         def handler(job):
             while self.workflow.task("a")["leaseExpiresAt"] == job.lease["expiresAt"]:

@@ -5,6 +5,7 @@ from typing import Any, Generic, TypeVar
 from ._pool import BLOCK_BYTES
 from ._request import Content, Members, members
 from ._transport import Transport
+from .errors import BadReply
 
 Item = TypeVar("Item")
 
@@ -62,7 +63,15 @@ class Caller:
         self, route: str, *, params: Members | None = None, query: Members | None = None
     ) -> Listing[Any]:
         """Every item of a list. `limit` is the size of a page."""
-        return Listing(lambda cursor: self.call(route, params=params, query={**(query or {}), **cursor}))
+
+        def fetch(cursor: Members) -> Any:
+            page = self.call(route, params=params, query={**(query or {}), **cursor})
+            if isinstance(page, dict) and page.keys() >= {"items", "next"}:
+                return page
+            url = self._transport.settings.url
+            raise BadReply(f"{url} did not answer {route} with a list. Check the URL and the route.")
+
+        return Listing(fetch)
 
     def stream(
         self,

@@ -1,10 +1,12 @@
+import itertools
 import threading
 import time
+import uuid
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ._request import members
-from ._timing import Signal
+from ._timing import Signal, backoff_seconds
 from .errors import LeaseLost, StateboardError, Stopped
 from .replies import Lease, Task
 
@@ -85,9 +87,9 @@ class Attempt:
             job.check()
             result = handler(job)
             if job._release is None:
-                self._post("complete", {"result": result, "ops": job._ops})
+                self._deliver("complete", {"result": result, "ops": job._ops})
             else:
-                self._post("release", job._release)
+                self._deliver("release", job._release)
         except Exception as error:
             if job._lost or isinstance(error, LeaseLost):
                 report(job._lost or error)
@@ -104,14 +106,31 @@ class Attempt:
             give_up("release")
             raise
 
-    def _post(self, verb: str, body: Mapping[str, Any], signal: Signal | None = None) -> None:
+    def _deliver(self, verb: str, body: Mapping[str, Any]) -> None:
+        """Finished work outlasts an outage for as long as one lease, under one key."""
+        key, deadline = str(uuid.uuid4()), time.monotonic() + self._lease_seconds
+        for failures in itertools.count():
+            try:
+                self._post(verb, body, key=key)
+                return
+            except StateboardError as error:
+                seconds = (error.retry_after_seconds or 0) + backoff_seconds(failures)
+                late = self._job.cancelled.is_set() or time.monotonic() + seconds > deadline
+                if late or not error.transient:
+                    raise
+            self._job.cancelled.wait(seconds)
+
+    def _post(
+        self, verb: str, body: Mapping[str, Any], signal: Signal | None = None, key: str | None = None
+    ) -> None:
         transport = self._transport
         if verb == "heartbeat":
             # One hung connection must not use up the whole lease.
             seconds = max(self._lease_seconds / 3, SHORTEST_HEARTBEAT_TIMEOUT_SECONDS)
             transport = transport.with_timeout(min(seconds, transport.settings.timeout_seconds))
         route = "POST /v1/workflows/{id}/tasks/{task}/" + verb
-        transport.json(route, signal, params=self._params, body={**body, "token": self._token})
+        sent = {**body, "token": self._token}
+        transport.json(route, signal, params=self._params, body=sent, idempotency_key=key)
 
     def _keep_lease(self, finished: Signal) -> None:
         """Cancels the job once the lease is known, or must be presumed, to have ended."""

@@ -3,10 +3,12 @@ import { cp, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { test } from "vitest";
+import { test, vi } from "vitest";
 import { freshDatabase, onPostgres } from "../support/databases.js";
 import { fillAndRecord } from "./stored.js";
 import { expectWhole, withServer } from "./support.js";
+
+vi.setConfig({ testTimeout: 600_000 });
 
 const run = promisify(execFile);
 

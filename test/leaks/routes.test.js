@@ -43,7 +43,7 @@ test.each(operations)(
       const fitting = await fittingRequest(world, operation, caller);
       const isRead = operation.method === "GET";
       // The foreigner is an admin of its own project, whose marks it must leave standing.
-      const varies = isRead ? !["admin", "root"].includes(name) : ![...TRUSTED, "foreigner"].includes(name);
+      const varies = isRead ? name !== "root" : ![...TRUSTED, "foreigner"].includes(name);
       const changes = varies ? variations(operation).filter(keepsWorld(operation, name)) : [];
       const first = await send(caller, operation, fitting);
       const others = changes.map((change) => send(caller, operation, changed(fitting, change)));

@@ -1,6 +1,6 @@
 import { StateboardError, isStateboardError, isTransient } from "./errors.js";
 import type { Schemas } from "./routes.js";
-import { after, pause } from "./timing.js";
+import { after, backoffSeconds, pause } from "./timing.js";
 import type { TaskHandler, WorkOptions } from "./work.js";
 import type { Operation, Workflow } from "./workflow.js";
 
@@ -19,6 +19,8 @@ export interface Job extends Omit<Claim, "workflow"> {
 
 interface Terms {
   readonly leaseSeconds: number;
+  /** The workflow with a short timeout, for heartbeats. */
+  readonly renewals: Workflow;
   readonly controller: AbortController;
   readonly onError: WorkOptions["onError"];
 }
@@ -44,16 +46,19 @@ export async function runJob(
     stage: (...ops) => plan.ops.push(...ops),
     release: (options = {}) => (plan.release = options),
   };
-  const release = (options?: object): Promise<unknown> =>
-    workflow.call("POST W/tasks/{task}/release", { params, body: { ...options, token } });
+  const release = (options?: object, idempotencyKey?: string): Promise<unknown> =>
+    workflow.call("POST W/tasks/{task}/release", { params, body: { ...options, token }, idempotencyKey });
 
   const finished = new AbortController();
-  const renewing = keepLease(claim, workflow, terms, finished.signal);
+  const renewing = keepLease(claim, terms, finished.signal);
   try {
     const result = await handler(job);
-    if (plan.release) await release(plan.release);
-    else
-      await workflow.call("POST W/tasks/{task}/complete", { params, body: { token, result, ops: plan.ops } });
+    const body = { token, result, ops: plan.ops };
+    await deliver(terms, (idempotencyKey) =>
+      plan.release
+        ? release(plan.release, idempotencyKey)
+        : workflow.call("POST W/tasks/{task}/complete", { params, body, idempotencyKey }),
+    );
   } catch (error) {
     const lost = [signal.reason, error].find((each) => isStateboardError(each, "lease_lost"));
     const report = (failure: unknown): void => onError?.(failure, job);
@@ -71,6 +76,23 @@ export async function runJob(
   }
 }
 
+/** Finished work outlasts an outage for as long as one lease, under one key. */
+async function deliver(terms: Terms, send: (idempotencyKey: string) => Promise<unknown>): Promise<unknown> {
+  const { signal } = terms.controller;
+  const idempotencyKey = crypto.randomUUID();
+  const deadline = performance.now() + terms.leaseSeconds * 1000;
+  for (let failures = 0; ; failures += 1) {
+    try {
+      return await send(idempotencyKey);
+    } catch (error) {
+      if (!isTransient(error)) throw error;
+      const seconds = (error.retryAfterSeconds ?? 0) + backoffSeconds(failures);
+      if (signal.aborted || performance.now() + seconds * 1000 > deadline) throw error;
+      await pause(seconds, signal);
+    }
+  }
+}
+
 function failureOf(error: unknown): Schemas["TaskFailure"] {
   const message = (error instanceof Error ? error.message : String(error)) || "The handler failed.";
   const retryable = (error as { retryable?: unknown } | null | undefined)?.retryable !== false;
@@ -78,8 +100,8 @@ function failureOf(error: unknown): Schemas["TaskFailure"] {
 }
 
 /** Renews until `signal`, and aborts the handler once the lease is known, or must be presumed, to have ended. */
-async function keepLease(claim: Claim, workflow: Workflow, terms: Terms, signal: AbortSignal): Promise<void> {
-  const { leaseSeconds, controller } = terms;
+async function keepLease(claim: Claim, terms: Terms, signal: AbortSignal): Promise<void> {
+  const { leaseSeconds, renewals, controller } = terms;
   const lose = (cause?: unknown): void => {
     const message = `The lease on task ${JSON.stringify(claim.task.id)} has ended. Stop working on it.`;
     controller.abort(new StateboardError("lease_lost", message, { cause }));
@@ -90,7 +112,7 @@ async function keepLease(claim: Claim, workflow: Workflow, terms: Terms, signal:
     await pause(leaseSeconds / 3, signal);
     try {
       const sent = performance.now();
-      await workflow.call("POST W/tasks/{task}/heartbeat", parts);
+      await renewals.call("POST W/tasks/{task}/heartbeat", parts);
       cancelExpiry();
       cancelExpiry = after(leaseSeconds - (performance.now() - sent) / 1000, lose);
     } catch (error) {

@@ -59,6 +59,6 @@ export class Stateboard extends Caller<Route> {
 
   /** Claims tasks in any workflow and runs `handler` on each. */
   work(handler: TaskHandler, options: WorkOptions = {}): Promise<void> {
-    return work(this.transport, (id) => this.workflow(id), handler, options);
+    return work(this.transport, (transport, id) => new Workflow(transport, id), handler, options);
   }
 }

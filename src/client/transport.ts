@@ -6,7 +6,14 @@ import type { Settings } from "./settings.js";
 import { after, backoffSeconds, onAbort, pause } from "./timing.js";
 
 /** Failures that come before any byte is sent. */
-const NEVER_SENT = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|CONNECT_TIMEOUT|CERT|SSL|TLS|UNABLE_TO|HPE_|bad port/;
+const NEVER_SENT = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|CONNECT_TIMEOUT|bad port/;
+/** Failures that mean a wrong URL at first, but later may be a reply that was damaged on its way. */
+const WRONG_PROTOCOL = /CERT|SSL|TLS|UNABLE_TO|HPE_/;
+
+interface Page {
+  readonly items: unknown[];
+  readonly next: string | null;
+}
 
 /** Sends requests, and sends them again where that is safe. */
 export class Transport {
@@ -32,6 +39,11 @@ export class Transport {
       { ...this.settings, headers: { ...this.settings.headers, ...headers } },
       this.#contact,
     );
+  }
+
+  withTimeoutAtMost(seconds: number): Transport {
+    const timeoutSeconds = Math.min(seconds, this.settings.timeoutSeconds);
+    return new Transport({ ...this.settings, timeoutSeconds }, this.#contact);
   }
 
   /** The reply is read within the attempt, so one that breaks off is asked for again. */
@@ -63,7 +75,11 @@ export class Transport {
   async *list(route: string, parts: RequestParts = {}): AsyncGenerator<unknown, void> {
     let query = parts.query;
     for (;;) {
-      const page = (await this.json(route, { ...parts, query })) as { items: unknown[]; next: string | null };
+      const page = (await this.json(route, { ...parts, query })) as Partial<Page> | null | undefined;
+      if (!page?.items || page.next === undefined) {
+        const message = `${this.settings.url} did not answer ${route} with a list. Check the URL and the route.`;
+        throw new StateboardError("bad_reply", message);
+      }
       yield* page.items;
       if (page.next === null) return;
       query = { ...query, cursor: page.next };
@@ -105,7 +121,9 @@ export class Transport {
         const error =
           cause instanceof StateboardError ? (cause as StateboardError) : unreachable(this.settings, cause);
         if (!isTransient(error)) throw error as StateboardError;
-        const neverSent = error.code === "unreachable" && NEVER_SENT.test(error.message);
+        const neverSent =
+          error.code === "unreachable" &&
+          (NEVER_SENT.test(error.message) || (!this.hasAnswered && WRONG_PROTOCOL.test(error.message)));
         unsettled ||= error.problem ? error.problem.outcomeUnknown === true : !neverSent;
         deadline ??= performance.now() + this.settings.retrySeconds * 1000;
         const seconds = (error.retryAfterSeconds ?? 0) + backoffSeconds(failures);

@@ -1,12 +1,12 @@
 import { createParser } from "eventsource-parser";
 import { isStateboardError, isTransient } from "./errors.js";
-import { badReply } from "./failures.js";
+import { badReply, unreachable } from "./failures.js";
 import type { Schemas } from "./routes.js";
 import { after as afterSeconds, backoffSeconds, onAbort, pause } from "./timing.js";
 import type { Transport } from "./transport.js";
 
 export interface WatchOptions {
-  /** Starts after this `seq`; by default at the first entry. */
+  /** Starts after this `seq`; by default at the first entry. "now" is when the loop starts. */
   readonly after?: number | "now" | undefined;
   readonly prefix?: string | undefined;
   /** Ends the loop, without an error. */
@@ -39,7 +39,8 @@ export async function* watch(
       }
     } catch (error) {
       if (signal?.aborted) return;
-      if (isStateboardError(error) && !(isTransient(error) && transport.hasAnswered)) throw error;
+      if (!isTransient(error) || !transport.hasAnswered) throw error;
+      await pause(error.retryAfterSeconds ?? 0, signal);
     }
     await pause(backoffSeconds(failures), signal);
   }
@@ -52,11 +53,13 @@ async function* connection(
 ): AsyncGenerator<Entry, void> {
   const socket = new AbortController();
   const hangUp = (): void => {
-    socket.abort();
+    socket.abort(new Error(`no reply in ${SILENCE_SECONDS} s`));
   };
   const stopListening = onAbort(signal, hangUp);
   const unlessSilent = <Result>(pending: Promise<Result>): Promise<Result> =>
-    pending.finally(afterSeconds(SILENCE_SECONDS, hangUp));
+    pending.finally(afterSeconds(SILENCE_SECONDS, hangUp)).catch((cause: unknown) => {
+      throw isStateboardError(cause) ? cause : unreachable(transport.settings, cause);
+    });
   try {
     const parts = { params: { id }, query: { after, prefix }, signal: socket.signal };
     const response = await unlessSilent(transport.raw("GET /v1/workflows/{id}/watch", parts));

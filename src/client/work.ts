@@ -25,10 +25,11 @@ export interface WorkOptions {
 }
 
 const POLL_SECONDS = 30;
+const SHORTEST_HEARTBEAT_TIMEOUT_SECONDS = 5;
 
 export async function work(
   transport: Transport,
-  open: (id: string) => Workflow,
+  open: (transport: Transport, id: string) => Workflow,
   handler: TaskHandler,
   options: WorkOptions,
 ): Promise<void> {
@@ -62,10 +63,12 @@ export async function work(
   function start(claim: Claim): void {
     const controller = new AbortController();
     if (stopped()) controller.abort();
-    const handle = agents ? open(claim.workflow).as(claim.agent) : open(claim.workflow);
-    const done = runJob(claim, handle, handler, { leaseSeconds, controller, onError }).finally(() =>
-      running.delete(done),
-    );
+    const handleOn = (line: Transport): Workflow =>
+      agents ? open(line, claim.workflow).as(claim.agent) : open(line, claim.workflow);
+    // One hung connection must not use up the whole lease.
+    const brief = transport.withTimeoutAtMost(Math.max(leaseSeconds / 3, SHORTEST_HEARTBEAT_TIMEOUT_SECONDS));
+    const terms = { leaseSeconds, renewals: handleOn(brief), controller, onError };
+    const done = runJob(claim, handleOn(transport), handler, terms).finally(() => running.delete(done));
     running.set(done, controller);
   }
 

@@ -98,9 +98,9 @@ export class Workflow extends Caller<WorkflowRoute> {
     change: (current: Value | undefined) => Value | Promise<Value>,
     { attempts = 50, ...options }: UpdateOptions = {},
   ): Promise<Written & { value: Value }> {
-    const { signal } = options;
+    const { signal, headers } = options;
     for (let attempt = 1; ; attempt += 1) {
-      const current = await this.get<Value>(path, { signal }).catch(unlessFound);
+      const current = await this.get<Value>(path, { signal, headers }).catch(unlessFound);
       const value = await change(current?.value);
       if (value === undefined) throw invalid("The function given to update() must return the new value.");
       try {
@@ -174,7 +174,7 @@ export class Workflow extends Caller<WorkflowRoute> {
 
   /** Claims this workflow's tasks and runs `handler` on each. */
   work(handler: TaskHandler, options: Omit<WorkOptions, "workflow"> = {}): Promise<void> {
-    return work(this.transport, (id) => new Workflow(this.transport, id), handler, {
+    return work(this.transport, (transport, id) => new Workflow(transport, id), handler, {
       ...options,
       workflow: this.id,
     });

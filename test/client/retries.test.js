@@ -104,3 +104,15 @@ test("a URL and token work as people paste them", async () => {
   for (const url of [`${board.url}/`, ` ${board.url}/v1/ `, board.url.replace("http://", "")])
     expect(await clientAt(url, { token }).whoami()).toMatchObject({ agent: "lead" });
 });
+
+test("a write whose reply is garbled is in doubt", async () => {
+  const garbled = (response) => response.socket.end("garbled\r\n\r\n");
+  const { flaky } = await behindProxy(board, inTurn(/log/, garbled), { retrySeconds: 0 });
+  await flaky.state();
+  expect(await failure(flaky.append("log", 1))).toMatchObject({ unsettledKey: expect.any(String) });
+});
+
+test.each(['{"items": []}', "{}", "null"])("a list that is answered with %s gives one line", async (text) => {
+  const other = await listen((_request, response) => response.end(text));
+  await expect(clientAt(other.url).workflows().all()).rejects.toThrow(/^http.*with a list.*$/);
+});

@@ -38,3 +38,15 @@ test("a signal ends a watch quietly, and a purge with the reason", async () => {
   await workflow.call("DELETE W");
   expect(await failure(purged.next())).toMatchObject({ code: "not_found" });
 });
+
+test("an error of the reader's or the codec's ends a watch, and is not taken for an outage", async () => {
+  const workflow = await clientAt(board.url).createWorkflow();
+  const events = workflow.watch();
+  await events.next();
+  await expect(events.throw(new Error("enough"))).rejects.toThrow("enough");
+
+  const json = { stringify: JSON.stringify, parse: () => JSON.parse("{") };
+  await expect(clientAt(board.url, { json }).workflow(workflow.id).watch().next()).rejects.toThrow(
+    SyntaxError,
+  );
+});

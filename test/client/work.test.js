@@ -116,3 +116,13 @@ test("a handler can split its task and go on once the parts are done", async () 
   await workflow.work(handler, { untilIdle });
   expect((await workflow.task("whole")).result).toBe("whole part done");
 });
+
+test("finished work outlasts an outage that is longer than a request's retries", async () => {
+  const down = (response) => response.writeHead(503).end();
+  const { direct, flaky } = await behindProxy(board, inTurn(/complete/, down, "drop"), { retrySeconds: 0 });
+  await direct.createTask({ id: "a" });
+  const errors = [];
+  await flaky.work(() => "done", { untilIdle, onError: (error) => errors.push(error) });
+  expect(await direct.task("a")).toMatchObject({ status: "completed", attempt: 1, result: "done" });
+  expect(errors).toEqual([]);
+});

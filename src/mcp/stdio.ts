@@ -1,4 +1,3 @@
-import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { parseJson } from "../kernel/json/parse.js";
@@ -19,8 +18,20 @@ export function serveOverStdio(connection: Connection, onerror: (error: Error) =
   serveStdio(() => buildMcpServer(connection), { transport, onerror });
 }
 
+/** Not `readline`, which from Node 24 also ends a line at U+2028 and U+2029. A JSON string may hold those. */
+async function* inputLines(): AsyncGenerator<string> {
+  let unfinished = "";
+  for await (const piece of process.stdin.setEncoding("utf8") as AsyncIterable<string>) {
+    const [first = "", ...others] = piece.split("\n");
+    const lines = [unfinished + first, ...others];
+    unfinished = lines.pop() ?? "";
+    yield* lines;
+  }
+  yield unfinished;
+}
+
 async function* sealedLines(): AsyncGenerator<string> {
-  for await (const line of createInterface({ input: process.stdin, crlfDelay: Infinity })) {
+  for await (const line of inputLines()) {
     if (line.trim() === "") continue;
     try {
       yield `${sealArguments(parseJson(line, MESSAGE_DEPTH))}\n`;

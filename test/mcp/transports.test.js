@@ -49,6 +49,14 @@ test("numbers keep their digits on the way in over stdio, which outlives a broke
   expect((await lead.get("/fields/shared/a")).text).toContain(EXACT);
 });
 
+test("a long text with Unicode line separators stays one message over stdio", async () => {
+  const lead = await board.workflow();
+  const { ok } = await connect(lead, { revision: "2025-11-25", over: "stdio" });
+  const value = "a\u2028🌊\u2029".repeat(20_000);
+  await ok("write", { path: "shared/a", value });
+  expect((await lead.ok.get("/fields/shared/a")).value).toBe(value);
+});
+
 test("a token is needed, a foreign Origin is refused, and there is no session to GET", async () => {
   const post = (headers) =>
     board.admin.post("/mcp", { jsonrpc: "2.0", id: 1, method: "tools/list" }, { ...ACCEPT, ...headers });

@@ -72,7 +72,8 @@ export class Api {
   async fetch(path: string, init: RequestInit = {}): Promise<Response> {
     const { token, project, agent, onUnauthenticated } = this.caller;
     const headers = new Headers(init.headers);
-    headers.set("authorization", `Bearer ${token}`);
+    // A link that was cut short with "…" then gets the server's 401, which leads back to the sign-in form.
+    headers.set("authorization", `Bearer ${token.replace(/[^ -~]/g, "?")}`);
     if (init.body) headers.set("content-type", "application/json");
     if (project) headers.set("stateboard-project", headerName(project));
     if (agent) headers.set("stateboard-agent", headerName(agent));

@@ -4,12 +4,16 @@ import { nearest } from "./nearest.js";
 import { Refusal, quote } from "./refusal.js";
 
 const ISSUES_SHOWN = 5;
+/** A larger input is told only its first fault: listing a million of them would hold up the server. */
+const SMALL_INPUT_VALUES = 20_000;
+const FIRST_ISSUE = { error: explainIssue, abortEarly: true };
 
 /** Checks a request's envelope; `where` names it in the message ("body", "query"). */
 export function parseInput<Output>(schema: z.ZodType<Output>, input: unknown, where: string): Output {
-  const parsed = schema.safeParse(input);
+  const parsed = schema.safeParse(input, FIRST_ISSUE);
   if (parsed.success) return parsed.data;
-  const { issues } = schema.safeParse(input, { error: explainIssue }).error ?? parsed.error;
+  const { issues } =
+    (isSmall(input) && schema.safeParse(input, { error: explainIssue }).error) || parsed.error;
   // A misspelt member is usually why a required one is missing, so it comes first.
   const ordered = issues.toSorted(
     (a, b) => +(b.code === "unrecognized_keys") - +(a.code === "unrecognized_keys"),
@@ -24,6 +28,15 @@ export function parseInput<Output>(schema: z.ZodType<Output>, input: unknown, wh
     `${detail.join("; ")}.`,
     member === "ops" && typeof index === "number" ? { opIndex: index } : {},
   );
+}
+
+function isSmall(input: unknown): boolean {
+  const values = [input];
+  for (const value of values) {
+    if (typeof value !== "object" || value === null) continue;
+    for (const member of Object.values(value)) if (values.push(member) > SMALL_INPUT_VALUES) return false;
+  }
+  return true;
 }
 
 function describeIssue(issue: z.core.$ZodIssue, where: string): string {

@@ -49,11 +49,14 @@ export function dictionary<Value>(
 ): z.ZodType<Record<string, Value>> {
   const key = checkedString((text) => (text === PROTO_STAND_IN ? undefined : keyProblem(text)));
   return z.preprocess(
-    (input) => (isJsonObject(input) ? renameKey(input, "__proto__", PROTO_STAND_IN) : input),
-    z
-      .record(key, value)
-      .refine((entries) => Object.keys(entries).length <= maxEntries, `has more than ${maxEntries} entries`)
-      .overwrite((entries) => renameKey(entries, PROTO_STAND_IN, "__proto__")),
+    (input, context) => {
+      if (!isJsonObject(input)) return input;
+      // Counted first, so that an oversized object costs no check of its entries.
+      if (Object.keys(input).length <= maxEntries) return renameKey(input, "__proto__", PROTO_STAND_IN);
+      context.issues.push({ code: "custom", message: `has more than ${maxEntries} entries`, input });
+      return {};
+    },
+    z.record(key, value).overwrite((entries) => renameKey(entries, PROTO_STAND_IN, "__proto__")),
   );
 }
 

@@ -35,6 +35,7 @@ import {
   type Listed,
   type Page,
   type PageRequest,
+  cursorNumber,
   cursorText,
   decodeCursor,
   stateAt,
@@ -235,6 +236,10 @@ export const grantSchema = z.object(grantShape).meta({
   ],
 });
 
-export async function listGrants(state: Records): Promise<Page<z.infer<typeof grantSchema>>> {
-  return { items: (await grantsOf(state)).map(describeGrant), next: null };
+export async function listGrants(
+  state: Records,
+  { cursor, limit }: PageRequest,
+): Promise<Page<z.infer<typeof grantSchema>>> {
+  const listed = (await grantsOf(state)).map((grant, position) => ({ item: describeGrant(grant), position }));
+  return takePage(listed.slice((decodeCursor(cursor, cursorNumber) ?? -1) + 1), limit);
 }

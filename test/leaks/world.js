@@ -130,7 +130,7 @@ async function plantFields(lead, keeper) {
   });
   await lead.ok.post("/checkpoints", { name: "start" });
   await keeper.ok.delete(`/fields/vault/gone?reason=${reason}`);
-  await lead.ok.post("/restore", { checkpoint: "start", prefix: "vault" });
+  await lead.ok.post("/restore", { checkpoint: "start", prefix: "vault", reason });
   await keeper.ok.post("/compact", { path: "vault/list", throughSeq: 3, summary: secret("item"), reason });
   // Both are refused: one is queued, and the other leaves a refusal that describes the value.
   await lead.put("/fields/vault/queue", { value: secret("proposal"), ifVersion: 1, reason });

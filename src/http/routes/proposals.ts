@@ -136,10 +136,10 @@ export const proposalRoutes = [
     operationId: "listGrants",
     tag,
     summary: "List the live grants",
-    query: atQuery,
+    query: { ...atQuery, ...pageQuery },
     reply: pageSchema("GrantPage", grantSchema),
     handle: ({ store, reader, query }) =>
-      store.readPinned(reader, (reading) => listGrants(stateAt(reading, query.at))),
+      store.readPinned(reader, (reading) => listGrants(stateAt(reading, query.at), query)),
   }),
   operationRoute(revokeGrant, {
     url: `${WORKFLOW}/grants/revoke`,

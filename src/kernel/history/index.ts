@@ -14,7 +14,12 @@ export const historyFeature: Feature = {
   reactions: [startRetention],
   presenters: [
     presenter(Checkpoint, ({ key, meta }) => ({ name: key, ...meta })),
-    presenter(Restoration, ({ meta }) => ({ toSeq: meta?.at, checkpoint: meta?.checkpoint })),
+    // Marked as a consequence, so that restoring only hidden fields does not show the reason.
+    presenter(Restoration, ({ meta }) => ({
+      toSeq: meta?.at,
+      checkpoint: meta?.checkpoint,
+      automatic: true,
+    })),
     presenter(Origin, ({ meta }) => meta && { origin: describeOrigin(meta) }),
     // Where the field still had a value, its removal shows the erase.
     presenter(Erasure, async ({ key: path }, viewer) =>

@@ -10092,6 +10092,10 @@ export interface operations {
             query?: {
                 /** @description Answer as of this `seq`. */
                 at?: number;
+                /** @description A page holds at most 1000 items, and fewer when they are large. */
+                limit?: number;
+                /** @description The previous page's `next`. */
+                cursor?: string;
             };
             header?: never;
             path: {

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { type Query, queryText } from "../api/api.js";
 
 /** All that is on screen is in the fragment, so a link shares it and the server never sees it. */
@@ -18,7 +18,8 @@ function read(): void {
 /** For the root component, which redraws all others. `beforeRead` may clean the address first. */
 export function useRouter(beforeRead: () => void): void {
   const [, setAddress] = useState(() => (read(), current.href));
-  useEffect(() => {
+  // A plain effect waits for the first paint, and would miss an address that changes before it.
+  useLayoutEffect(() => {
     redraw = () => {
       setAddress(current.href);
     };

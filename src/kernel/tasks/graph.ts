@@ -10,7 +10,8 @@ type Edges = Map<string, readonly string[]>;
 /** Runs when all of a commit's operations have applied, so that its tasks may name each other in any order. */
 export async function checkGraph(draft: Draft): Promise<void> {
   const plans = [...draft.ledger.changes.values()].filter(({ kind, after }) => kind === TaskPlan && after);
-  const [dependencies, parents]: [Edges, Edges] = [new Map(), new Map()];
+  const dependencies: Edges = new Map();
+  const parents: Edges = new Map();
   for (const { key: id } of plans) {
     const { dependsOn } = await planOf(draft.state, id);
     const parent = (await draft.state.get(Task, id))?.meta.parent;

@@ -3,7 +3,6 @@ import { type HeldLease, Lease, requireLease } from "../access/lease.js";
 import type { Draft } from "../commit/draft.js";
 import { defineOperation } from "../commit/operation.js";
 import { endStep } from "../guard-rails/steps.js";
-import type { Json } from "../json/index.js";
 import { limits } from "../limits.js";
 import { Refusal, quote } from "../refusal.js";
 import * as schemas from "../schemas.js";
@@ -91,7 +90,7 @@ export const failTask = defineOperation({
   async apply(draft, input) {
     const { meta } = await requireHolder(draft, input);
     const { retryable = true, ...report } = input.error;
-    await failAttempt(draft, input.task, meta, { cause: "failed", retryable, report: report as Json });
+    await failAttempt(draft, input.task, meta, { cause: "failed", retryable, report });
     return taskReply(draft, input.task);
   },
 });

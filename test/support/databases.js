@@ -62,10 +62,15 @@ function migratedPostgres() {
 }
 
 async function dropDatabase(admin, name) {
-  // FORCE fails on autovacuum's session unless we are a superuser; a plain drop cancels it.
-  await admin
-    .query(`DROP DATABASE IF EXISTS ${name} WITH (FORCE)`)
-    .catch(() => admin.query(`DROP DATABASE IF EXISTS ${name}`));
+  // Unless we are a superuser, FORCE fails while autovacuum is there. A plain drop cancels autovacuum, but fails
+  // on a pooler's idle connections. So the two take turns.
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await admin.query(`DROP DATABASE IF EXISTS ${name}${attempt % 2 ? " WITH (FORCE)" : ""}`);
+    } catch (error) {
+      if (attempt === 9) throw error;
+    }
+  }
 }
 
 /** Runs `work` on a connection to the cluster's own database. */

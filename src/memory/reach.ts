@@ -5,6 +5,7 @@ import { Refusal, quote } from "../kernel/refusal.js";
 import { lentScopes, workflowTopics } from "../kernel/workflow/records.js";
 import { type MemoryRow, findMemory } from "../store/memories/rows.js";
 import { projectLinks } from "../store/reading/project-links.js";
+import { unlessGone } from "../store/reading/unless-gone.js";
 import type { Reader, Store } from "../store/store.js";
 import { memoryNotFound } from "./write.js";
 
@@ -19,12 +20,9 @@ export function scopesInWorkflow({ actor, workflow }: Access): string[] {
 async function canReach(store: Store, asker: Asker, scope: string): Promise<boolean> {
   if (holdsScope(asker.actor, scope)) return true;
   for await (const workflow of possibleLenders(store, asker.actor, scope)) {
-    const lends = await store
-      .readPinned({ ...asker, workflow }, ({ access }) => lentScopes(access.workflow).includes(scope))
-      .catch((error: unknown) => {
-        if (error instanceof Refusal && error.code === "not_found") return false;
-        throw error;
-      });
+    const lends = await unlessGone(
+      store.readPinned({ ...asker, workflow }, ({ access }) => lentScopes(access.workflow).includes(scope)),
+    );
     if (lends) return true;
   }
   return false;

@@ -16,7 +16,7 @@ import {
   decodeCursor,
   takePage,
 } from "./page.js";
-import { unlessGone } from "./workflows.js";
+import { unlessGone } from "../store/reading/unless-gone.js";
 
 export const attentionKind = z.enum(["approval", "proposal", "handoff"]);
 

@@ -6,7 +6,8 @@ import { ONLY } from "../kernel/state/records.js";
 import { projectLinks } from "../store/reading/project-links.js";
 import type { Reading, Store } from "../store/store.js";
 import { type Listed, cursorNumber, cursorText, decodeCursor } from "./page.js";
-import { unlessGone, workflowSchema } from "./workflows.js";
+import { unlessGone } from "../store/reading/unless-gone.js";
+import { workflowSchema } from "./workflows.js";
 
 export const forkSchema = workflowSchema
   .pick({ id: true, seq: true, status: true })

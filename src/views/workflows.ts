@@ -4,7 +4,6 @@ import { ATTENTION_TOPIC } from "../kernel/attention.js";
 import type { Loosely } from "../kernel/commit/operation.js";
 import { limits } from "../kernel/limits.js";
 import { Origin, describeOrigin, originSchema } from "../kernel/history/origin.js";
-import { Refusal } from "../kernel/refusal.js";
 import * as schemas from "../kernel/schemas.js";
 import { ONLY } from "../kernel/state/records.js";
 import { type Snapshot, collect } from "../kernel/state/snapshot.js";
@@ -13,6 +12,7 @@ import { StatusNote, type WorkflowStatus, workflowTopics } from "../kernel/workf
 import { labelsSchema } from "../kernel/workflow/spec-schema.js";
 import { workflowStatus } from "../kernel/workflow/status.js";
 import { type ProjectLink, projectLinks } from "../store/reading/project-links.js";
+import { unlessGone } from "../store/reading/unless-gone.js";
 import type { Reading, Store } from "../store/store.js";
 import {
   type Listed,
@@ -154,14 +154,6 @@ export async function* findWorkflows<Item>(
     for (const listed of await Promise.all(described)) if (listed) yield listed;
     if (recent.length < links.length) return;
   }
-}
-
-/** Undefined for a workflow that the actor is no member of, or that has just been purged. */
-export function unlessGone<Result>(read: Promise<Result>): Promise<Result | undefined> {
-  return read.catch((error: unknown) => {
-    if (error instanceof Refusal && error.code === "not_found") return undefined;
-    throw error;
-  });
 }
 
 export async function listWorkflows(

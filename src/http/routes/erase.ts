@@ -7,7 +7,7 @@ import { FORK_SEQ } from "../../kernel/history/fork-rules.js";
 import * as schemas from "../../kernel/schemas.js";
 import type { Store } from "../../store/store.js";
 import { findForks } from "../../views/forks.js";
-import { unlessGone } from "../../views/workflows.js";
+import { unlessGone } from "../../store/reading/unless-gone.js";
 import type { Call } from "../call.js";
 import { WORKFLOW, route } from "../route.js";
 

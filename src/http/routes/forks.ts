@@ -14,7 +14,7 @@ import { randomId } from "../../store/random.js";
 import type { Reading } from "../../store/store.js";
 import { describeFork, findForks, forkSchema } from "../../views/forks.js";
 import { pageSchema, takePage } from "../../views/page.js";
-import { unlessGone } from "../../views/workflows.js";
+import { unlessGone } from "../../store/reading/unless-gone.js";
 import type { Call } from "../call.js";
 import { pageQuery } from "../query.js";
 import { WORKFLOW, route } from "../route.js";

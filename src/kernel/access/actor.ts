@@ -16,7 +16,3 @@ export interface Actor {
 export function systemActor(project: string): Actor {
   return { project, agent: SYSTEM_AGENT, admin: true };
 }
-
-export function authenticatedAgent(actor: Actor): string {
-  return actor.actedBy ?? actor.agent;
-}

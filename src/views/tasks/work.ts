@@ -5,7 +5,7 @@ import { queuesFor } from "../../kernel/tasks/queues.js";
 import { queuesOf, rankOf, taskTopics } from "../../kernel/tasks/records.js";
 import { type ProjectLink, projectLinks } from "../../store/reading/project-links.js";
 import type { Store } from "../../store/store.js";
-import { unlessGone } from "../workflows.js";
+import { unlessGone } from "../../store/reading/unless-gone.js";
 
 const OPENED_TOGETHER = 16;
 

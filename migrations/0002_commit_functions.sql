@@ -18,21 +18,25 @@ BEGIN
   WHERE wanted.kind IS NOT NULL;
 END $$;
 
--- Records as they are, or, where a request has `seq`, as they were.
+-- Records as they are, or, where a request has `seq`, as they were. A request whose `guard` is no longer the
+-- workflow's also gets a row that says `moved`.
 CREATE FUNCTION load_records(requests json)
-RETURNS TABLE (n integer, key text, version bigint, at bigint, agent text, meta text, value text)
+RETURNS TABLE (n integer, moved boolean, key text, version bigint, at bigint, agent text, meta text, value text)
 LANGUAGE plpgsql STABLE SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off AS $$
 BEGIN
   RETURN QUERY
-  SELECT q.n, q.key, r.version, r.at, r.agent, r.meta, r.value
-  FROM json_to_recordset(requests) AS q(n integer, workflow bigint, kind text, key text, seq bigint)
+  SELECT q.n, r.moved, q.key, r.version, r.at, r.agent, r.meta, r.value
+  FROM json_to_recordset(requests) AS q(n integer, workflow bigint, kind text, key text, seq bigint, guard bigint)
   CROSS JOIN LATERAL (
-    SELECT x.version, x.at, x.agent, x.meta, x.value FROM records x
+    SELECT false AS moved, x.version, x.at, x.agent, x.meta, x.value FROM records x
     WHERE q.seq IS NULL AND x.workflow = q.workflow AND x.kind = q.kind AND x.key = q.key
     UNION ALL
-    (SELECT x.seq, x.at, x.agent, x.meta, x.value FROM revisions x
+    (SELECT false, x.seq, x.at, x.agent, x.meta, x.value FROM revisions x
      WHERE q.seq IS NOT NULL AND x.workflow = q.workflow AND x.kind = q.kind AND x.key = q.key AND x.seq <= q.seq
      ORDER BY x.seq DESC LIMIT 1)
+    UNION ALL
+    SELECT true, NULL, NULL, NULL, NULL, NULL
+    WHERE q.guard IS NOT NULL AND q.guard IS DISTINCT FROM (SELECT w.guard FROM workflows w WHERE w.pk = q.workflow)
   ) r;
 END $$;
 

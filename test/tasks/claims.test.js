@@ -36,6 +36,21 @@ describe("POST /v1/claims", () => {
     expect(await drain("ada")).toEqual(["first", "second", "z", "y", "last"]);
   });
 
+  test("a server that remembers tasks as ready gives none out once another has", async () => {
+    const { lead } = await withTasks(
+      board,
+      ["a", "b", "c", "d", "e", "f"].map((id) => ({ id })),
+    );
+    const other = lead.via(await board.secondServer());
+    const claimNext = async (caller, length) => {
+      const ops = Array.from({ length }, () => ({ op: "task.claimNext" }));
+      return (await caller.ok.post("/commits", { ops })).results.map(({ task }) => task.id);
+    };
+    expect(await claimNext(other, 1)).toEqual(["a"]);
+    expect(await claimNext(lead, 3)).toEqual(["b", "c", "d"]);
+    expect(await claimNext(other, 2)).toEqual(["e", "f"]);
+  });
+
   test("finds work behind many workflows that are not the agent's", async () => {
     await Promise.all(
       Array.from({ length: 20 }, () =>

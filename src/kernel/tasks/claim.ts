@@ -45,7 +45,9 @@ export const claimNextTask = defineOperation({
   result: claimSchema.extend({ agent: z.string() }),
   async apply(draft, { leaseSeconds }) {
     requireRunning(draft);
-    for (let id; (id = await bestReadyTask(draft)) !== undefined;) {
+    const tried = new Set<string>();
+    for (let id; (id = await bestReadyTask(draft)) !== undefined; tried.add(id)) {
+      if (tried.has(id)) throw new Error(`Task ${id} is indexed as ready, and is not`);
       // An earlier operation of this commit may have undone one of its conditions.
       const meta = await refresh(draft, id);
       if (meta.status === "ready")

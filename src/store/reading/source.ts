@@ -9,11 +9,19 @@ interface RecordRequest {
   readonly key: string;
   /** Asks for the record as it was then. */
   readonly seq?: number | undefined;
+  /** Asks for the record only while the workflow still has this guard. */
+  readonly guard?: number | undefined;
 }
+
+/** Another server has written to the workflow since its head was read. */
+export class HeadMoved extends Error {}
+
+const MOVED = Symbol("moved");
+type Loaded = StateRecord | undefined | typeof MOVED;
 
 /** A session whose record lookups, from any number of workflows, share queries. */
 export class Source {
-  private readonly lookups: Batcher<RecordRequest, StateRecord | undefined>;
+  private readonly lookups: Batcher<RecordRequest, Loaded>;
 
   constructor(
     readonly session: Session,
@@ -22,18 +30,21 @@ export class Source {
     this.lookups = new Batcher((requests) => this.load(requests), { inFlight, maxWeight: 256 });
   }
 
-  record<Meta>(request: RecordRequest): Promise<StateRecord<Meta> | undefined> {
-    return this.lookups.submit(request) as Promise<StateRecord<Meta> | undefined>;
+  async record<Meta>(request: RecordRequest): Promise<StateRecord<Meta> | undefined> {
+    const loaded = await this.lookups.submit(request);
+    if (loaded === MOVED) throw new HeadMoved();
+    return loaded as StateRecord<Meta> | undefined;
   }
 
-  private async load(requests: readonly RecordRequest[]): Promise<(StateRecord | undefined)[]> {
+  private async load(requests: readonly RecordRequest[]): Promise<Loaded[]> {
     const numbered = JSON.stringify(requests.map((request, n) => ({ n, ...request })));
-    const rows = await this.session.query<LoadedRecordRow & { n: number }>(
+    const rows = await this.session.query<LoadedRecordRow & { n: number; moved: boolean }>(
       "SELECT * FROM load_records($1::json)",
       [numbered],
     );
-    const records: (StateRecord | undefined)[] = [];
-    for (const row of rows) records[row.n] = recordFromRow(row);
+    const records: Loaded[] = [];
+    for (const row of rows)
+      if (records[row.n] !== MOVED) records[row.n] = row.moved ? MOVED : recordFromRow(row);
     return records;
   }
 }

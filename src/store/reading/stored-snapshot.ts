@@ -19,12 +19,17 @@ import type { AuditRow } from "../tables.js";
 import { pagedRows, rangeCondition, rangeParams } from "./pages.js";
 import { PastRecords } from "./past-records.js";
 import { type LoadedRecordRow, recordFromRow } from "./rows.js";
-import type { Source } from "./source.js";
+import { HeadMoved, type Source } from "./source.js";
 import { type CachedTopic, LINK_PAGE, type WorkflowCache } from "./workflow-cache.js";
 
 const LARGEST_LINK_PAGE = 2048;
 
-/** A workflow's current rows. It is one consistent state inside a transaction, or if the guard holds afterwards. */
+const GUARD = "(SELECT guard FROM workflows WHERE pk = $2) AS guard";
+
+/**
+ * A workflow's current rows, as one state. Outside a transaction, `guard` makes it so: a read throws `HeadMoved`
+ * rather than mix in another server's commit, on which a rule could loop for ever.
+ */
 export class StoredSnapshot implements Snapshot {
   readonly seq: number;
   private readonly workflow: number;
@@ -32,6 +37,7 @@ export class StoredSnapshot implements Snapshot {
   constructor(
     private readonly source: Source,
     private readonly cache: WorkflowCache,
+    private readonly guard?: number,
   ) {
     this.seq = cache.head.seq;
     this.workflow = cache.head.pk;
@@ -39,13 +45,14 @@ export class StoredSnapshot implements Snapshot {
 
   get<Meta>(kind: RecordKind<Meta>, key: string): Promise<StateRecord<Meta> | undefined> {
     if (this.seq === 0) return Promise.resolve(undefined);
-    const load = () => this.source.record({ workflow: this.workflow, kind: kind.name, key });
+    const load = () =>
+      this.source.record({ workflow: this.workflow, kind: kind.name, key, guard: this.guard });
     return this.cache.record(recordId(kind.name, key), load) as Promise<StateRecord<Meta> | undefined>;
   }
 
   async *scan<Meta>(kind: RecordKind<Meta>, range: KeyRange = {}): AsyncIterable<StateRecord<Meta>> {
-    const rows = pagedRows<LoadedRecordRow>(this.source.session, {
-      text: `SELECT key, version, at, agent, meta, value FROM records
+    const rows = pagedRows<LoadedRecordRow & { guard: number }>(this.source.session, {
+      text: `SELECT key, version, at, agent, meta, value, ${GUARD} FROM records
         WHERE workflow = $2 AND kind = $3 AND ${rangeCondition("key", 4)} ORDER BY key LIMIT $1`,
       order: "key",
       bytes: "coalesce(octet_length(value), 0)",
@@ -56,10 +63,14 @@ export class StoredSnapshot implements Snapshot {
       ],
     });
     for await (const row of rows) {
+      this.requireUnmoved(row.guard);
       const record = recordFromRow<Meta>(row);
       if (this.cache.hasRoom) this.cache.remember(recordId(kind.name, row.key), record);
       if (record) yield record;
     }
+    // An empty page carries no guard, and may be empty because of another server.
+    if (this.guard !== undefined)
+      await this.source.record({ workflow: this.workflow, kind: "", key: "", guard: this.guard });
   }
 
   async *links(topic: string, range: KeyRange = {}): AsyncIterable<LinkEntry> {
@@ -74,7 +85,7 @@ export class StoredSnapshot implements Snapshot {
         ? await this.firstPage(topic, cached, range.prefix)
         : await this.loadLinks(topic, range, size);
     for (;;) {
-      yield* page.map(parseLinkEntry);
+      for (const entry of page) yield parseLinkEntry(entry);
       if (page.length < size) return;
       size = Math.min(size * 4, LARGEST_LINK_PAGE);
       page = await this.loadLinks(topic, { ...range, after: page.at(-1) }, size);
@@ -120,10 +131,17 @@ export class StoredSnapshot implements Snapshot {
   }
 
   private async loadLinks(topic: string, range: KeyRange, size: number): Promise<string[]> {
-    const rows = await this.source.session.query<{ entry: string }>(
-      `SELECT entry FROM links WHERE workflow = $2 AND topic = $3 AND ${rangeCondition("entry", 4)} ORDER BY entry LIMIT $1`,
+    const [row] = await this.source.session.query<{ guard: number | null; entries: string[] }>(
+      `SELECT ${GUARD}, to_json(ARRAY(
+         SELECT entry FROM links WHERE workflow = $2 AND topic = $3 AND ${rangeCondition("entry", 4)} ORDER BY entry LIMIT $1
+       )) AS entries`,
       [size, this.workflow, topic, ...rangeParams(range)],
     );
-    return rows.map(({ entry }) => entry);
+    this.requireUnmoved(row?.guard);
+    return row?.entries ?? [];
+  }
+
+  private requireUnmoved(guard: number | null | undefined): void {
+    if (this.guard !== undefined && guard !== this.guard) throw new HeadMoved();
   }
 }

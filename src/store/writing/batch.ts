@@ -10,7 +10,7 @@ import { DatabaseUnavailable } from "../database/index.js";
 import { type StoredReply, encodeReply, findReply, replay } from "../idempotency.js";
 import { newGuard, randomText } from "../random.js";
 import type { Head } from "../reading/head.js";
-import type { Source } from "../reading/source.js";
+import { HeadMoved, type Source } from "../reading/source.js";
 import { StoredSnapshot } from "../reading/stored-snapshot.js";
 import type { WorkflowCache } from "../reading/workflow-cache.js";
 import { refusalRow } from "../refusals.js";
@@ -27,8 +27,11 @@ export interface BatchContext {
   readonly cache: WorkflowCache;
   readonly keyring: Keyring;
   readonly now: number;
-  /** Otherwise a key is looked up only if its commit is refused; `write_batch` catches the rest. */
-  readonly lookUpKeys: boolean;
+  /**
+   * Whether the workflow's row lock is held. Without it every read checks the guard, and an idempotency key is looked
+   * up only if its commit is refused; `write_batch` catches the rest.
+   */
+  readonly locked: boolean;
 }
 
 /** Commits of one workflow, decided in order, each on top of those before it. Nothing here writes. */
@@ -46,8 +49,9 @@ export class Batch {
   private bytes = 0;
 
   constructor(private readonly context: BatchContext) {
-    this.head = context.cache.head;
-    this.state = new Overlay(new StoredSnapshot(context.source, context.cache));
+    const { source, cache, locked } = context;
+    this.head = cache.head;
+    this.state = new Overlay(new StoredSnapshot(source, cache, locked ? undefined : cache.head.guard));
     this.environment = { now: Math.max(context.now, this.head.at), randomText };
   }
 
@@ -96,10 +100,10 @@ export class Batch {
   private async outcomeOf(job: CommitJob): Promise<Outcome> {
     try {
       return {
-        committed: (await this.replayed(job, this.context.lookUpKeys)) ?? (await this.decideOnce(job)),
+        committed: (await this.replayed(job, this.context.locked)) ?? (await this.decideOnce(job)),
       };
     } catch (error) {
-      if (error instanceof DatabaseUnavailable) throw error;
+      if (error instanceof DatabaseUnavailable || error instanceof HeadMoved) throw error;
       const refusal = asRefusal(error);
       if (refusal) await this.noteRefusal(job, refusal);
       return { error };
@@ -112,7 +116,7 @@ export class Batch {
       decision = await decide(this.state, job, this.environment);
     } catch (error) {
       // A retry is often refused because of its own first attempt.
-      const earlier = this.context.lookUpKeys ? undefined : await this.replayed(job, true);
+      const earlier = this.context.locked ? undefined : await this.replayed(job, true);
       if (earlier) return earlier;
       throw error;
     }

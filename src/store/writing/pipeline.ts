@@ -135,9 +135,9 @@ export class Pipeline {
       cache = new WorkflowCache(opened.head, opened.records);
     }
     const { source, keyring } = this.context;
-    const batch = new Batch({ source, cache, keyring, now: this.context.now(), lookUpKeys: false });
+    const batch = new Batch({ source, cache, keyring, now: this.context.now(), locked: false });
     const outcomes = await batch.decide(queued).catch((error: unknown) => {
-      // Rows that another server changed while they were being read can upset a timer.
+      // Mostly `HeadMoved`. Any other fault shows again under the lock.
       if (error instanceof DatabaseUnavailable) throw error;
     });
     if (!outcomes || batch.effects.length > 0 || !(await this.writer.submit(batch.toUnit()))) {
@@ -161,7 +161,7 @@ export class Pipeline {
         cache,
         keyring,
         now: this.context.now(),
-        lookUpKeys: true,
+        locked: true,
       });
       const outcomes = await batch.decide(queued);
       const unit = batch.toUnit();

@@ -2,9 +2,13 @@ import { createReadStream } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { EXIT, Failure } from "./failure.js";
 
-/** A file's text; `-` is stdin. */
+/** `-` is stdin. */
+export function readBytes(file: string): Promise<Buffer> {
+  return buffer(file === "-" ? process.stdin : createReadStream(file));
+}
+
 export async function readText(file: string): Promise<string> {
-  const bytes = await buffer(file === "-" ? process.stdin : createReadStream(file));
+  const bytes = await readBytes(file);
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {

@@ -1,5 +1,7 @@
 import { Command } from "commander";
+import { distance } from "fastest-levenshtein";
 import { type ClientFlags, clientCommand, connect, wholeNumber } from "./connection.js";
+import { EXIT, Failure } from "./failure.js";
 import { note, print, printJson, printList, shortTime } from "./output.js";
 
 interface CreateFlags extends ClientFlags {
@@ -12,7 +14,35 @@ interface CreateFlags extends ClientFlags {
 
 const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
+/** Each subcommand, with what other programs call it. */
+const SYNONYMS = {
+  create: ["add", "mint", "new"],
+  list: ["ls", "show"],
+  revoke: ["delete", "remove", "rm"],
+  help: [],
+};
+
+/** `token AGENT` is short for `token create AGENT`, so a mistyped subcommand would mint a token. */
+function refuseLikelySubcommand(agent: string): void {
+  const word = agent.toLowerCase();
+  const letters = (text: string): string => Array.from(text).sort().join("");
+  const [meant] =
+    Object.entries<string[]>(SYNONYMS).find(
+      ([name, synonyms]) =>
+        synonyms.includes(word) || distance(word, name) <= 1 || letters(word) === letters(name),
+    ) ?? [];
+  if (meant === undefined) return;
+  throw new Failure(
+    EXIT.usage,
+    `Did you mean \`token ${meant}\`, with any flags after it? To mint a token for an agent named ${JSON.stringify(agent)}, use \`token create\`.`,
+  );
+}
+
 export function tokenCommand(): Command {
+  const token = new Command("token").description(
+    "create, list or revoke tokens; `token AGENT` is short for `token create AGENT`",
+  );
+
   const create = clientCommand("create", "mint a token for an agent, and print it")
     .argument("<agent>", "the agent's name")
     .option("--workflow <id>", "limit it to one workflow")
@@ -21,6 +51,7 @@ export function tokenCommand(): Command {
     .option("--user <pattern>", "end users whose memories it may reach; may be repeated", repeated)
     .option("--ttl-seconds <number>", "how long it lasts; for ever by default", wholeNumber)
     .action(async (agent: string, flags: CreateFlags) => {
+      if (token.args[0] !== "create") refuseLikelySubcommand(agent);
       const { project, workflow, admin, actAs, user, ttlSeconds } = flags;
       const body = { agent, project, workflow, admin, actAs, user, ttlSeconds };
       const minted = await connect(flags).call("POST /v1/tokens", { body });
@@ -53,9 +84,5 @@ export function tokenCommand(): Command {
       await (flags.json ? printJson(revoked) : print(`Revoked ${revoked.id}, a token of ${revoked.agent}.`));
     });
 
-  return new Command("token")
-    .description("create, list or revoke tokens")
-    .addCommand(create, { isDefault: true })
-    .addCommand(list)
-    .addCommand(revoke);
+  return token.addCommand(create, { isDefault: true }).addCommand(list).addCommand(revoke);
 }

@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import type { QueryOf, ReplyOf } from "../client/index.js";
 import { type ClientFlags, clientCommand, connect } from "./connection.js";
-import { readText } from "./input.js";
+import { readBytes } from "./input.js";
 import { brief, print, printJson, printList, shortTime } from "./output.js";
 
 export function workflowsCommand(): Command {
@@ -28,7 +28,7 @@ export function workflowsCommand(): Command {
     .argument("<file>", "the spec, in JSON or YAML; - is stdin")
     .action(async (file: string, flags: ClientFlags) => {
       const board = connect(flags);
-      const request = { rawBody: await readText(file), contentType: "text/plain; charset=utf-8" };
+      const request = { rawBody: await readBytes(file), contentType: "text/plain" };
       const created = (await board.send("POST /v1/workflows", request)) as ReplyOf<"POST /v1/workflows">;
       await (flags.json ? printJson(created) : print(created.id));
     });

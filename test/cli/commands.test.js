@@ -1,6 +1,9 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { cliPath, runCli, spawnProgram } from "../support/process.js";
 import { ADMIN_TOKEN, useBoard } from "../support/server.js";
+import { scratchFolder } from "./support.js";
 
 const board = useBoard();
 const env = () => ({ STATEBOARD_URL: board.url, STATEBOARD_TOKEN: ADMIN_TOKEN });
@@ -62,6 +65,40 @@ test("a token is minted alone on stdout, listed and revoked", async () => {
   expect((await cli("token", "list")).stdout).toMatch(new RegExp(`^ID +AGENT[^]*${tokenId} +ana`));
   await cli("token", "revoke", tokenId);
   expect((await ana.get("/v1/whoami")).status).toBe(401);
+});
+
+test("what looks like a subcommand of token mints nothing, unless create says so", async () => {
+  const before = await board.admin.all("/v1/tokens");
+  const slips = [
+    [["lst"], "list"],
+    [["reovke"], "revoke"],
+    [["rm"], "revoke"],
+    [["--json", "list"], "list"],
+  ];
+  expect(await Promise.all(slips.map(([args]) => cli("token", ...args)))).toMatchObject(
+    slips.map(([, meant]) => ({ code: 2, stdout: "", stderr: expect.stringContaining(`token ${meant}`) })),
+  );
+  expect(await board.admin.all("/v1/tokens")).toEqual(before);
+  expect(await json("token", "create", "lst")).toMatchObject({ agent: "lst" });
+});
+
+test("a spec file means the same as Notepad or PowerShell saves it, and another charset is named", async () => {
+  const folder = scratchFolder();
+  const text = "goal: Café\r\n";
+  const create = async (bytes, index) => {
+    writeFileSync(join(folder, `${index}.yaml`), bytes);
+    return cli("workflows", "create", join(folder, `${index}.yaml`), "--json");
+  };
+  const files = [
+    Buffer.from(`\ufeff${text}`),
+    Buffer.from(`\ufeff${text}`, "utf16le"),
+    Buffer.from(text, "latin1"),
+  ];
+  expect(await Promise.all(files.map(create))).toMatchObject([
+    { code: 0, stdout: expect.stringContaining('"Café"') },
+    { code: 0, stdout: expect.stringContaining('"Café"') },
+    { code: 2, stderr: expect.stringContaining("UTF-8") },
+  ]);
 });
 
 test("log --follow prints commits as they happen", async () => {

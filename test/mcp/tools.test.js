@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { limits } from "../../src/kernel/limits.js";
 import { useBoard } from "../support/server.js";
 import { connect } from "./support.js";
 
@@ -93,6 +94,39 @@ test("bad arguments are results that name the fix, and null stands for unset", a
   expect((await call("write", { path: "shared/b", value: [2 ** 60] })).text).toContain("may have rounded");
   const unbound = await connect(lead, { workflow: null });
   expect((await unbound.call("context")).text).toContain(`"${lead.id}"`);
+});
+
+test("a long list is read in pages, now or as it was, and a short one whole", async () => {
+  const lead = await board.workflow({ fields: { notes: { reducer: "append", read: ["lead"] } } });
+  const numbers = Array.from({ length: 70 }, (_, index) => index);
+  for (const value of [numbers.slice(0, 50), numbers.slice(50), "last"])
+    await lead.ok.post("/fields/notes", { value });
+  const { ok } = await connect(lead);
+  expect((await ok("read", { path: "notes", at: 2 })).value).toEqual(numbers.slice(0, 50));
+
+  const first = await ok("read", { path: "notes" });
+  expect(first).toMatchObject({ path: "notes", version: 4, itemCount: 71 });
+  const rest = (at) => ok("read", { path: "notes", cursor: first.next, at });
+  const valuesOf = (...pages) => pages.flatMap(({ items }) => items.map(({ value }) => value));
+  expect(valuesOf(first, await rest())).toEqual([...numbers, "last"]);
+  expect(valuesOf(first, await rest(3))).toEqual(numbers);
+  expect(await rest(3)).toMatchObject({ version: 3, next: null });
+
+  const { call } = await connect(lead.as("ana"));
+  expect(await call("read", { path: "notes", cursor: first.next })).toEqual(refusal("forbidden"));
+});
+
+test("a list of few items that is too large for one reply is read in pages too", async ({
+  onTestFinished,
+}) => {
+  const lead = await board.workflow({ fields: { notes: { reducer: "append" } } });
+  const value = "x".repeat(2000);
+  await lead.ok.post("/fields/notes", { value });
+  const real = { ...limits };
+  onTestFinished(() => void Object.assign(limits, real));
+  limits.replyBytes = 1000;
+  const { ok } = await connect(lead);
+  expect(await ok("read", { path: "notes" })).toMatchObject({ version: 2, items: [{ value }], next: null });
 });
 
 test("a message comes until it is acknowledged", async () => {

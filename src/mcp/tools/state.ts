@@ -1,4 +1,4 @@
-import type { Schemas } from "../../client/index.js";
+import { type Schemas, isStateboardError } from "../../client/index.js";
 import { stringifyJson } from "../../kernel/json/stringify.js";
 import {
   cursor,
@@ -12,7 +12,7 @@ import {
   writeOperation,
 } from "../arguments.js";
 import { mcpLimits } from "../limits.js";
-import { defineTool } from "../tool.js";
+import { type Api, defineTool } from "../tool.js";
 
 type View = { text: string; seq: number; receipt: string; omitted: { items: object[] } };
 
@@ -39,7 +39,8 @@ export const stateTools = [
   defineTool({
     name: "read",
     description:
-      "Reads one field with its version. Without `path`, lists the paths and versions of the fields that you may read.",
+      "Reads one field with its version. A long list comes as `items`, oldest first: while there is a `next`, call " +
+      "again with it as `cursor`. Without `path`, lists the paths and versions of the fields that you may read.",
     effect: "read",
     input: {
       path: fieldWrite.path.optional(),
@@ -52,7 +53,7 @@ export const stateTools = [
         ? api.send("GET W/fields", {
             query: { prefix, at, cursor, values: false, limit: mcpLimits.pageItems },
           })
-        : api.send("GET W/fields/{path}", { params: { path }, query: { at } }),
+        : readField(api, path, at, cursor),
   }),
   defineTool({
     name: "write",
@@ -78,3 +79,27 @@ export const stateTools = [
       api.send("POST W/proposals", { body: { ops: [writeOperation(write)], reason, reads, receipt } }),
   }),
 ];
+
+async function readField(api: Api, path: string, at?: number, cursor?: string): Promise<object> {
+  if (!cursor) {
+    try {
+      const field = await api.send<Schemas["Field"]>("GET W/fields/{path}", {
+        params: { path },
+        query: { at },
+      });
+      if ((field.itemCount ?? 0) <= mcpLimits.pageItems) return field;
+    } catch (error) {
+      if (!isStateboardError(error, "too_large")) throw error;
+    }
+  }
+  // Only a listing describes a field without its value. The items are then read as of that version.
+  const listing = await api.send<Schemas["FieldPage"]>("GET W/fields", {
+    query: { prefix: path, at, values: false, limit: 1 },
+  });
+  const field = listing.items.find((listed) => listed.path === path);
+  const page = await api.send("GET W/items/{path}", {
+    params: { path },
+    query: { at: field?.version ?? at, cursor, limit: mcpLimits.pageItems },
+  });
+  return { ...field, ...page };
+}

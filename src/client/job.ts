@@ -1,7 +1,7 @@
 import { StateboardError, isStateboardError, isTransient } from "./errors.js";
 import type { Schemas } from "./routes.js";
 import { after, backoffSeconds, pause } from "./timing.js";
-import type { TaskHandler, WorkOptions } from "./work.js";
+import type { TaskHandler } from "./work.js";
 import type { Operation, Workflow } from "./workflow.js";
 
 export type Claim = Schemas["ClaimNextReply"];
@@ -22,7 +22,7 @@ interface Terms {
   /** The workflow with a short timeout, for heartbeats. */
   readonly renewals: Workflow;
   readonly controller: AbortController;
-  readonly onError: WorkOptions["onError"];
+  readonly report: (error: unknown, job: Job) => Promise<void>;
 }
 
 const MESSAGE_CHARACTERS = 4000;
@@ -34,8 +34,7 @@ export async function runJob(
   handler: TaskHandler,
   terms: Terms,
 ): Promise<void> {
-  const { controller, onError } = terms;
-  const { signal } = controller;
+  const { signal } = terms.controller;
   const { token } = claim.lease;
   const params = { task: claim.task.id };
   const plan: { ops: Operation[]; release?: { waitFor?: string[] } } = { ops: [] };
@@ -61,14 +60,14 @@ export async function runJob(
     );
   } catch (error) {
     const lost = [signal.reason, error].find((each) => isStateboardError(each, "lease_lost"));
-    const report = (failure: unknown): void => onError?.(failure, job);
-    if (lost) report(lost);
+    const report = (failure: unknown): Promise<void> => terms.report(failure, job);
+    if (lost) await report(lost);
     else if (signal.aborted) await release().catch(report);
     else {
       await workflow
         .call("POST W/tasks/{task}/fail", { params, body: { token, error: failureOf(error) } })
         .catch(report);
-      report(error);
+      await report(error);
     }
   } finally {
     finished.abort();

@@ -20,8 +20,8 @@ export interface WorkOptions {
   readonly untilIdle?: boolean | undefined;
   /** Stops claiming and aborts the handlers. A task whose handler then throws is released. */
   readonly signal?: AbortSignal | undefined;
-  /** Hears of each failed attempt, lost lease and outage; none of them stops the worker. */
-  readonly onError?: ((error: unknown, job?: Job) => void) | undefined;
+  /** Hears of each failed attempt, lost lease and outage. If it throws, the worker stops and rejects with that. */
+  readonly onError?: ((error: unknown, job?: Job) => unknown) | undefined;
 }
 
 const POLL_SECONDS = 30;
@@ -38,23 +38,36 @@ export async function work(
     throw invalid("concurrency must be a whole number from 1.");
   const body = { workflow, agents, leaseSeconds, waitSeconds: untilIdle ? 0 : POLL_SECONDS };
   const running = new Map<Promise<unknown>, AbortController>();
-  const stopHandlers = (): void => {
-    for (const controller of running.values()) controller.abort();
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  const stop = (): void => {
+    for (const controller of [stopping, ...running.values()]) controller.abort();
   };
-  const stopped = (): boolean => options.signal?.aborted === true;
-  const stopListening = onAbort(options.signal, stopHandlers);
+  const stopped = (): boolean => signal.aborted;
+  const stopListening = onAbort(options.signal, stop);
+  let thrown: { error: unknown } | undefined;
+
+  /** Never rejects, since nothing awaits a job while the worker is claiming. */
+  async function report(...heard: [error: unknown, job?: Job]): Promise<void> {
+    try {
+      await onError?.(...heard);
+    } catch (error) {
+      thrown ??= { error };
+      stop();
+    }
+  }
 
   async function claimNext(): Promise<Claim | undefined> {
     // One key through an outage: a claim whose reply was lost is handed over, not left to expire.
-    const parts = { body, signal: options.signal, idempotencyKey: crypto.randomUUID() };
+    const parts = { body, signal, idempotencyKey: crypto.randomUUID() };
     for (let failures = 0; !stopped(); failures += 1) {
       try {
         return (await transport.json("POST /v1/claims", parts)) as Claim | undefined;
       } catch (error) {
         if (stopped()) break;
         if (!isTransient(error) || !transport.hasAnswered) throw error;
-        onError?.(error);
-        await pause((error.retryAfterSeconds ?? 0) + backoffSeconds(failures), options.signal);
+        await report(error);
+        await pause((error.retryAfterSeconds ?? 0) + backoffSeconds(failures), signal);
       }
     }
     return undefined;
@@ -67,7 +80,7 @@ export async function work(
       agents ? open(line, claim.workflow).as(claim.agent) : open(line, claim.workflow);
     // One hung connection must not use up the whole lease.
     const brief = transport.withTimeoutAtMost(Math.max(leaseSeconds / 3, SHORTEST_HEARTBEAT_TIMEOUT_SECONDS));
-    const terms = { leaseSeconds, renewals: handleOn(brief), controller, onError };
+    const terms = { leaseSeconds, renewals: handleOn(brief), controller, report };
     const done = runJob(claim, handleOn(transport), handler, terms).finally(() => running.delete(done));
     running.set(done, controller);
   }
@@ -84,7 +97,8 @@ export async function work(
     }
   } finally {
     stopListening();
-    stopHandlers();
+    stop();
     await Promise.all(running.keys());
   }
+  if (thrown) throw thrown.error;
 }

@@ -53,6 +53,32 @@ test("a throw or a refused result fails the attempt, for good if it is not retry
   expect(errors).toHaveLength(5);
 });
 
+test.each([
+  [
+    "throws",
+    (error) => {
+      throw error;
+    },
+  ],
+  ["rejects", (error) => Promise.reject(error)],
+])(
+  "an onError that %s ends a waiting worker with that error, and its other task is released",
+  async (_, onError) => {
+    const workflow = await withTasks({ id: "slow" }, { id: "bad", maxAttempts: 1 });
+    const broken = new Error("No tide tables");
+    const handler = async ({ task, signal }) => {
+      if (task.id === "bad") throw broken;
+      await once(signal, "abort");
+      signal.throwIfAborted();
+    };
+    await expect(workflow.work(handler, { concurrency: 3, onError })).rejects.toBe(broken);
+    expect(await workflow.tasks().all()).toMatchObject([
+      { id: "bad", status: "failed" },
+      { id: "slow", status: "ready", errors: [] },
+    ]);
+  },
+);
+
 test("lost replies to a claim and a completion cost no attempt", async () => {
   const faults = [inTurn(/claims/, "drop"), inTurn(/complete/, "drop")];
   const { direct, flaky } = await behindProxy(board, (request) => faults[0](request) ?? faults[1](request));

@@ -55,6 +55,24 @@ class Working(BoardCase):
             [error["message"] for error in task["errors"]], ["KeyError: 'topic'", "Hopeless"]
         )
 
+    def test_an_on_error_that_raises_ends_a_waiting_worker_and_gives_its_other_task_back(self):
+        self.workflow.create_task("bad", max_attempts=1)
+
+        def handler(job):
+            if job.task["id"] == "bad":
+                raise KeyError("topic")
+            job.cancelled.wait(PATIENCE)
+            job.check()
+
+        def on_error(error, _):
+            raise error
+
+        for stop in [None, threading.Event()]:
+            with self.assertRaises(KeyError):
+                self.work(handler, until_idle=False, concurrency=3, on_error=on_error, stop=stop)
+            self.assertEqual([task["status"] for task in self.workflow.tasks()], ["ready", "failed"])
+            self.workflow.call("POST W/tasks/{task}/reopen", params={"task": "bad"})
+
     def test_a_result_that_is_not_json_fails_the_task(self):
         self.assertIn("not JSON", self.work(lambda _: {1})["errors"][0]["message"])
 

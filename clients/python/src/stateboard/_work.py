@@ -73,12 +73,17 @@ class Worker(Caller):
         def run(claim: Any) -> None:
             workflow = self._open_workflow(self._transport, claim["workflow"])
             handle = workflow.as_agent(claim["agent"]) if agents else workflow
-            Attempt(claim, handle, lease_seconds).run(handler, on_error, stopping)
+            try:
+                Attempt(claim, handle, lease_seconds).run(handler, on_error, stopping)
+            except BaseException:
+                # The calling thread may be in a long poll, and would hear of it only after that.
+                stopping.set()
+                raise
 
         running: set[Future[None]] = set()
         with ThreadPoolExecutor(concurrency, "stateboard-job") as threads:
             try:
-                while not asked.is_set():
+                while not (asked.is_set() or stopping.is_set()):
                     claim = self._claim(body, stopping, on_error)
                     if claim and concurrency == 1:
                         run(claim)
@@ -93,6 +98,8 @@ class Worker(Caller):
                         future.result()
             finally:
                 stopping.set()
+        for future in running:
+            future.result()
 
     def _claim(self, body: dict[str, Any], stopping: Signal, on_error: ErrorListener) -> Any:
         # One key through an outage: a claim whose reply was lost is handed over, not left to expire.

@@ -6,6 +6,7 @@ import { ARTIFACT_PREFIX } from "../../kernel/names.js";
 import type { RecordKind, StateRecord } from "../../kernel/state/records.js";
 import { collect } from "../../kernel/state/snapshot.js";
 import { type RecentRange, recentKeys } from "../../store/reading/recent.js";
+import { inGroups } from "../groups.js";
 import { contextLimits } from "./limits.js";
 import type { Subject } from "./request.js";
 
@@ -44,7 +45,7 @@ export async function* candidates<Meta>(
     if (words.length > 0)
       sources.unshift(bestMatches(subject, readableKeys(subject, kind, { ...range, words }, wanted), words));
     for (const keys of sources) {
-      for await (const group of inGroups(keys)) {
+      for await (const group of inGroups(keys, LOADED_TOGETHER)) {
         for (const key of group) given.add(key);
         const records = await Promise.all(group.map((key) => subject.state.get(kind, key)));
         yield records.filter((record) => record !== undefined);
@@ -63,16 +64,6 @@ async function* readableKeys(
     for (const key of keys)
       if (wanted(key) && (await canReadReference(access, referenceTo(kind, key)))) yield key;
   }
-}
-
-async function* inGroups(keys: AsyncIterable<string>): AsyncIterable<string[]> {
-  let group: string[] = [];
-  for await (const key of keys) {
-    if (group.push(key) < LOADED_TOGETHER) continue;
-    yield group;
-    group = [];
-  }
-  if (group.length > 0) yield group;
 }
 
 const segmenter = new Intl.Segmenter("und", { granularity: "word" });

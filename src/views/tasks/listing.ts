@@ -14,6 +14,7 @@ import {
 } from "../../kernel/tasks/records.js";
 import { type TaskView, detailShape, outlineShape, taskExample } from "../../kernel/tasks/reply-schemas.js";
 import type { Reading } from "../../store/store.js";
+import { inGroups } from "../groups.js";
 import {
   type Listed,
   type Page,
@@ -91,12 +92,6 @@ async function* withStatus(
   const range = { after: after === undefined ? undefined : recordId("", recordId(Task.name, after)) };
   for await (const links of inGroups(state.links(taskTopics.status(status), range), TOGETHER))
     yield* await Promise.all(links.map(({ key }) => requireTask(state, key)));
-}
-
-async function* inGroups<Item>(items: AsyncIterable<Item>, size: number): AsyncIterable<Item[]> {
-  const group: Item[] = [];
-  for await (const item of items) if (group.push(item) === size) yield group.splice(0);
-  if (group.length > 0) yield group;
 }
 
 export async function listTaskErrors(

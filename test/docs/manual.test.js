@@ -19,10 +19,23 @@ test("the README lists every page of the manual", () => {
   expect(pages.filter((page) => !read("README.md").includes(`(${page})`))).toEqual([]);
 });
 
-test.each(["README.md", ...pages])("every file that %s links to exists", (page) => {
+const anchorsOf = (page) =>
+  [...read(page).matchAll(/^#+ (.*)$/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
+
+test.each(["README.md", ...pages])("every file and heading that %s links to exists", (page) => {
   const prose = read(page)
     .replace(/^```[^]*?^```/gm, "")
     .replace(/`[^`]*`/g, "");
-  const targets = [...prose.matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, target]) => target);
-  expect(targets.filter((target) => !existsSync(join(projectRoot, dirname(page), target)))).toEqual([]);
+  const isBroken = (link) => {
+    const [file, anchor] = link.split("#");
+    const target = file ? join(dirname(page), file) : page;
+    return !existsSync(join(projectRoot, target)) || (anchor && !anchorsOf(target).includes(anchor));
+  };
+  const links = [...prose.matchAll(/\]\((?!https?:)([^)]+)/g)].map(([, link]) => link);
+  expect(links.filter(isBroken)).toEqual([]);
 });

@@ -13,7 +13,7 @@ function walkThrough() {
   const script = [...readme.matchAll(/^```bash\n([^]*?)^```/gm)].map(([, block]) => block).join("\n");
   const replies = [...script.matchAll(/^# (.*)$/gm)].map(([, reply]) => {
     const pieces = reply.split("…").map((piece) => piece.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"));
-    return new RegExp(`^${pieces.join(".*")}$`);
+    return new RegExp(`^${pieces.join(".*")}\n$`);
   });
   return { script: script.replace(/^# .*$/gm, `echo '${REPLY_END}'`), replies };
 }

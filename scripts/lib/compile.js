@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { installedPath, root, run } from "./run.js";
 
 export const compiler = installedPath("typescript/bin/tsc");
+const emitter = "scripts/emit.js";
 const bundler = "scripts/bundle-inspector.js";
 const source = join(root, "src");
 const output = join(root, "dist");
@@ -20,9 +21,9 @@ function filesUnder(directory) {
 function hashInputs() {
   const sources = filesUnder(source).map((path) => join("src", path));
   const hash = createHash("sha256");
-  for (const path of ["tsconfig.json", "package-lock.json", "scripts/lib/compile.js", bundler, ...sources]) {
+  const tools = ["tsconfig.json", "package-lock.json", "scripts/lib/compile.js", emitter, bundler];
+  for (const path of [...tools, ...sources])
     hash.update(`\0${path}\0`).update(readFileSync(join(root, path)));
-  }
   return hash.digest("hex");
 }
 
@@ -36,8 +37,7 @@ export function compile() {
   console.error("Building...");
   const inputs = hashInputs();
   rmSync(stamp, { force: true });
-  // Checking types is the job of `npm run typecheck`; a user who only starts the server should not wait for it.
-  run(process.execPath, [compiler, "--noCheck"], { stdio: ["ignore", 2, 2] });
+  run(process.execPath, [emitter], { stdio: ["ignore", 2, 2] });
   removeOutputWithoutSource();
   run(process.execPath, [bundler], { stdio: ["ignore", 2, 2] });
   chmodSync(cli, 0o755);

@@ -24,6 +24,8 @@ export function buildApp(services: Services, log: FastifyBaseLogger): FastifyIns
   const app = fastify({
     loggerInstance: log,
     logController: new LogController({ disableRequestLogging: true }),
+    // A logger for each request costs more than the line that it writes, so lines carry `reqId` themselves.
+    childLoggerFactory: (logger) => logger,
     bodyLimit: limits.requestBytes,
     // Fastify's default would let a stalled upload hold its connection and buffer for ever.
     requestTimeout: REQUEST_ARRIVAL_MILLISECONDS,
@@ -62,15 +64,19 @@ export function buildApp(services: Services, log: FastifyBaseLogger): FastifyIns
   });
   // The route's pattern stands for the URL, whose path and query can hold a caller's text.
   app.addHook("onResponse", (request, reply, done) => {
-    const { method, routeOptions, identity, refusalCode: code, headers } = request;
-    const { id: workflow } = (request.params ?? {}) as { id?: string };
-    const [route, status, ms] = [routeOptions.url, reply.statusCode, Math.round(reply.elapsedTime * 10) / 10];
-    const caller = {
-      project: identity?.project,
-      agent: identity?.agent,
-      traceparent: traceparentOf(headers),
+    const line = {
+      reqId: request.id,
+      method: request.method,
+      route: request.routeOptions.url,
+      status: reply.statusCode,
+      code: request.refusalCode,
+      ms: Math.round(reply.elapsedTime * 10) / 10,
+      workflow: (request.params as { id?: string } | undefined)?.id,
+      project: request.identity?.project,
+      agent: request.identity?.agent,
+      traceparent: traceparentOf(request.headers),
     };
-    request.log.info({ method, route, status, code, ms, workflow, ...caller }, "request");
+    log.info(line, "request");
     done();
   });
 

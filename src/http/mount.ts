@@ -54,18 +54,18 @@ export function mountRoutes(app: FastifyInstance, routes: readonly Route[], serv
 
 function mount(app: FastifyInstance, definition: Route, services: Services, server: Share): void {
   const wildcard = /\*(\w+)$/.exec(definition.url)?.[1];
-  const paramsSchema = z.object(definition.params ?? {});
-  const querySchema = z.strictObject(definition.query ?? {});
+  let schemas: ReturnType<typeof compileSchemas> | undefined;
   const writes = definition.method !== "GET";
   const checksConditions = ["If-Match", "If-None-Match"].some((name) => definition.headers?.[name]);
 
   async function answer(request: FastifyRequest, reply: FastifyReply): Promise<void> {
+    schemas ??= compileSchemas(definition);
     const inUrl = request.params as Record<string, string>;
-    const params = parseInput(paramsSchema, wildcard ? { ...inUrl, [wildcard]: inUrl["*"] } : inUrl, "url");
-    const query = parseInput(querySchema, { ...(request.query as object) }, "query");
+    const params = parseInput(schemas.params, wildcard ? { ...inUrl, [wildcard]: inUrl["*"] } : inUrl, "url");
+    const query = parseInput(schemas.query, { ...(request.query as object) }, "query");
     if (writes && !checksConditions) refuseUncheckedCondition(request.headers);
     const sent = definition.streamsBody ? undefined : readBody(request, definition);
-    const body = checkBody(definition, sent);
+    const body = checkBody(definition, schemas.body, sent);
     void reply.code(definition.status ?? 200);
     const result = await definition.handle(
       new Call(services.store, request, reply, { params, query, body, sent }),
@@ -103,6 +103,15 @@ function mount(app: FastifyInstance, definition: Route, services: Services, serv
   });
 }
 
+/** At a route's first request, so that starting pays for no route. */
+function compileSchemas({ params = {}, query = {}, body }: Route) {
+  return {
+    params: z.compile(z.object(params)),
+    query: z.compile(z.strictObject(query)),
+    body: body && z.compile(body),
+  };
+}
+
 function readBody({ body, headers }: FastifyRequest, { bodyTypes }: Route): Json | undefined {
   if (!(body instanceof Buffer)) return undefined;
   if ((headers["content-encoding"] ?? "identity") !== "identity")
@@ -128,7 +137,7 @@ function readYaml(text: string): Json {
   }
 }
 
-function checkBody({ body, bodyTypes, streamsBody }: Route, sent: Json | undefined): unknown {
+function checkBody({ bodyTypes, streamsBody }: Route, body: Route["body"], sent: Json | undefined): unknown {
   if (streamsBody) return undefined;
   if (body)
     return parseInput(

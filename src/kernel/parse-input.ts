@@ -6,7 +6,8 @@ import { Refusal, quote } from "./refusal.js";
 const ISSUES_SHOWN = 5;
 /** A larger input is told only its first fault: listing a million of them would hold up the server. */
 const SMALL_INPUT_VALUES = 20_000;
-const FIRST_ISSUE = { error: explainIssue, abortEarly: true };
+// zod copies this and sets `async`, which is slow on Node 20 unless the member is there already.
+const FIRST_ISSUE = { error: explainIssue, abortEarly: true, async: false };
 
 /** Checks a request's envelope; `where` names it in the message ("body", "query"). */
 export function parseInput<Output>(schema: z.ZodType<Output>, input: unknown, where: string): Output {

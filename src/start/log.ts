@@ -17,7 +17,7 @@ export function openLog(level: string): Log {
   // Asking process.stderr for its descriptor also makes a pipe non-blocking, so no write can hang an exit.
   const { fd } = process.stderr;
   const destination = pino.destination({ fd, sync: false, maxLength: MAX_BUFFERED_BYTES, ...BATCHING });
-  const logger = pino({ level, timestamp: pino.stdTimeFunctions.isoTime }, destination);
+  const logger = pino({ level, timestamp: cachedIsoTime() }, destination);
 
   let droppedLines = 0;
   destination.on("drop", () => droppedLines++);
@@ -39,4 +39,14 @@ export function openLog(level: string): Log {
   }
 
   return { logger, finish };
+}
+
+/** The replies of one batch are logged within the same few milliseconds, and formatting a date is slow. */
+function cachedIsoTime(): () => string {
+  let [formattedAt, text] = [0, ""];
+  return () => {
+    const now = Date.now();
+    if (now !== formattedAt) [formattedAt, text] = [now, pino.stdTimeFunctions.isoTime()];
+    return text;
+  };
 }

@@ -11,7 +11,7 @@ import { decodeValue } from "../kernel/values.js";
 import { StatusNote, type WorkflowStatus, workflowTopics } from "../kernel/workflow/records.js";
 import { labelsSchema } from "../kernel/workflow/spec-schema.js";
 import { workflowStatus } from "../kernel/workflow/status.js";
-import { type ProjectLink, projectLinks } from "../store/reading/project-links.js";
+import { linkLoader, projectLinks } from "../store/reading/project-links.js";
 import { unlessGone } from "../store/reading/unless-gone.js";
 import type { Reading, Store } from "../store/store.js";
 import {
@@ -77,12 +77,12 @@ async function describeWorkflow(reading: Reading, undecided: Undecided): Promise
   const { head, state, access } = reading;
   const { id, status, creator, createdAt, closedAt, specVersion } = access.workflow;
   const { goal, labels = [] } = access.spec.source;
-  const [stored, standing] = await Promise.all([
+  const [stored, origin, standing] = await Promise.all([
     state.get(StatusNote, ONLY),
+    state.get(Origin, ONLY),
     describeStanding(reading, undecided),
   ]);
   const note = decodeValue(stored?.value) as Pick<WorkflowView, "outcome" | "reason"> | undefined;
-  const origin = await state.get(Origin, ONLY);
   const { retentionSeconds } = access.spec.source;
   return {
     id,
@@ -119,7 +119,7 @@ export interface WorkflowFilter {
 export async function* findWorkflows<Item>(
   store: Store,
   actor: Actor,
-  { status, label, since, search, cursor }: WorkflowFilter & { cursor?: string | undefined },
+  { status, label, since, search, cursor, limit = Infinity }: WorkflowFilter & Partial<PageRequest>,
   describe: (reading: Reading) => Promise<Item> | Item,
 ): AsyncIterable<Listed<Item>> {
   const after = decodeCursor(cursor, z.tuple([cursorText, cursorNumber]));
@@ -134,7 +134,9 @@ export async function* findWorkflows<Item>(
       text.toLowerCase().includes(words),
     );
 
-  for await (const links of projectLinks(store.database, actor.project, topic, { after, descending: true })) {
+  // One more than a page tells whether there is a next.
+  const range = { after, descending: true, firstPageSize: limit + 1 };
+  for await (const links of projectLinks(store.database, actor.project, topic, range)) {
     const recent = links.filter(({ sort }) => Number(sort) >= earliest);
     const described = recent
       .filter(({ workflow }) => (actor.workflow ?? workflow) === workflow)
@@ -161,15 +163,8 @@ export async function listWorkflows(
   actor: Actor,
   listing: WorkflowFilter & PageRequest,
 ): Promise<Page<WorkflowView>> {
-  const undecided = new Map<number, ProjectLink[]>();
-  for await (const links of projectLinks(store.database, actor.project, ATTENTION_TOPIC, {
-    pageSize: limits.pageItems,
-  }))
-    for (const link of links) {
-      const own = undecided.get(link.pk) ?? [];
-      if (own.length < limits.pageItems) own.push(link);
-      undecided.set(link.pk, own);
-    }
-  const describe = (reading: Reading) => describeWorkflow(reading, undecided.get(reading.head.pk) ?? []);
+  const attention = linkLoader(store.database, ATTENTION_TOPIC, limits.pageItems);
+  const describe = async (reading: Reading) =>
+    describeWorkflow(reading, await attention.submit(reading.head.pk));
   return takePage(findWorkflows(store, actor, listing, describe), listing.limit);
 }

@@ -66,8 +66,12 @@ export const claimRoutes = [
       };
       // A duplicate in flight may take the last task at any time, so the key is looked up after each search.
       const attempt = async () => (await claimBest(call, actors, workflow)) ?? earlierClaim(call);
+      // One agent in one workflow has nothing to choose between, so it need not search before it tries.
+      const [only] = actors.length === 1 ? actors : [];
       const claimed =
-        (await longPoll(call, poll, attempt)) ?? (waitSeconds ? await earlierClaim(call) : undefined);
+        (only && workflow !== undefined ? await claimIn(call, workflow, only) : undefined) ??
+        (await longPoll(call, poll, attempt)) ??
+        (waitSeconds ? await earlierClaim(call) : undefined);
       if (claimed?.results[0])
         return {
           ...(claimed.results[0] as z.infer<typeof replySchema>),

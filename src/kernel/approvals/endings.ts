@@ -3,7 +3,7 @@ import type { Draft } from "../commit/draft.js";
 import { reaction, timer } from "../commit/feature.js";
 import { movedReads } from "../commit/preconditions.js";
 import { referenceKinds, referenceTo } from "../commit/references.js";
-import { dependentsOf } from "../state/dependents.js";
+import { dependentsOf, mayHaveDependents } from "../state/dependents.js";
 import type { LinkEntry, StateRecord } from "../state/records.js";
 import { collect } from "../state/snapshot.js";
 import { Workflow, isClosed } from "../workflow/records.js";
@@ -18,19 +18,23 @@ export async function movedCause(
 }
 
 export const staleOnMovedReads = referenceKinds.map((kind) =>
-  reaction(kind, async (draft, { key }) => {
-    const reference = referenceTo(kind, key);
-    for (const { key: id, meta, value } of await linked(draft, dependentsOf(draft.state, kind.name, key))) {
-      const staleCause = await movedCause(draft, { [reference]: meta.reads[reference] ?? 0 });
-      if (staleCause)
-        await draft.put(
-          Approval,
-          id,
-          { meta: { ...meta, status: "stale", staleCause }, value },
-          "approval.stale",
-        );
-    }
-  }),
+  reaction(
+    kind,
+    async (draft, { key }) => {
+      const reference = referenceTo(kind, key);
+      for (const { key: id, meta, value } of await linked(draft, dependentsOf(draft.state, kind.name, key))) {
+        const staleCause = await movedCause(draft, { [reference]: meta.reads[reference] ?? 0 });
+        if (staleCause)
+          await draft.put(
+            Approval,
+            id,
+            { meta: { ...meta, status: "stale", staleCause }, value },
+            "approval.stale",
+          );
+      }
+    },
+    mayHaveDependents,
+  ),
 );
 
 export const expireOnTime = timer(Approval, expire);

@@ -1,5 +1,6 @@
 import { type Feature, type Viewer, presenter, reaction } from "../commit/feature.js";
 import { referenceKinds } from "../commit/references.js";
+import { mayHaveDependents } from "../state/dependents.js";
 import type { Revision } from "../state/records.js";
 import { putArtifact, validateArtifact } from "./operations.js";
 import { describeVersion } from "./reading.js";
@@ -16,7 +17,7 @@ import { spreadStaleness } from "./staleness.js";
 export const artifactsFeature: Feature = {
   kinds: [Artifact, ArtifactVersion],
   operations: [putArtifact, validateArtifact],
-  reactions: referenceKinds.map((kind) => reaction(kind, spreadStaleness)),
+  reactions: referenceKinds.map((kind) => reaction(kind, spreadStaleness, mayHaveDependents)),
   presenters: [presenter(ArtifactVersion, presentVersion)],
 };
 

@@ -1,9 +1,8 @@
 import { findAccess, workflowNotFound } from "../access/access.js";
 import { type Actor, systemActor } from "../access/actor.js";
 import { requireLease } from "../access/lease.js";
-import { features } from "../features.js";
 import { Refusal, asRefusal, quote } from "../refusal.js";
-import { DUE_TOPIC, ONLY, type RecordKind } from "../state/records.js";
+import { DUE_TOPIC, ONLY } from "../state/records.js";
 import { type Snapshot, collect } from "../state/snapshot.js";
 import { Spec, Workflow } from "../workflow/records.js";
 import { encodeSpec, specSummary } from "../workflow/spec-operations.js";
@@ -12,8 +11,7 @@ import { requireStatusAllows } from "../workflow/status.js";
 import { Diversion, Draft, type Environment, Ledger } from "./draft.js";
 import type { OperationInput } from "./operation.js";
 import { requireFreshReads, requireUnchanged } from "./preconditions.js";
-import { referencedRecord } from "./references.js";
-import { operationOf, reactionsByKind, timersByKind } from "./registry.js";
+import { finishingSteps, operationOf, reactionsByKind, timersByKind } from "./registry.js";
 import { type CommitRequest, Reason } from "./request.js";
 
 const TIMERS_PER_COMMIT = 200;
@@ -83,14 +81,6 @@ export async function decideTimers(
   return { draft, results: [] };
 }
 
-export function neededRecords({ ops, reads = {} }: CommitRequest): [RecordKind, string][] {
-  const read = Object.keys(reads).map(referencedRecord);
-  return [
-    ...ops.flatMap((input) => operationOf(input).needs?.({ ...input }) ?? []),
-    ...read.map(({ kind, key }): [RecordKind, string] => [kind, key]),
-  ];
-}
-
 export function isExclusive({ create, ops }: CommitRequest): boolean {
   return create !== undefined || ops.some((input) => operationOf(input).exclusive);
 }
@@ -98,7 +88,7 @@ export function isExclusive({ create, ops }: CommitRequest): boolean {
 async function applyOperation(draft: Draft, input: OperationInput): Promise<object> {
   const operation = operationOf(input);
   await requireStatusAllows(draft, operation);
-  return operation.apply(draft, { ...input });
+  return operation.apply(draft, input);
 }
 
 async function openDraft(before: Snapshot, submission: Submission, environment: Environment): Promise<Draft> {
@@ -154,9 +144,9 @@ async function openFirstDraft(
 async function settle(draft: Draft): Promise<void> {
   await react(draft);
   if (draft.state.seq < draft.seq) return;
-  for (const feature of features) {
-    if (!feature.finish) continue;
-    await feature.finish(draft);
+  for (const { after, run } of finishingSteps) {
+    if (!after.some(({ name }) => draft.ledger.state.pendingRecords.has(name))) continue;
+    await run(draft);
     await react(draft);
   }
   const { reason } = draft.request;
@@ -168,6 +158,7 @@ async function react(draft: Draft): Promise<void> {
   // A Map's iterator also visits entries that are added while it runs.
   for (const [id, change] of unseen) {
     unseen.delete(id);
-    for (const reaction of reactionsByKind.get(change.kind.name) ?? []) await reaction.run(draft, change);
+    for (const reaction of reactionsByKind.get(change.kind.name) ?? [])
+      if (reaction.mayApply(draft)) await reaction.run(draft, change);
   }
 }

@@ -11,8 +11,8 @@ export interface Feature {
   readonly timers?: readonly Timer[];
   readonly reactions?: readonly Reaction[];
   readonly presenters?: readonly Presenter[];
-  /** Runs once a commit's operations and reactions have settled, if it changed anything that takes a `seq`. */
-  finish?(draft: Draft): Promise<void>;
+  /** Runs once a commit's operations and reactions have settled, if it takes a `seq` and changed a kind in `after`. */
+  readonly finish?: { readonly after: readonly RecordKind[]; readonly run: (draft: Draft) => Promise<void> };
 }
 
 export interface Timer {
@@ -31,14 +31,17 @@ export function timer<Meta>(
 export interface Reaction {
   readonly kind: RecordKind;
   run(draft: Draft, change: Change): Promise<void>;
+  /** False spares a commit the cost of `run`, which would have found nothing to do. */
+  mayApply(draft: Draft): boolean;
 }
 
 /** Runs in the same commit, after its operations, for each changed record of the kind. It may change more, or refuse. */
 export function reaction<Meta>(
   kind: RecordKind<Meta>,
   run: (draft: Draft, change: Change<Meta>) => Promise<void>,
+  mayApply: Reaction["mayApply"] = () => true,
 ): Reaction {
-  return { kind, run };
+  return { kind, run, mayApply };
 }
 
 export interface Viewer {

@@ -1,10 +1,12 @@
 import { z } from "zod";
+import type { Access } from "../access/access.js";
 import type { RecordKind } from "../state/records.js";
+import type { Snapshot } from "../state/snapshot.js";
 import type { Draft } from "./draft.js";
 
-export interface OperationInput {
-  readonly op: string;
-}
+// An interface would not pass for the loose record that an operation of unknown shape takes.
+// eslint-disable-next-line @typescript-eslint/consistent-type-definitions
+export type OperationInput = { readonly op: string };
 
 /** A reply holds stored values as `RawJson`, so results are typed by their members' names alone. */
 export type Loosely<Reply> = { [Member in keyof Reply]: unknown };
@@ -24,6 +26,8 @@ export interface OperationDefinition<
   readonly exclusive?: boolean;
   /** Records worth loading with the rest of the batch. Only a hint: `apply` may read any. */
   needs?(input: z.infer<z.ZodObject<Shape>>): [RecordKind, string][];
+  /** The same hint for records that the input does not name: loads those that `count` such operations would read. */
+  readAhead?(state: Snapshot, access: Access, count: number): Promise<void>;
   apply(draft: Draft, input: z.infer<z.ZodObject<Shape>>): Promise<Loosely<z.infer<Result>>>;
 }
 

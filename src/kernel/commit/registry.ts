@@ -24,6 +24,8 @@ export const reactionsByKind: ReadonlyMap<string, Reaction[]> = new Map(
   allKinds.map(({ name }) => [name, allReactions.filter(({ kind }) => kind.name === name)]),
 );
 
+export const finishingSteps = features.flatMap(({ finish }) => finish ?? []);
+
 const operationsByName = new Map(allOperations.map((operation) => [operation.name, operation]));
 
 export function operationOf({ op }: OperationInput): Operation {

@@ -1,10 +1,11 @@
 import { type Feature, reaction } from "../commit/feature.js";
 import { referenceKinds } from "../commit/references.js";
+import { TaskTally } from "../tasks/records.js";
 import { Workflow } from "../workflow/records.js";
 import { checkGuardRails, followStatus } from "./check.js";
 import { followSpec, passDeadline } from "./deadline.js";
 import { Deadline, GuardPause } from "./records.js";
-import { noteProgress } from "./steps.js";
+import { noteProgress, watchesProgress } from "./steps.js";
 
 export const guardRailsFeature: Feature = {
   kinds: [GuardPause, Deadline],
@@ -12,7 +13,7 @@ export const guardRailsFeature: Feature = {
   reactions: [
     followSpec,
     reaction(Workflow, followStatus),
-    ...referenceKinds.map((kind) => reaction(kind, noteProgress)),
+    ...referenceKinds.map((kind) => reaction(kind, noteProgress, watchesProgress)),
   ],
-  finish: checkGuardRails,
+  finish: { after: [TaskTally, Workflow], run: checkGuardRails },
 };

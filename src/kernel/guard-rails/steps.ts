@@ -27,17 +27,20 @@ export async function startStep(draft: Draft): Promise<void> {
   });
 }
 
+export function watchesProgress({ access }: Draft): boolean {
+  return access.spec.source.stallAfterSteps !== undefined;
+}
+
 /** A step is judged as it ends, so that many workers starting at once are no stall. */
 export async function endStep(draft: Draft, { claimedSeq = 0 }: TaskMeta): Promise<void> {
-  if (draft.access.spec.source.stallAfterSteps === undefined) return;
+  if (!watchesProgress(draft)) return;
   await updateTally(draft, ({ idleSteps, changedSeq }) =>
     changedSeq >= claimedSeq ? {} : { idleSteps: idleSteps + 1 },
   );
 }
 
 export async function noteProgress(draft: Draft, change: Change): Promise<void> {
-  const watched = draft.access.spec.source.stallAfterSteps !== undefined;
-  if (!watched || draft.actor.agent === SYSTEM_AGENT || leavesAsItWas(change)) return;
+  if (draft.actor.agent === SYSTEM_AGENT || leavesAsItWas(change)) return;
   await updateTally(draft, ({ idleSteps, claimedSeq, changedSeq }) =>
     idleSteps > 0 || changedSeq < claimedSeq ? { idleSteps: 0, changedSeq: draft.seq } : {},
   );

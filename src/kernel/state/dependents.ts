@@ -11,3 +11,7 @@ export function dependsOn(kind: string, key: string): Link {
 export function dependentsOf(state: Snapshot, kind: string, key: string): AsyncIterable<LinkEntry> {
   return state.links(TOPIC, { prefix: joinKey(kind, key, "") });
 }
+
+export function mayHaveDependents({ state }: { state: Snapshot }): boolean {
+  return state.mayHaveLinks(TOPIC);
+}

@@ -86,6 +86,10 @@ export class Overlay implements Snapshot {
     return merge(stored, (link) => link.entry, changes);
   }
 
+  mayHaveLinks(topic: string): boolean {
+    return this.pendingLinks.has(topic) || this.base.mayHaveLinks(topic);
+  }
+
   async *revisions<Meta>(
     kind: RecordKind<Meta>,
     key: string,

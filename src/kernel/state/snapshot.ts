@@ -31,6 +31,8 @@ export interface Records {
 /** The kernel's only view of the world. */
 export interface Snapshot extends Records {
   links(topic: string, range?: KeyRange): AsyncIterable<LinkEntry>;
+  /** False only if the topic is known to be empty without asking the database. */
+  mayHaveLinks(topic: string): boolean;
   changesAfter(seq: number): AsyncIterable<ChangedKey>;
   at(seq: number): Records;
 }

@@ -7,8 +7,8 @@ import * as schemas from "../schemas.js";
 import { blockersOf } from "./blockers.js";
 import { grantLease, leaseSeconds } from "./grant.js";
 import { invalidTransition } from "./lookup.js";
-import { taskRecords } from "./manage.js";
-import { bestReadyTask } from "./queues.js";
+import { heldTaskRecords } from "./needs.js";
+import { bestReadyTask, loadNextTasks } from "./queues.js";
 import { type TaskMeta, assigneesOf } from "./records.js";
 import { type Claim, claimSchema } from "./reply-schemas.js";
 import { refresh } from "./transitions.js";
@@ -20,7 +20,7 @@ export const claimTask = defineOperation({
   description: "Takes a lease on a ready task, and pins the versions of its inputs.",
   input: { task: schemas.name, ...leaseInput },
   result: claimSchema,
-  needs: ({ task }) => taskRecords(task),
+  needs: ({ task }) => heldTaskRecords(task),
   async apply(draft, { task: id, leaseSeconds }) {
     const { access } = draft;
     requireRunning(draft);
@@ -43,6 +43,7 @@ export const claimNextTask = defineOperation({
     "Claims the agent's best ready task: the highest priority, then the oldest. `not_found` if it has none.",
   input: leaseInput,
   result: claimSchema.extend({ agent: z.string() }),
+  readAhead: loadNextTasks,
   async apply(draft, { leaseSeconds }) {
     requireRunning(draft);
     const tried = new Set<string>();

@@ -12,7 +12,7 @@ import * as schemas from "../schemas.js";
 import { readable, taskReply } from "./describe.js";
 import { heldShape, requireHolder } from "./holder.js";
 import { taskLimits } from "./limits.js";
-import { taskRecords } from "./manage.js";
+import { heldTaskRecords, textRecords } from "./needs.js";
 import { type TaskMeta, TaskPins } from "./records.js";
 import { taskSchema } from "./reply-schemas.js";
 import { noteOutput, spreadStaleness } from "./staleness.js";
@@ -33,7 +33,7 @@ export const completeTask = defineOperation({
   },
   result: taskSchema.extend({ results: z.array(z.looseObject({})).describe("One for each of `ops`.") }),
   allowedWhile: "paused",
-  needs: ({ task }) => taskRecords(task),
+  needs: ({ task, result }) => [...heldTaskRecords(task), ...textRecords(task, { result })],
   async apply(draft, input) {
     const { task: id, result, ops = [], acceptStale } = input;
     const claimed = await requireHolder(draft, input);

@@ -69,9 +69,12 @@ export const tasksFeature: Feature = {
     reaction(Workflow, followWorkflow),
   ],
   presenters: [presentTask],
-  async finish(draft) {
-    await checkGraph(draft);
-    await syncQueues(draft);
+  finish: {
+    after: [Task, TaskPlan],
+    async run(draft) {
+      await checkGraph(draft);
+      await syncQueues(draft);
+    },
   },
 };
 

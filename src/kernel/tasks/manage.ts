@@ -4,12 +4,12 @@ import { defineOperation } from "../commit/operation.js";
 import { versionHolds } from "../fields/conflicts.js";
 import { Refusal, quote } from "../refusal.js";
 import * as schemas from "../schemas.js";
-import type { RecordKind } from "../state/records.js";
 import { taskReply } from "./describe.js";
 import { managesTasks, metaOf, requireAllowed, requireManager, tasksDependingOn } from "./lookup.js";
+import { taskRecords, textRecords } from "./needs.js";
 import { applyPlan, planShape, withoutEscalation } from "./plan.js";
 import { isWaiting } from "./readiness.js";
-import { Task, type TaskMeta, TaskPlan, isFinished } from "./records.js";
+import { Task, type TaskMeta, isFinished } from "./records.js";
 import { taskSchema } from "./reply-schemas.js";
 import { forgetOutputs, spreadStaleness } from "./staleness.js";
 import { tallyOf } from "./tally.js";
@@ -17,13 +17,6 @@ import { withText } from "./texts.js";
 import { finished, saveTask, saveWaiting } from "./transitions.js";
 
 const addressed = { task: schemas.name, ifVersion: schemas.version.optional() };
-
-export function taskRecords(id: string): [RecordKind, string][] {
-  return [
-    [Task, id],
-    [TaskPlan, id],
-  ];
-}
 
 export const createTask = defineOperation({
   name: "task.create",
@@ -34,7 +27,7 @@ export const createTask = defineOperation({
     parent: schemas.name.optional().describe("Makes it a subtask, which the parent's holder may create."),
   },
   result: taskSchema,
-  needs: ({ id }) => taskRecords(id),
+  needs: ({ id, input, outputSchema }) => [...taskRecords(id), ...textRecords(id, { input, outputSchema })],
   async apply(draft, { id, parent, ...plan }) {
     const { state, access } = draft;
     if (

@@ -1,24 +1,20 @@
 import type { Access } from "../access/access.js";
+import { selectorsOf } from "../access/selectors.js";
 import type { Change, Draft } from "../commit/draft.js";
 import type { StateRecord } from "../state/records.js";
-import { type Records, collect, first } from "../state/snapshot.js";
+import { type Records, type Snapshot, collect, first } from "../state/snapshot.js";
 import type { WorkflowMeta } from "../workflow/records.js";
+import { heldTaskRecords } from "./needs.js";
 import { metaOf } from "./lookup.js";
 import { type QueueMeta, Task, type TaskMeta, TaskQueue, assigneesOf, taskTopics } from "./records.js";
 import { tallyOf } from "./tally.js";
+import { textOf } from "./texts.js";
 
-/** Every selector that names the agent, so that finding its work never looks at anyone else's. */
-function selectorsFor({ agent, roles }: Access): string[] {
-  const starts = Array.from({ length: agent.length + 1 }, (_, length) => agent.slice(0, length));
-  return [
-    agent,
-    ...[...roles].map((role) => `role:${role}`),
-    ...starts.filter((start) => start.isWellFormed()).map((start) => `${start}*`),
-  ];
-}
+const PREFETCHED_INPUT_CHARACTERS = 16 * 1024;
 
+/** Only those that name the agent, so that finding its work never looks at anyone else's. */
 export async function queuesFor(state: Records, access: Access): Promise<StateRecord<QueueMeta>[]> {
-  const queues = await Promise.all(selectorsFor(access).map((selector) => state.get(TaskQueue, selector)));
+  const queues = await Promise.all(selectorsOf(access).map((selector) => state.get(TaskQueue, selector)));
   return queues.filter((queue) => queue !== undefined);
 }
 
@@ -27,6 +23,23 @@ export async function bestReadyTask(draft: Draft): Promise<string | undefined> {
   const queues = await queuesFor(draft.state, draft.access);
   const heads = await Promise.all(queues.map(({ key }) => first(draft.state.links(taskTopics.ready(key)))));
   return heads.filter((head) => head !== undefined).sort((a, b) => (a.sort < b.sort ? -1 : 1))[0]?.key;
+}
+
+/** Loads what the agent's next `count` claims will read, with the task that then heads each queue. */
+export async function loadNextTasks(state: Snapshot, access: Access, count: number): Promise<void> {
+  const load = async (id: string): Promise<void> => {
+    const [task] = await Promise.all([
+      state.get(Task, id),
+      ...heldTaskRecords(id).map(([kind]) => state.get(kind, id)),
+    ]);
+    if (task && (task.meta.texts.input ?? 0) <= PREFETCHED_INPUT_CHARACTERS)
+      await textOf(state, id, task.meta, "input");
+  };
+  const queues = await queuesFor(state, access);
+  const ready = await Promise.all(
+    queues.map(({ key }) => collect(state.links(taskTopics.ready(key)), count + 1)),
+  );
+  await Promise.all(ready.flat().map(({ key }) => load(key)));
 }
 
 /** Brings up to date the queues that this commit's tasks joined or left. */

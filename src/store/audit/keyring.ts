@@ -21,6 +21,10 @@ function hmac(secret: KeyObject, text: string): Buffer {
   return createHmac("sha256", secret).update(text).digest();
 }
 
+function mac(secret: KeyObject, text: string): string {
+  return createHmac("sha256", secret).update(text).digest("base64url");
+}
+
 /** The audit keys that this server holds. The first signs; all verify. */
 export class Keyring {
   private readonly keys: readonly Key[];
@@ -53,13 +57,13 @@ export class Keyring {
   }
 
   sign(text: string): { key_id: string; mac: string } {
-    return { key_id: this.signing.id, mac: hmac(this.signing.secret, text).toString("base64url") };
+    return { key_id: this.signing.id, mac: mac(this.signing.secret, text) };
   }
 
   /** Undefined if this server lacks the key. */
   macOf(keyId: string, text: string): string | undefined {
     const key = this.find(keyId);
-    return key && hmac(key.secret, text).toString("base64url");
+    return key && mac(key.secret, text);
   }
 
   encrypt(text: string): string {

@@ -92,6 +92,10 @@ export class StoredSnapshot implements Snapshot {
     }
   }
 
+  mayHaveLinks(topic: string): boolean {
+    return this.cache.topics.get(topic)?.whole?.length !== 0;
+  }
+
   revisions<Meta>(kind: RecordKind<Meta>, key: string, range: SeqRange): AsyncIterable<Revision<Meta>> {
     return this.at(this.seq).revisions(kind, key, range);
   }

@@ -1,6 +1,7 @@
 import { findAccess } from "../../kernel/access/access.js";
-import { type Decision, decide, decideTimers, neededRecords } from "../../kernel/commit/decide.js";
+import { type Decision, decide, decideTimers } from "../../kernel/commit/decide.js";
 import type { Effect, Environment } from "../../kernel/commit/draft.js";
+import { prefetch } from "../../kernel/commit/prefetch.js";
 import { type Refusal, asRefusal } from "../../kernel/refusal.js";
 import { Overlay } from "../../kernel/state/overlay.js";
 import { DUE_TOPIC, parseLinkEntry } from "../../kernel/state/records.js";
@@ -20,7 +21,6 @@ import type { WriteUnit } from "./unit.js";
 
 /** A batch takes no further commit once it holds this much. */
 const BATCH_BYTES = 4 * 1024 * 1024;
-const PREFETCHED_RECORDS = 2000;
 
 export interface BatchContext {
   readonly source: Source;
@@ -57,10 +57,10 @@ export class Batch {
 
   /** The outcomes of as many of the first jobs as fit. They hold only once the batch's unit has landed. */
   async decide(queue: readonly Queued[]): Promise<Outcome[]> {
-    const needed = queue
-      .flatMap(({ job }) => (job ? neededRecords(job.request) : []))
-      .slice(0, PREFETCHED_RECORDS);
-    await Promise.all(needed.map(([kind, key]) => this.state.get(kind, key)));
+    await prefetch(
+      this.state,
+      queue.map(({ job }) => job).filter((job) => job !== undefined),
+    );
     const outcomes: Outcome[] = [];
     for (const { job } of queue) {
       while (this.bytes < BATCH_BYTES && (this.head.dueAt ?? Infinity) <= this.environment.now)
@@ -99,9 +99,8 @@ export class Batch {
 
   private async outcomeOf(job: CommitJob): Promise<Outcome> {
     try {
-      return {
-        committed: (await this.replayed(job, this.context.locked)) ?? (await this.decideOnce(job)),
-      };
+      const earlier = job.idempotency && (await this.replayed(job, this.context.locked));
+      return { committed: earlier ?? (await this.decideOnce(job)) };
     } catch (error) {
       if (error instanceof DatabaseUnavailable || error instanceof HeadMoved) throw error;
       const refusal = asRefusal(error);
@@ -177,7 +176,8 @@ export class Batch {
     this.state.absorb(state);
     this.effects.push(...effects);
     this.bytes += bytes;
-    this.head = { ...this.head, guard: newGuard(), seq, hash, at: draft.now, dueAt };
+    const { project, id, pk } = this.head;
+    this.head = { project, id, pk, guard: newGuard(), seq, hash, at: draft.now, dueAt };
   }
 
   private async noteRefusal(job: CommitJob, refusal: Refusal): Promise<void> {

@@ -10,6 +10,8 @@ export default defineConfig({
     expect: { poll: { timeout: 30_000 } },
     // Each worker may hold an embedded database of some 300 MB.
     maxWorkers: Math.min(availableParallelism(), 4),
+    // A worker then loads the server and compiles the embedded database once, not for each file.
+    isolate: false,
     experimental: { fsModuleCache: true },
   },
 });

@@ -25,6 +25,7 @@ const program = new Command("npm run bench --")
     positive(Number.isInteger, "whole number"),
     3,
   )
+  .option("--warm-up <number>", "seconds for which each contender first runs untimed", number, 15)
   .option("--scale <number>", "multiplies every size, and the soak's ten minutes", number, 1)
   .parse();
 const options = program.opts();
@@ -33,6 +34,15 @@ if (unknown) program.error(`There is no scenario "${unknown}". Choose from: ${kn
 
 if (!matchesLockfile(here))
   run("npm", ["ci", "--ignore-scripts", "--no-audit", "--no-fund"], { cwd: here, stdio: ["ignore", 2, 2] });
+
+/** Node takes some 15,000 requests to finish compiling a hot path, which is nothing in a server's life. */
+async function warmUp({ title, contenders, rounds }) {
+  // A comparison that fixes its rounds counts something, and times nothing.
+  if (rounds) return;
+  console.error(`${title}: warming up`);
+  for (const contender of Object.values(contenders))
+    for (const until = Date.now() + options.warmUp * 1000; Date.now() < until;) await contender();
+}
 
 async function interleave({ title, contenders, rounds = options.rounds }) {
   const samples = new Map(Object.keys(contenders).map((name) => [name, []]));
@@ -62,8 +72,9 @@ for (const name of program.args.length > 0 ? program.args : known) {
   if (interrupted) break;
   try {
     const { default: scenario } = await import(`./scenarios/${name}.js`);
-    for (const comparison of await scenario(lab))
-      lines.push(...tableRows(comparison, await interleave(comparison)));
+    const comparisons = await scenario(lab);
+    await warmUp(comparisons[0]);
+    for (const comparison of comparisons) lines.push(...tableRows(comparison, await interleave(comparison)));
   } catch (error) {
     // The signal's handler is stopping the servers, and will end the process.
     if (interrupted) await new Promise(() => undefined);

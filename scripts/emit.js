@@ -1,4 +1,5 @@
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import ts from "typescript";
 import { root } from "./lib/run.js";
 
@@ -19,16 +20,39 @@ function shareSpreadShapes(context) {
   return visit;
 }
 
+function report(faults) {
+  if (faults.length === 0) return;
+  console.error(ts.formatDiagnostics(faults, ts.createCompilerHost({})));
+  process.exit(1);
+}
+
 // Checking types is the job of `npm run typecheck`; a user who only starts the server should not wait for it.
 const { fileNames, options } = ts.getParsedCommandLineOfConfigFile(
   join(root, "tsconfig.json"),
   { noCheck: true },
   ts.sys,
 );
-const program = ts.createProgram(fileNames, options);
-const emitted = program.emit(undefined, undefined, undefined, false, { after: [shareSpreadShapes] });
-const faults = [...program.getSyntacticDiagnostics(), ...emitted.diagnostics];
-if (faults.length > 0) {
-  console.error(ts.formatDiagnostics(faults, ts.createCompilerHost(options)));
-  process.exit(1);
+const scripts = ts.createProgram(fileNames, {
+  ...options,
+  declaration: false,
+  noResolve: true,
+  noLib: true,
+  types: [],
+});
+report(scripts.getSyntacticDiagnostics());
+report(scripts.emit(undefined, undefined, undefined, false, { after: [shareSpreadShapes] }).diagnostics);
+
+// Inferring every module's declarations takes most of a minute, so only those that an export leads to are written.
+const { exports } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+const entries = Object.values(exports).flatMap(({ types }) => types ?? []);
+const wanted = new Set(entries.map((path) => join(root, path.replace(/dist(.*)\.d\.ts$/, "src$1.ts"))));
+const typed = ts.createProgram([...wanted], options);
+function writeAndFollow(path, text, _mark, _onError, [source]) {
+  ts.sys.writeFile(path, text);
+  for (const { fileName } of ts.preProcessFile(text).importedFiles)
+    if (fileName.startsWith("."))
+      wanted.add(join(dirname(source.fileName), fileName.replace(/\.js$/, ".ts")));
 }
+// A Set's iterator also visits what is added while it runs.
+for (const path of wanted)
+  report(typed.emit(typed.getSourceFile(path), writeAndFollow, undefined, true).diagnostics);

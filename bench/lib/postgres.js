@@ -49,6 +49,7 @@ export async function startPostgres(lab, settings = []) {
     stopSignal: "SIGINT",
     probe: () => query(urlOf("postgres"), "SELECT 1"),
   });
+  if (settings === COUNTING) await query(urlOf("postgres"), "CREATE EXTENSION pg_stat_statements");
   return async () => {
     const name = freshName();
     await query(urlOf("postgres"), `CREATE DATABASE ${name}`);
@@ -60,4 +61,17 @@ export async function startPostgres(lab, settings = []) {
 export async function tableBytes(url) {
   const sizes = "SELECT sum(pg_total_relation_size(relid)) AS bytes FROM pg_stat_user_tables";
   return Number((await query(url, sizes))[0].bytes);
+}
+
+/** The settings that `statementTotals` needs. */
+export const COUNTING = ["shared_preload_libraries=pg_stat_statements"];
+
+/** How many statements the database has run, and how many pages they touched. */
+export async function statementTotals(url) {
+  const [{ calls, pages }] = await query(
+    Object.assign(new URL(url), { pathname: "/postgres" }).href,
+    `SELECT sum(calls) AS calls, sum(shared_blks_hit + shared_blks_read) AS pages FROM pg_stat_statements
+     WHERE dbid = (SELECT oid FROM pg_database WHERE datname = '${new URL(url).pathname.slice(1)}')`,
+  );
+  return { calls: Number(calls), pages: Number(pages) };
 }

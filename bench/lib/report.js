@@ -2,12 +2,13 @@ import { cpus, totalmem } from "node:os";
 import { percentile } from "./load.js";
 
 const format = (number) => number?.toLocaleString("en", { maximumSignificantDigits: 3 }) ?? "";
+const quotient = (a, b) => (a === b ? 1 : a / b);
 const median = (numbers) => (numbers.includes(undefined) ? undefined : percentile(numbers, 0.5));
 
-export function tableHead({ seconds, rounds, scale }) {
+export function tableHead({ seconds, rounds, scale, warmUp }) {
   const machine = `${cpus().length} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.version}`;
   return [
-    `${machine}. Medians of ${rounds} rounds of ${seconds} s at scale ${scale}.`,
+    `${machine}. Medians of ${rounds} rounds of ${seconds} s at scale ${scale}, after ${warmUp} s of warm-up.`,
     "A ratio is the comparison's first row over this row, taken within each round.",
     "",
     "| Work | Contender | Result | p50 ms | p99 ms | Ratio | Target |",
@@ -20,7 +21,9 @@ export function tableRows({ title, target, figure = "rate", unit = "/s" }, sampl
   const [subject] = samples.values();
   return [...samples].map(([name, runs]) => {
     const of = (member) => format(median(runs.map((sample) => sample[member])));
-    const ratio = format(median(runs.map((sample, round) => subject[round][figure] / sample[figure])));
+    const ratio = format(
+      median(runs.map((sample, round) => quotient(subject[round][figure], sample[figure]))),
+    );
     const cells = [name, `${of(figure)} ${unit}`, of("p50"), of("p99")];
     return `| ${(runs === subject ? [title, ...cells, "", target] : ["", ...cells, ratio, ""]).join(" | ")} |`;
   });

@@ -6,7 +6,7 @@ import { Client } from "./http.js";
 import { freePort } from "./lab.js";
 import { VALUE, drain, freshName, load, range } from "./load.js";
 
-const SECRETS = { STATEBOARD_ADMIN_TOKEN: `sb_${randomUUID()}`, STATEBOARD_AUDIT_KEY: randomUUID() };
+export const SECRETS = { STATEBOARD_ADMIN_TOKEN: `sb_${randomUUID()}`, STATEBOARD_AUDIT_KEY: randomUUID() };
 const SPEC = { fields: { log: { write: ["role:coordinator"], read: ["*"], reducer: "append" } } };
 
 /** The shipped program with its default settings, and a client with a minted token. Embedded if there is no URL. */
@@ -19,7 +19,7 @@ export async function startStateboard(lab, databaseUrl) {
     probe: () => admin.send("GET", "/readyz"),
   });
   const { token } = await admin.send("POST", "/v1/tokens", { agent: "worker" });
-  return Object.assign(new Client(port, token), { pid });
+  return Object.assign(new Client(port, token), { pid, admin });
 }
 
 /** A workflow that counts the commits that the server acknowledged, to hold against its audit log. */

@@ -1,47 +1,50 @@
-import { drain, load } from "../lib/load.js";
-import { query, startPostgres } from "../lib/postgres.js";
+import { COMMITS_PER_WORKFLOW, ORIGINALS, fillWithWorkflows } from "../lib/crowd.js";
+import { load } from "../lib/load.js";
+import { pagesByList } from "../lib/plans.js";
+import { COUNTING, startPostgres } from "../lib/postgres.js";
 import { Workflow, startStateboard, steadyClaims, versionedWrites } from "../lib/stateboard.js";
 
-const COMMITS_PER_WORKFLOW = 10;
-/** So that the empty database's list is a full page too. */
-const PAGE = 20;
-
-async function filledBoard(lab, url, workflows) {
+async function filled(lab, url, workflows) {
   const board = await startStateboard(lab, url);
-  await drain(64, workflows, async () => {
-    const workflow = await Workflow.create(board);
-    await workflow.addTasks(1);
-    while (workflow.commits < COMMITS_PER_WORKFLOW) await workflow.write(workflow.commits % 4);
-    await workflow.verify();
-  });
-  await query(url, "VACUUM ANALYZE");
-  return board;
+  const [workflow] = await fillWithWorkflows(board, url, workflows);
+  return { board, url, workflow };
 }
 
 export default async function large(lab) {
   const { seconds } = lab;
-  const database = await startPostgres(lab);
-  const workflows = Math.max(PAGE, lab.size(100_000));
-  const full = await filledBoard(lab, await database(), workflows);
-  const empty = await filledBoard(lab, await database(), PAGE);
+  const database = await startPostgres(lab, COUNTING);
+  const workflows = Math.max(ORIGINALS, lab.size(100_000));
+  const full = await filled(lab, await database(), workflows);
+  const small = await filled(lab, await database(), ORIGINALS);
+  const compare = (measure) => ({
+    [`${workflows * COMMITS_PER_WORKFLOW} commits, ${workflows} workflows`]: () => measure(full),
+    [`${ORIGINALS} workflows`]: () => measure(small),
+  });
   const work = {
-    write: (board) => versionedWrites([board], { workers: 1, groups: 1, seconds }),
-    async read(board) {
+    write: ({ board }) => versionedWrites([board], { workers: 1, groups: 1, seconds }),
+    async read({ board }) {
       const workflow = await Workflow.create(board);
       await workflow.write("a");
       return workflow.verified(load(1, seconds, () => workflow.read("a")));
     },
-    claim: (board) => steadyClaims(board, 100, seconds),
-    list: (board) => load(1, seconds, () => board.send("GET", `/v1/workflows?limit=${PAGE}`)),
+    claim: ({ board }) => steadyClaims(board, 100, seconds),
+    list: ({ board }) => load(1, seconds, () => board.send("GET", "/v1/workflows?limit=20")),
   };
-  return Object.entries(work).map(([name, run]) => ({
+  const timings = Object.entries(work).map(([name, measure]) => ({
     title: `One ${name} in a large database`,
     target: "at most 1.5",
     figure: "p50",
     unit: "ms",
-    contenders: {
-      [`${workflows * COMMITS_PER_WORKFLOW} commits, ${workflows} workflows`]: () => run(full),
-      "nearly empty": () => run(empty),
-    },
+    contenders: compare(measure),
   }));
+  for (const each of [full, small]) each.pages = await pagesByList(each);
+  const plans = Object.keys(full.pages).map((name) => ({
+    title: `Pages for ${name}`,
+    target: "no scan",
+    figure: "pages",
+    unit: "pages",
+    rounds: 1,
+    contenders: compare(({ pages }) => ({ pages: pages[name] })),
+  }));
+  return [...timings, ...plans];
 }

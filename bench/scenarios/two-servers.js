@@ -26,7 +26,7 @@ export default async function twoServers(lab) {
       target: "neither starves",
       figure: "share",
       unit: "%",
-      contenders: { "two servers": () => shares.shift() },
+      contenders: { "two servers": () => shares.pop() },
     },
   ];
 }

@@ -1,12 +1,12 @@
 import { EventEmitter, once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Key, startEtcd } from "../lib/etcd.js";
 import { drain, load, summarise } from "../lib/load.js";
-import { query, startPostgres } from "../lib/postgres.js";
+import { COUNTING, startPostgres, statementTotals } from "../lib/postgres.js";
 import { Workflow, startStateboard } from "../lib/stateboard.js";
 
+const IDLE_SECONDS = 2;
 const LOST_AFTER_MS = 30_000;
-const STATEMENTS = `SELECT sum(calls) AS calls FROM pg_stat_statements
-  WHERE dbid = (SELECT oid FROM pg_database WHERE datname = current_database())`;
 
 /** Writes one at a time, and times each from its sending to its arrival at each watcher. */
 async function fanOut({ watchers, seconds, open, isEvent, write, count = () => 0 }) {
@@ -18,12 +18,17 @@ async function fanOut({ watchers, seconds, open, isEvent, write, count = () => 0
     if (--awaited === 0) arrivals.emit("all");
   };
   await drain(32, watchers, async () => closers.push(await open(onLine)));
-  const before = await count();
+  // The server's chores ask by the second, which would weigh more on the run that makes fewer commits.
+  const idle = await count();
+  await sleep(IDLE_SECONDS * 1000);
+  const [before, started] = [await count(), performance.now()];
+  const choresPerMs = (before - idle) / (IDLE_SECONDS * 1000);
   const { steps } = await load(1, seconds, () => {
     [sentAt, awaited] = [performance.now(), watchers];
     return Promise.all([once(arrivals, "all", { signal: AbortSignal.timeout(LOST_AFTER_MS) }), write()]);
   });
-  const queries = ((await count()) - before) / steps;
+  const chores = choresPerMs * (performance.now() - started);
+  const queries = ((await count()) - before - chores) / steps;
   for (const close of closers) close();
   if (delays.length !== steps * watchers) throw new Error("A watcher was sent an event twice");
   // The first fifth is the warm-up.
@@ -32,9 +37,8 @@ async function fanOut({ watchers, seconds, open, isEvent, write, count = () => 0
 
 export default async function watch(lab) {
   const { seconds } = lab;
-  const database = await startPostgres(lab, ["shared_preload_libraries=pg_stat_statements"]);
+  const database = await startPostgres(lab, COUNTING);
   const url = await database();
-  await query(url, "CREATE EXTENSION pg_stat_statements");
   const board = await startStateboard(lab, url);
   const etcd = await startEtcd(lab);
   const many = lab.size(1000);
@@ -48,7 +52,7 @@ export default async function watch(lab) {
         open: (onLine) => board.stream(`${workflow.url}/watch?after=1`, undefined, onLine),
         isEvent: (line) => line.startsWith("data:"),
         write: () => workflow.write("a"),
-        count: async () => Number((await query(url, STATEMENTS))[0].calls),
+        count: async () => (await statementTotals(url)).calls,
       }),
     );
   }

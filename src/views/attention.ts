@@ -63,17 +63,14 @@ export function listAttention(
 async function* findWaiting(
   store: Store,
   actor: Actor,
-  { workflow: only = actor.workflow, kind, cursor }: AttentionListing,
+  { workflow: only = actor.workflow, kind, cursor, limit }: AttentionListing,
 ): AsyncIterable<Listed<AttentionItem>> {
   const after = decodeCursor(cursor, z.tuple([cursorText, cursorNumber]));
-  for await (const links of projectLinks(store.database, actor.project, ATTENTION_TOPIC, { after })) {
-    const described = links
-      .filter(({ workflow }) => (only ?? workflow) === workflow)
-      .map((link) =>
-        unlessGone(
-          store.readPinned({ actor, workflow: link.workflow }, (reading) => describe(reading, link)),
-        ),
-      );
+  const range = { after, workflow: only, firstPageSize: limit + 1 };
+  for await (const links of projectLinks(store.database, actor.project, ATTENTION_TOPIC, range)) {
+    const described = links.map((link) =>
+      unlessGone(store.readPinned({ actor, workflow: link.workflow }, (reading) => describe(reading, link))),
+    );
     for (const listed of await Promise.all(described))
       if (listed && (kind ?? listed.item.kind) === listed.item.kind) yield listed;
   }

@@ -135,24 +135,22 @@ export async function* findWorkflows<Item>(
     );
 
   // One more than a page tells whether there is a next.
-  const range = { after, descending: true, firstPageSize: limit + 1 };
+  const range = { after, workflow: actor.workflow, descending: true, firstPageSize: limit + 1 };
   for await (const links of projectLinks(store.database, actor.project, topic, range)) {
     const recent = links.filter(({ sort }) => Number(sort) >= earliest);
-    const described = recent
-      .filter(({ workflow }) => (actor.workflow ?? workflow) === workflow)
-      .map(({ workflow, entry, pk }) =>
-        unlessGone(
-          store.readPinned({ actor, workflow }, async (reading) =>
-            matches(reading)
-              ? {
-                  item: await describe(reading),
-                  position: [entry, pk],
-                  bytes: reading.access.spec.source.goal?.length,
-                }
-              : undefined,
-          ),
+    const described = recent.map(({ workflow, entry, pk }) =>
+      unlessGone(
+        store.readPinned({ actor, workflow }, async (reading) =>
+          matches(reading)
+            ? {
+                item: await describe(reading),
+                position: [entry, pk],
+                bytes: reading.access.spec.source.goal?.length,
+              }
+            : undefined,
         ),
-      );
+      ),
+    );
     for (const listed of await Promise.all(described)) if (listed) yield listed;
     if (recent.length < links.length) return;
   }

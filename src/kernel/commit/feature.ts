@@ -10,6 +10,8 @@ export interface Feature {
   readonly operations?: readonly Operation[];
   readonly timers?: readonly Timer[];
   readonly reactions?: readonly Reaction[];
+  /** Records that its reactions read in nearly every commit, so that they load with the rest of a batch. */
+  readonly needs?: readonly [RecordKind, string][];
   readonly presenters?: readonly Presenter[];
   /** Runs once a commit's operations and reactions have settled, if it takes a `seq` and changed a kind in `after`. */
   readonly finish?: { readonly after: readonly RecordKind[]; readonly run: (draft: Draft) => Promise<void> };

@@ -4,7 +4,7 @@ import type { Snapshot } from "../state/snapshot.js";
 import type { Submission } from "./decide.js";
 import type { Operation } from "./operation.js";
 import { referencedRecord } from "./references.js";
-import { operationOf } from "./registry.js";
+import { alwaysNeeded, operationOf } from "./registry.js";
 
 const MOST_LOADS = 2000;
 
@@ -16,7 +16,7 @@ interface Repeated {
 
 /** Loads together what these commits are likely to read, which they would otherwise wait for one record at a time. */
 export async function prefetch(state: Snapshot, submissions: readonly Submission[]): Promise<void> {
-  const loads: Promise<unknown>[] = [];
+  const loads: Promise<unknown>[] = alwaysNeeded.map(([kind, key]) => state.get(kind, key));
   const repeated = new Map<string, Repeated>();
   for (const { actor, request } of submissions) {
     for (const input of request.ops) {

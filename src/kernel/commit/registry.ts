@@ -24,6 +24,7 @@ export const reactionsByKind: ReadonlyMap<string, Reaction[]> = new Map(
   allKinds.map(({ name }) => [name, allReactions.filter(({ kind }) => kind.name === name)]),
 );
 
+export const alwaysNeeded = features.flatMap(({ needs = [] }) => needs);
 export const finishingSteps = features.flatMap(({ finish }) => finish ?? []);
 
 const operationsByName = new Map(allOperations.map((operation) => [operation.name, operation]));

@@ -2,6 +2,7 @@ import { Approval } from "../approvals/records.js";
 import type { Change, Draft } from "../commit/draft.js";
 import { type Feature, reaction } from "../commit/feature.js";
 import { referenceKinds } from "../commit/references.js";
+import { ONLY } from "../state/records.js";
 import { Spec, Workflow } from "../workflow/records.js";
 import { presentTask } from "./audit.js";
 import { claimNextTask, claimTask } from "./claim.js";
@@ -68,6 +69,7 @@ export const tasksFeature: Feature = {
     reaction(Spec, followGates),
     reaction(Workflow, followWorkflow),
   ],
+  needs: [[TaskTally, ONLY]],
   presenters: [presentTask],
   finish: {
     after: [Task, TaskPlan],

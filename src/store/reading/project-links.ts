@@ -10,6 +10,8 @@ export interface ProjectLink extends LinkEntry {
 export interface ProjectLinkRange {
   /** The `entry` and `pk` of the link to go on from. */
   readonly after?: readonly [entry: string, pk: number] | undefined;
+  /** The id of the only workflow that is wanted. */
+  readonly workflow?: string | undefined;
   readonly descending?: boolean;
   readonly pageSize?: number;
   /** For a reader that will probably need fewer. */
@@ -21,15 +23,22 @@ export async function* projectLinks(
   session: Session,
   project: string,
   topic: string,
-  { after, descending = false, pageSize = 128, firstPageSize = pageSize }: ProjectLinkRange = {},
+  {
+    after,
+    workflow: only,
+    descending = false,
+    pageSize = 128,
+    firstPageSize = pageSize,
+  }: ProjectLinkRange = {},
 ): AsyncIterable<ProjectLink[]> {
   const [beyond, direction] = descending ? ["<", "DESC"] : [">", "ASC"];
   for (let from = after, size = Math.min(firstPageSize, pageSize); ; size = pageSize) {
     const rows = await session.query<{ entry: string; pk: number; workflow: string }>(
       `SELECT l.entry, l.workflow AS pk, (SELECT id FROM workflows WHERE pk = l.workflow) AS workflow FROM links l
        WHERE l.project = $1 AND l.topic = $2 AND ($3::text IS NULL OR (l.entry, l.workflow) ${beyond} ($3, $4::bigint))
+         AND ($6::text IS NULL OR l.workflow = (SELECT pk FROM workflows WHERE project = $1 AND id = $6))
        ORDER BY l.entry ${direction}, l.workflow ${direction} LIMIT $5`,
-      [project, topic, from?.[0] ?? null, from?.[1] ?? null, size],
+      [project, topic, from?.[0] ?? null, from?.[1] ?? null, size, only ?? null],
     );
     const last = rows.at(-1);
     if (!last) return;

@@ -7,6 +7,8 @@ import { type ProjectLink, projectLinks } from "../../store/reading/project-link
 import type { Store } from "../../store/store.js";
 import { unlessGone } from "../../store/reading/unless-gone.js";
 
+/** The best queue usually has work for the agent. */
+const OPENED_FIRST = 2;
 const OPENED_TOGETHER = 16;
 
 /** Where an agent had a ready task a moment ago. Which task it gets is decided in the commit. */
@@ -52,7 +54,7 @@ export async function* prospectsAnywhere<Worker extends Actor>(
   const mayBeOurs = ({ key }: ProjectLink): boolean =>
     key.startsWith("role:") || actors.some(({ agent }) => selects(key, { agent, roles: new Set() }));
   const named = await Promise.all(
-    actors.map(({ agent }) => queuePages(store, project, queuesOf(agent)).next()),
+    actors.map(({ agent }) => queuePages(store, project, queuesOf(agent), OPENED_TOGETHER).next()),
   );
   const tried = new Set<string>();
   let waiting: Prospect<Worker>[] = [];
@@ -66,7 +68,7 @@ export async function* prospectsAnywhere<Worker extends Actor>(
   };
 
   await open(named.flatMap((page) => page.value ?? []));
-  for await (const links of queuePages(store, project, queuesOf())) {
+  for await (const links of queuePages(store, project, queuesOf(), OPENED_FIRST)) {
     await open(links.filter(mayBeOurs));
     // Later pages rank no better than the last link of this one.
     const reached = links.at(-1)?.sort.slice(queuesOf().length) ?? "";
@@ -79,8 +81,9 @@ async function* queuePages(
   store: Store,
   project: string,
   prefix: string,
+  firstPageSize: number,
 ): AsyncGenerator<ProjectLink[], undefined> {
-  const range = { after: [prefix, 0] as const, pageSize: OPENED_TOGETHER };
+  const range = { after: [prefix, 0] as const, pageSize: OPENED_TOGETHER, firstPageSize };
   for await (const links of projectLinks(store.database, project, taskTopics.queues, range)) {
     const within = links.filter(({ sort }) => sort.startsWith(prefix));
     if (within.length > 0) yield within;

@@ -1,3 +1,7 @@
+import { decideApproval } from "../kernel/approvals/decide.js";
+import { Approval, type ApprovalMeta, VoteReason } from "../kernel/approvals/records.js";
+import { requestApproval } from "../kernel/approvals/request.js";
+import { approvalWordedBy, pathsNamedBy } from "../kernel/approvals/wording.js";
 import { Reason } from "../kernel/commit/request.js";
 import { Field, FieldCopy } from "../kernel/fields/records.js";
 import { UnionEntry } from "../kernel/fields/union.js";
@@ -27,8 +31,10 @@ export async function eraseField(session: Session, { pk }: Head, { path, seq }: 
     "SELECT kind, key, seq FROM revisions WHERE workflow = $1 AND kind = $2 AND seq = ANY ($3::bigint[])",
     [pk, Remark.name, commits],
   );
-  const reasons = commits.map((commit) => ({ kind: Reason.name, key: "", seq: commit }));
-  const doomed = [...touching, ...remarks, ...reasons];
+  const wording = await approvalWording(session, pk, path, seq);
+  const reasoned = new Set([...commits, ...wording.filter(isAct).map((revision) => revision.seq)]);
+  const reasons = [...reasoned].map((commit) => ({ kind: Reason.name, key: "", seq: commit }));
+  const doomed = [...touching, ...remarks, ...wording, ...reasons];
   for (let start = 0; start < doomed.length; start += ROWS_PER_UPDATE)
     await blank(session, pk, doomed.slice(start, start + ROWS_PER_UPDATE));
 
@@ -50,6 +56,34 @@ export async function eraseField(session: Session, { pk }: Head, { path, seq }: 
 }
 
 type RevisionKey = Pick<RevisionRow, "kind" | "key" | "seq">;
+
+/** Asking and deciding are what the commit's own reason speaks of; going stale or expiring is not. */
+function isAct({ ops }: Pick<RevisionRow, "ops">): boolean {
+  return ops.includes(requestApproval.name) || ops.includes(decideApproval.name);
+}
+
+/** The revisions that hold the titles, descriptions and votes' reasons of the approvals that name the field. */
+async function approvalWording(
+  session: Session,
+  workflow: number,
+  path: string,
+  before: number,
+): Promise<(RevisionKey & Pick<RevisionRow, "ops">)[]> {
+  const mentioning = await session.query<{ key: string; meta: string }>(
+    "SELECT key, meta FROM records WHERE workflow = $1 AND kind = $2 AND strpos(meta, $3) > 0",
+    [workflow, Approval.name, JSON.stringify(path)],
+  );
+  const naming = mentioning.filter(({ meta }) =>
+    pathsNamedBy(JSON.parse(meta) as ApprovalMeta).includes(path),
+  );
+  if (naming.length === 0) return [];
+  const all = await session.query<RevisionKey & Pick<RevisionRow, "ops">>(
+    "SELECT kind, key, seq, ops FROM revisions WHERE workflow = $1 AND kind = ANY ($2::text[]) AND seq < $3",
+    [workflow, [Approval.name, VoteReason.name], before],
+  );
+  const ids = new Set<string | undefined>(naming.map(({ key }) => key));
+  return all.filter((revision) => ids.has(approvalWordedBy(revision)));
+}
 
 /** Blanks revisions, and the current rows that are copies of them. */
 async function blank(session: Session, workflow: number, keys: readonly RevisionKey[]): Promise<void> {

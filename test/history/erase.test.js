@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { valueDigest } from "../../src/store/audit/chain.js";
 import { refused, useBoard } from "../support/server.js";
 
 const board = useBoard();
@@ -51,6 +52,51 @@ test("an erase reaches conditions, approvals, proposals, stored replies, memorie
     expect((await workflow.ok.get("/state")).fields).toEqual({});
     expect((await workflow.ok.get("/audit/verify")).ok).toBe(true);
   }
+});
+
+test("an erase takes the wording of the approvals that name the field, and of no other", async () => {
+  const secret = "zqworded";
+  const lead = await board.workflow({ fields, ops: [write(1), { ...write(2), path: "kept" }] });
+  const voter = (await board.agent("a")).in(lead.id);
+  async function askAndVote(id, words, terms) {
+    const key = { "idempotency-key": `worded-${id}` };
+    const wording = { title: words, description: words, reason: words };
+    await lead.ok.post("/approvals", { id, approvers: ["*"], ...wording, ...terms }, key);
+    const decision = id === "rejected" ? "reject" : "approve";
+    await voter.ok.post(`/approvals/${id}/decision`, { decision, reason: words }, key);
+  }
+  await askAndVote("pending", secret, { reads: { note: 1 }, quorum: 2 });
+  await askAndVote("rejected", secret, { ops: [{ op: "delete", path: "note" }] });
+  await askAndVote("vouching", secret, { reads: { note: 1, kept: 1 } });
+  await askAndVote("other", "note", { reads: { kept: 1 }, approvers: ["a", "note"] });
+  const fork = lead.in((await lead.ok.post("/fork", {})).id);
+
+  const admin = board.admin.in(lead.id);
+  await admin.ok.post("/erase", { path: "note" });
+  expect(await tablesHolding(secret)).toEqual([]);
+  for (const workflow of [lead, fork]) {
+    const worded = (await workflow.all("/approvals")).filter(({ title }) => title !== undefined);
+    expect(worded).toMatchObject([{ id: "other", title: "note", decisions: [{ reason: "note" }] }]);
+    expect(await workflow.ok.get("/approvals/rejected")).toMatchObject({ decisions: [{ agent: "a" }] });
+    expect((await workflow.ok.get("/audit/verify")).ok).toBe(true);
+  }
+  const elsewhere = board.admin.with({ "stateboard-project": "elsewhere" });
+  await elsewhere.ok.post("/v1/imports", (await admin.get("/export")).text);
+  expect((await elsewhere.in(lead.id).ok.get("/audit/verify")).ok).toBe(true);
+});
+
+test("an approval's wording that is blanked without an erase of its field fails verification", async () => {
+  const lead = await board.workflow({ fields, ops: [write(1), { ...write(2), path: "kept" }] });
+  await lead.ok.post("/approvals", { id: "blanked", title: "t", approvers: ["a"], reads: { kept: 1 } });
+  await board.admin.in(lead.id).ok.post("/erase", { path: "note" });
+  await board.sql(async (session) => {
+    const [row] = await session.query("SELECT * FROM revisions WHERE key = 'blanked'");
+    const blanking =
+      "UPDATE revisions SET value = NULL, salt = NULL, erased_digest = $1 WHERE key = 'blanked'";
+    await session.query(blanking, [valueDigest(row)]);
+    await session.query("UPDATE records SET value = NULL WHERE key = 'blanked'");
+  });
+  expect(await lead.ok.get("/audit/verify")).toMatchObject({ ok: false, brokenAt: 2 });
 });
 
 test("as an operation, an erase reaches forks or lists them, and a dry run touches none", async () => {

@@ -159,4 +159,7 @@ test("a workflow is purged once retentionSeconds have passed since it closed", a
   expect(await statusAfter(59)).toBe(200);
   await lead.ok.post("/status", { status: "archived" });
   expect(await statusAfter(1)).toBe(404);
+  expect(await board.admin.all("/v1/purges")).toContainEqual(
+    expect.objectContaining({ id: lead.id, seq: expect.any(Number), agent: "system" }),
+  );
 });

@@ -61,7 +61,7 @@ export const eraseRoute = route({
   tag: "History",
   summary: "Forget every value that a field has held",
   description:
-    "For admins. It reaches history, proposals, stored replies, memories and forks; the audit still verifies.",
+    "For admins. It reaches history, proposals, approvals, stored replies, memories and forks; the audit still verifies.",
   body: z
     .strictObject({
       ...erase.input,

@@ -3,11 +3,13 @@ import type { Draft } from "../commit/draft.js";
 import { reaction, timer } from "../commit/feature.js";
 import { movedReads } from "../commit/preconditions.js";
 import { referenceKinds, referenceTo } from "../commit/references.js";
+import { pathsErasedBy } from "../history/erase.js";
 import { dependentsOf, mayHaveDependents } from "../state/dependents.js";
 import type { LinkEntry, StateRecord } from "../state/records.js";
 import { collect } from "../state/snapshot.js";
 import { Workflow, isClosed } from "../workflow/records.js";
 import { Approval, type ApprovalMeta, type StaleCause } from "./records.js";
+import { pathsNamedBy } from "./wording.js";
 
 export async function movedCause(
   draft: Draft,
@@ -25,12 +27,7 @@ export const staleOnMovedReads = referenceKinds.map((kind) =>
       for (const { key: id, meta, value } of await linked(draft, dependentsOf(draft.state, kind.name, key))) {
         const staleCause = await movedCause(draft, { [reference]: meta.reads[reference] ?? 0 });
         if (staleCause)
-          await draft.put(
-            Approval,
-            id,
-            { meta: { ...meta, status: "stale", staleCause }, value },
-            "approval.stale",
-          );
+          await end(draft, id, { meta: { ...meta, status: "stale", staleCause }, value }, "approval.stale");
       }
     },
     mayHaveDependents,
@@ -47,7 +44,19 @@ export const expireOnClose = reaction(Workflow, async (draft, { after }) => {
 });
 
 function expire(draft: Draft, { key, meta, value }: StateRecord<ApprovalMeta>): Promise<void> {
-  return draft.put(Approval, key, { meta: { ...meta, status: "expired" }, value }, "approval.expire");
+  return end(draft, key, { meta: { ...meta, status: "expired" }, value }, "approval.expire");
+}
+
+/** An erase blanks only earlier commits, so its own must not store the approval's wording again. */
+function end(
+  draft: Draft,
+  id: string,
+  { meta, value }: Pick<StateRecord<ApprovalMeta>, "meta" | "value">,
+  op: string,
+): Promise<void> {
+  const erased = pathsErasedBy(draft);
+  const isErased = erased.size > 0 && pathsNamedBy(meta).some((path) => erased.has(path));
+  return draft.put(Approval, id, { meta, value: isErased ? undefined : value }, op);
 }
 
 async function linked(draft: Draft, links: AsyncIterable<LinkEntry>): Promise<StateRecord<ApprovalMeta>[]> {

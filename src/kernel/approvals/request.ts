@@ -14,6 +14,7 @@ import { joinKey } from "../state/records.js";
 import { approvalLimits } from "./limits.js";
 import { approvalSchema, describeApproval, requireApproval } from "./present.js";
 import { Approval, type ApprovalMeta } from "./records.js";
+import { pathsNamedBy } from "./wording.js";
 
 export const requestApproval = defineOperation({
   name: "approval.request",
@@ -64,7 +65,7 @@ export const requestApproval = defineOperation({
 /** The approval as the commit's agent sees it now. */
 export async function replyWith(draft: Draft, id: string): ReturnType<typeof describeApproval> {
   const approval = await requireApproval(draft.state, id);
-  for (const { path } of approval.meta.ops) draft.ledger.copiedPaths.add(path);
+  for (const path of pathsNamedBy(approval.meta)) draft.ledger.copiedPaths.add(path);
   return describeApproval(draft.state, draft.access, approval);
 }
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Effect } from "../commit/draft.js";
+import type { Draft, Effect } from "../commit/draft.js";
 import { defineOperation } from "../commit/operation.js";
 import { Erasure, Field, FieldCopy } from "../fields/records.js";
 import { Refusal, quote } from "../refusal.js";
@@ -12,6 +12,11 @@ export interface EraseEffect extends Effect {
   readonly name: "erase";
   readonly path: string;
   readonly seq: number;
+}
+
+export function pathsErasedBy({ ledger }: Draft): Set<string> {
+  const erasures = ledger.effects.filter((effect): effect is EraseEffect => effect.name === "erase");
+  return new Set(erasures.map(({ path }) => path));
 }
 
 /** Whether what commit `version` stored of the field has been erased, as of `state`. */

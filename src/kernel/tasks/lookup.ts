@@ -1,9 +1,10 @@
 import type { Access } from "../access/access.js";
 import type { Draft } from "../commit/draft.js";
+import { SYSTEM_AGENT } from "../names.js";
 import { Refusal, quote } from "../refusal.js";
 import { dependentsOf } from "../state/dependents.js";
 import type { RecordKind, StateRecord } from "../state/records.js";
-import { type Records, type Snapshot, collect } from "../state/snapshot.js";
+import { type Records, type Snapshot, collect, first } from "../state/snapshot.js";
 import { type PlanMeta, Task, type TaskMeta, TaskPlan, type TaskStatus } from "./records.js";
 
 const ALLOWED: Record<TaskStatus, readonly string[]> = {
@@ -14,6 +15,15 @@ const ALLOWED: Record<TaskStatus, readonly string[]> = {
   failed: ["reopen", "edit", "cancel"],
   cancelled: ["reopen", "edit"],
 };
+
+/** What the rules do to a task by themselves, perhaps because of a write that is hidden. */
+export const AUTOMATIC_OPS: readonly string[] = ["task.ready", "task.block", "task.stale"];
+
+/** Who changed the task last. A change that a commit only set off is `system`'s, since that commit may be hidden. */
+export async function lastChangedBy(state: Records, { key, version, agent }: StateRecord): Promise<string> {
+  const revision = await first(state.revisions(Task, key, { from: version, to: version }));
+  return revision?.ops.some((op) => !AUTOMATIC_OPS.includes(op)) ? agent : SYSTEM_AGENT;
+}
 
 export async function requireTask(state: Records, id: string): Promise<StateRecord<TaskMeta>> {
   const task = await state.get(Task, id);

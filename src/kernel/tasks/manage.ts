@@ -5,7 +5,14 @@ import { versionHolds } from "../fields/conflicts.js";
 import { Refusal, quote } from "../refusal.js";
 import * as schemas from "../schemas.js";
 import { taskReply } from "./describe.js";
-import { managesTasks, metaOf, requireAllowed, requireManager, tasksDependingOn } from "./lookup.js";
+import {
+  lastChangedBy,
+  managesTasks,
+  metaOf,
+  requireAllowed,
+  requireManager,
+  tasksDependingOn,
+} from "./lookup.js";
 import { taskRecords, textRecords } from "./needs.js";
 import { applyPlan, planShape, withoutEscalation } from "./plan.js";
 import { isWaiting } from "./readiness.js";
@@ -141,7 +148,7 @@ async function manage(
       `Task ${quote(id)} is at version ${version} now. Read it again and retry.`,
       {
         task: id,
-        current: { version, updatedBy: before?.agent },
+        current: { version, updatedBy: before && (await lastChangedBy(draft.before, before)) },
       },
     );
   }

@@ -32,6 +32,17 @@ test("a search that names no scope covers the project and the agent, and no user
   expect(await search(board.admin.as("bot"), "agent:other")).toMatchObject(FORBIDDEN);
 });
 
+test("any agent forgets the project's scope, and no other project's", async () => {
+  const [ours, theirs] = [
+    await board.agent("a", { project: "ours" }),
+    await board.agent("a", { project: "theirs" }),
+  ];
+  for (const caller of [ours, theirs]) await memoriesOf(caller, "project").add("tea");
+  const other = await board.agent("b", { project: "ours" });
+  expect(await other.ok.delete("/v1/memories?scope=project")).toEqual({ forgotten: 1 });
+  expect(await theirs.all("/v1/memories?scope=project")).toHaveLength(1);
+});
+
 test("a workflow lends its scopes to its members only while it runs", async () => {
   const lead = await board.agent("lead", { user: "cy" });
   await lead.ok.post("/v1/workflows", { id: "loan", agents: { helper: {} }, memoryScopes: ["user:cy"] });

@@ -27,6 +27,7 @@ export const limits = {
   idempotencyKeyBytes: 255,
   idempotencySeconds: 86_400,
   tokenCacheSeconds: 2,
+  requestsWithUncheckedTokens: 4000,
   queuedCommitsPerWorkflow: 5000,
 } as const;
 

@@ -1,37 +1,82 @@
 import { LRUCache } from "lru-cache";
 import { digest } from "../kernel/digest.js";
 import { limits } from "../kernel/limits.js";
+import { Refusal } from "../kernel/refusal.js";
+import { Batcher } from "./batcher.js";
 import type { Session } from "./database/index.js";
 import { randomId, randomText } from "./random.js";
 import type { TokenRow } from "./tables.js";
 
 export type NewToken = Omit<TokenRow, "id" | "hash" | "revoked_at">;
 
-/** Only hashes of tokens are stored. A lookup is trusted for `tokenCacheSeconds`, which bounds a revocation's delay. */
+const HASHES_PER_QUERY = 1000;
+
+interface Start {
+  startedAt: number;
+  readonly era: number;
+}
+
+/**
+ * Only hashes of tokens are stored. A lookup is trusted for `tokenCacheSeconds`, which bounds a revocation's delay.
+ * Anyone can make up tokens, so those not yet known share one query at a time, and take no place in the cache.
+ */
 export class Tokens {
-  private readonly lookups = new LRUCache<string, { startedAt: number; row: Promise<TokenRow | undefined> }>({
+  private readonly known = new LRUCache<string, Start & { row: Promise<TokenRow | undefined> }>({
     max: 10_000,
   });
+  private readonly renewals = this.lookups(2);
+  private readonly firstLookups = this.lookups(1);
+  private strangersWaiting = 0;
+  /** Rises with each revocation here. What was looked up before then is no longer trusted. */
+  private era = 0;
 
   constructor(
     private readonly session: Session,
     private readonly now: () => number,
   ) {}
 
-  async find(token: string): Promise<TokenRow | undefined> {
+  find(token: string): Promise<TokenRow | undefined> {
     const hash = digest(token);
-    let lookup = this.lookups.get(hash);
-    if (!lookup || Math.abs(this.now() - lookup.startedAt) >= limits.tokenCacheSeconds * 1000) {
-      const row = this.session.kysely
-        .selectFrom("tokens")
-        .selectAll()
-        .where("hash", "=", hash)
-        .executeTakeFirst();
-      lookup = { startedAt: this.now(), row };
-      this.lookups.set(hash, lookup);
-      row.catch(() => this.lookups.delete(hash));
+    const last = this.known.get(hash);
+    const start = { startedAt: this.now(), era: this.era };
+    if (!last) return this.findStranger(hash, start);
+    if (last.era === this.era && Math.abs(start.startedAt - last.startedAt) < limits.tokenCacheSeconds * 1000)
+      return last.row;
+    const renewal = { ...start, row: this.renewals.submit(hash) };
+    this.known.set(hash, renewal);
+    renewal.row.catch(() => (renewal.startedAt = -Infinity));
+    return renewal.row;
+  }
+
+  private async findStranger(hash: string, start: Start): Promise<TokenRow | undefined> {
+    if (this.strangersWaiting >= limits.requestsWithUncheckedTokens) {
+      throw new Refusal(
+        "unavailable",
+        `${limits.requestsWithUncheckedTokens} requests wait for tokens that are new to this server to be checked, so nothing was applied. Retry shortly.`,
+      );
     }
-    return lookup.row;
+    this.strangersWaiting++;
+    const row = this.firstLookups.submit(hash);
+    try {
+      if (await row) this.known.set(hash, { ...start, row });
+      return await row;
+    } finally {
+      this.strangersWaiting--;
+    }
+  }
+
+  private lookups(inFlight: number): Batcher<string, TokenRow | undefined> {
+    return new Batcher(
+      async (hashes) => {
+        const rows = await this.session.query<TokenRow>(
+          "SELECT * FROM tokens WHERE hash = ANY ($1::text[])",
+          [[...new Set(hashes)]],
+        );
+        const byHash = new Map(rows.map((row) => [row.hash, row]));
+        return hashes.map((hash) => byHash.get(hash));
+      },
+      { inFlight, maxWeight: HASHES_PER_QUERY },
+    );
   }
 
   async mint(session: Session, token: NewToken): Promise<{ row: TokenRow; secret: string }> {
@@ -53,7 +98,7 @@ export class Tokens {
   }
 
   forget(): void {
-    this.lookups.clear();
+    this.era++;
   }
 
   /** Oldest first, without revoked ones. */

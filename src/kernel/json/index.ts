@@ -5,6 +5,7 @@ export { applyMergePatch } from "./merge-patch.js";
 export { parseJson } from "./parse.js";
 export { applyJsonPatch } from "./patch.js";
 export { parsePointer } from "./pointer.js";
+export { parseRequestJson } from "./request.js";
 export { splitArray } from "./scan.js";
 export { compileSchema } from "./schema/compile.js";
 export { canonicalJson, stringifyJson } from "./stringify.js";

@@ -53,6 +53,26 @@ export function suitsNativeParse(text: string, maxDepth: number): boolean {
   return true;
 }
 
+/** Where the first object or list with too many parts opens. What nests too deeply is left for the parser to refuse. */
+export function firstTooWide(
+  text: string,
+  widest: { readonly members: number; readonly items: number },
+  maxDepth: number,
+): number | undefined {
+  const open: { start: number; room: number }[] = [];
+  for (let at = 0; at < text.length && open.length <= maxDepth; at += 1) {
+    const code = text.charCodeAt(at);
+    if (code === QUOTE) at = closingQuote(text, at);
+    else if (opens(code)) open.push({ start: at, room: text[at] === "{" ? widest.members : widest.items });
+    else if (closes(code)) open.pop();
+    else if (code === COMMA) {
+      const container = open.at(-1);
+      if (container && --container.room === 0) return container.start;
+    }
+  }
+  return undefined;
+}
+
 /** The texts of the elements of a compact serialised array. */
 export function splitArray(arrayText: string): string[] {
   const elements: string[] = [];

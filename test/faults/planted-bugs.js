@@ -2,21 +2,32 @@ import { cpSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync }
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { projectRoot } from "../support/process.js";
+import { runLoneWriter, runRound } from "./round.js";
 
-/** Each is an edit to a copy of the build, the faults that expose it, and the checker that must notice. */
+const roundOf = (fault) => (cluster, options) =>
+  runRound(cluster, { ...options, plan: [fault, fault], onFault() {} });
+
+/** Each is an edit to a copy of the build, the run that exposes it, and the checker that must notice. */
 export const plantedBugs = {
-  "the version guard removed": {
+  "the ifVersion check removed": {
     file: "dist/kernel/fields/conflicts.js",
     find: /ifVersion !== version/,
     replacement: "false",
-    faults: ["drop all connections"],
+    expose: roundOf("drop all connections"),
+    caughtBy: "no-lost-update",
+  },
+  "the guard on a workflow's head removed": {
+    file: "migrations/0002_commit_functions.sql",
+    find: /\b(\w+\.)?guard\s*=\s*\w+\.guard\b/g,
+    replacement: "true",
+    expose: runLoneWriter,
     caughtBy: "no-lost-update",
   },
   "a reply before COMMIT": {
     file: "dist/store/database/transaction.js",
     find: /await connection\.commit\(\)/,
     replacement: '(connection.commit().catch(() => {}), { command: "COMMIT" })',
-    faults: ["cut before COMMIT"],
+    expose: roundOf("cut before COMMIT"),
     caughtBy: "exactly-once",
   },
 };

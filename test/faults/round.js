@@ -36,6 +36,22 @@ export async function runRound(cluster, { seed, name, plan, onFault }) {
   return Promise.all(workflows.map(({ finish }) => finish()));
 }
 
+/**
+ * One writer goes round the servers, so each meets it with a cache that is out of date, and only the guard on the
+ * workflow's head can tell. A busy workflow hides that: its commits take the lock, or collide in the audit table.
+ */
+export async function runLoneWriter(cluster, { seed, name: workflow }) {
+  await administer(cluster, "/v1/workflows", workflowSpec(workflow), workflow);
+  const calls = [];
+  const [name, random] = ["client-lone", seeded(seed, workflow)];
+  const { token } = await administer(cluster, "/v1/tokens", { agent: name }, `${workflow}.${name}`);
+  for (const server of [...cluster.servers, ...cluster.servers]) {
+    const onlyThis = { up: () => [server] };
+    await workloads.write(new Client({ cluster: onlyThis, calls, workflow, name, token, random }));
+  }
+  return [{ workflow, calls, watched: [], ...(await readOutcome(cluster, workflow)) }];
+}
+
 const isCommitted = ({ id, outcome }) => id && outcome === "acknowledged";
 
 async function startWorkflow(cluster, seed, workflow, sticky) {

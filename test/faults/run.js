@@ -9,7 +9,7 @@ import { faults, schedule } from "./faults.js";
 import { plant, plantedBugs } from "./planted-bugs.js";
 import { privatePostgres } from "./postgres.js";
 import { seeded } from "./random.js";
-import { runRound, verify } from "./round.js";
+import { runLoneWriter, runRound, verify } from "./round.js";
 import { Tally } from "./tally.js";
 
 const FAULTS_PER_ROUND = 25;
@@ -41,7 +41,9 @@ async function guaranteesHold(cluster) {
   const planned = schedule(seeded(seed, "schedule"), Object.keys(faults), options.faults);
   const tally = new Tally();
   const heads = new Map();
-  const violations = [];
+  const violations = (await runLoneWriter(cluster, { seed, name: "lone" })).flatMap((history) =>
+    check(history),
+  );
   for (let done = 0; done < planned.length && violations.length === 0; done += FAULTS_PER_ROUND) {
     const plan = planned.slice(done, done + FAULTS_PER_ROUND);
     const histories = await runRound(cluster, { seed, name: `from-${done}`, plan, onFault: tally.addFault });
@@ -72,8 +74,7 @@ async function guaranteesHold(cluster) {
 
 async function isCaught(cluster, name, bug) {
   for (let round = 0; round < ROUNDS_TO_CATCH_A_BUG; round++) {
-    const plan = [...bug.faults, ...bug.faults];
-    const histories = await runRound(cluster, { seed, name: `try-${round}`, plan, onFault() {} });
+    const histories = await bug.expose(cluster, { seed, name: `try-${round}` });
     const [found] = histories.flatMap((history) => check(history, [bug.caughtBy]));
     if (!found) continue;
     console.log(`caught  ${name}, by ${found.name}: ${found.detail}`);

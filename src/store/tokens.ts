@@ -16,14 +16,18 @@ interface Start {
   readonly era: number;
 }
 
+interface Lookup extends Start {
+  readonly row: Promise<TokenRow | undefined>;
+  /** How many requests have asked for the row, until it comes. */
+  waiting?: number | undefined;
+}
+
 /**
  * Only hashes of tokens are stored. A lookup is trusted for `tokenCacheSeconds`, which bounds a revocation's delay.
  * Anyone can make up tokens, so those not yet known share one query at a time, and take no place in the cache.
  */
 export class Tokens {
-  private readonly known = new LRUCache<string, Start & { row: Promise<TokenRow | undefined> }>({
-    max: 10_000,
-  });
+  private readonly known = new LRUCache<string, Lookup>({ max: 10_000 });
   private readonly renewals = this.lookups(2);
   private readonly firstLookups = this.lookups(1);
   private strangersWaiting = 0;
@@ -40,12 +44,27 @@ export class Tokens {
     const last = this.known.get(hash);
     const start = { startedAt: this.now(), era: this.era };
     if (!last) return this.findStranger(hash, start);
-    if (last.era === this.era && Math.abs(start.startedAt - last.startedAt) < limits.tokenCacheSeconds * 1000)
-      return last.row;
-    const renewal = { ...start, row: this.renewals.submit(hash) };
+    const isTrusted =
+      last.era === this.era && Math.abs(start.startedAt - last.startedAt) < limits.tokenCacheSeconds * 1000;
+    return this.awaitRenewal(isTrusted ? last : this.renew(hash, start));
+  }
+
+  private renew(hash: string, start: Start): Lookup {
+    const renewal: Lookup = { ...start, row: this.renewals.submit(hash), waiting: 0 };
     this.known.set(hash, renewal);
-    renewal.row.catch(() => (renewal.startedAt = -Infinity));
-    return renewal.row;
+    renewal.row.then(
+      () => (renewal.waiting = undefined),
+      () => (renewal.startedAt = -Infinity),
+    );
+    return renewal;
+  }
+
+  /** Admission cannot count a request until its token is checked, so a flood would pile up here meanwhile. */
+  private awaitRenewal(lookup: Lookup): Lookup["row"] {
+    if (lookup.waiting === undefined || ++lookup.waiting <= limits.requestsWithUncheckedTokens)
+      return lookup.row;
+    const detail = `This token is at its limit of ${limits.requestsWithUncheckedTokens} requests in flight, so nothing was applied. Send fewer at once, and retry shortly.`;
+    return Promise.reject(new Refusal("rate_limited", detail));
   }
 
   private async findStranger(hash: string, start: Start): Promise<TokenRow | undefined> {

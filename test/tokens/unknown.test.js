@@ -54,6 +54,21 @@ test("made-up tokens share their queries, get 503 past a bound, and do not hold 
   expect((await whoami((await mint()).token)).status).toBe(200);
 });
 
+test("only so many requests wait while a known token is checked again", async () => {
+  limits.requestsWithUncheckedTokens = 5;
+  const { token } = await mint();
+  await whoami(token);
+  board.advance(limits.tokenCacheSeconds);
+  const lookups = holdLookups(() => true);
+  const statuses = [];
+  const flood = Array.from({ length: 8 }, async () => statuses.push((await whoami(token)).status));
+  await expect.poll(() => statuses, { timeout: 60_000 }).toEqual([429, 429, 429]);
+  lookups.release();
+  await Promise.all(flood);
+  expect(statuses.slice(3)).toEqual(Array(5).fill(200));
+  expect((await whoami(token)).status).toBe(200);
+});
+
 test("a lookup that a revocation overtakes is not kept", async () => {
   const { id, token } = await mint();
   const lookups = holdLookups(() => true);

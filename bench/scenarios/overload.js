@@ -130,7 +130,9 @@ async function measure(lab, database, { name, connections: count, depth }) {
     "got another": tally.other,
     unanswered,
   };
-  const shares = Object.entries(outcomes).map(([outcome, writes]) => [outcome, (100 * writes) / sent]);
+  const shares = Object.entries(outcomes).flatMap(([outcome, writes]) =>
+    writes > 0 ? [[outcome, (100 * writes) / sent]] : [],
+  );
   return [
     comparison(`Overload, ${name}: writes`, `${TIMES_THE_LOAD} × offered`, "/s", {
       offered: sent / sending,

@@ -1,6 +1,6 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { z } from "zod";
-import { type Json, JsonError, parseJson, parseYaml, stringifyJson } from "../kernel/json/index.js";
+import { type Json, JsonError, parseRequestJson, parseYaml, stringifyJson } from "../kernel/json/index.js";
 import { parseInput } from "../kernel/parse-input.js";
 import { type ErrorCode, Refusal } from "../kernel/refusal.js";
 import type { Store } from "../store/store.js";
@@ -120,7 +120,7 @@ function readBody({ body, headers }: FastifyRequest, { bodyTypes }: Route): Json
   const text = decodeBody(body, contentType);
   if (!/\S/.test(text)) return undefined;
   const isYaml = /yaml/i.test(contentType) || (!/json/i.test(contentType) && !/^\s*[{['"]/.test(text));
-  return isYaml && bodyTypes?.includes("application/yaml") ? readYaml(text) : parseJson(text);
+  return isYaml && bodyTypes?.includes("application/yaml") ? readYaml(text) : parseRequestJson(text);
 }
 
 /** `curl -d @FILE` joins a file's lines, which leaves YAML broken or one long comment. */

@@ -39,7 +39,7 @@ test.each([
   ["no operations", "POST /commits", { ops: [] }, 400, /at least one/],
   ["an unknown operation", "POST /commits", { ops: [{ op: "wirte" }] }, 400, /did you mean "write"/],
   ["1,001 operations", "POST /commits", { ops: writes(1001) }, 413, /1000/],
-  ["a million non-operations", "POST /commits", { ops: Array(1e6).fill(0) }, 413, /more than 1000/],
+  ["half a million non-operations", "POST /commits", { ops: Array(5e5).fill(0) }, 413, /more than 1000/],
   ["half an emoji in a path", "POST /commits", { ops: [{ op: "delete", path: "\ud83e" }] }, 400, /surrogate/],
   ["an unknown status", "POST /status", { status: "done" }, 400, /completed/],
   ["a word for a seq", "GET /state?at=yesterday", undefined, 400, /query\.at/],

@@ -2,6 +2,7 @@ import { type Viewer, presenter } from "../commit/feature.js";
 import { joinKey } from "../state/records.js";
 import { decodeValue, rawValue } from "../values.js";
 import { visibleCauses } from "./describe.js";
+import { AUTOMATIC_OPS } from "./lookup.js";
 import {
   Handoff,
   Task,
@@ -17,7 +18,7 @@ import {
 export const presentTask = presenter(Task, async ({ key: task, meta }, viewer, op) => {
   if (!meta) return { task };
   const shown = { task, status: meta.status, ...(await particulars(task, meta, viewer, op)) };
-  return ["task.ready", "task.block", "task.stale"].includes(op) ? { ...shown, automatic: true } : shown;
+  return AUTOMATIC_OPS.includes(op) ? { ...shown, automatic: true } : shown;
 });
 
 async function particulars(task: string, meta: TaskMeta, viewer: Viewer, op: string): Promise<object> {

@@ -1,3 +1,5 @@
+import { Approval, type ApprovalMeta } from "../../kernel/approvals/records.js";
+import { approvalWordedBy, pathsNamedBy } from "../../kernel/approvals/wording.js";
 import { Reason } from "../../kernel/commit/request.js";
 import { Erasure, heldPath } from "../../kernel/fields/records.js";
 import { Remark } from "../../kernel/history/remarks.js";
@@ -23,7 +25,11 @@ export class ChainChecker {
     if (row.seq !== this.seq + 1) return broken("The entry is missing.");
     if (entryHash(this.hash, row) !== row.hash) return broken("The entry does not match its hash.");
     const changes = listedChanges(row);
-    const paths = changes.flatMap(([kind, key]) => heldPath(kind, key) ?? []);
+    const named = revisions.some((each) => each?.erased_digest) ? pathsOfApprovals(revisions) : undefined;
+    const paths = [
+      ...changes.flatMap(([kind, key]) => heldPath(kind, key) ?? []),
+      ...[...(named?.values() ?? [])].flat(),
+    ];
     for (const [index, [kind, key, digest]] of changes.entries()) {
       const revision = revisions[index];
       if (!revision) return broken("A change of this commit is missing from history.");
@@ -31,7 +37,9 @@ export class ChainChecker {
         return broken("A change of this commit was altered in history.");
       if (revision.erased_digest === null) continue;
       const causes =
-        kind === Reason.name || kind === Remark.name ? paths : [heldPath(kind, key) ?? []].flat();
+        kind === Reason.name || kind === Remark.name
+          ? paths
+          : (named?.get(approvalWordedBy({ kind, key })) ?? [heldPath(kind, key) ?? []].flat());
       if (causes.length === 0)
         return broken("A value of this commit is missing, and is of a kind that is never erased.");
       this.expectErasure(row.seq, causes);
@@ -58,4 +66,18 @@ export class ChainChecker {
     const gap = { seq, explained: false };
     for (const path of paths) this.unexplained.set(path, (this.unexplained.get(path) ?? new Set()).add(gap));
   }
+}
+
+/** By id, the fields that each approval of a commit names. A `meta` that was altered names none, and fails its digest. */
+function pathsOfApprovals(revisions: StoredEntry["revisions"]): Map<string | undefined, string[]> {
+  const named = new Map<string | undefined, string[]>();
+  for (const revision of revisions) {
+    if (revision?.kind !== Approval.name) continue;
+    try {
+      named.set(revision.key, pathsNamedBy(JSON.parse(revision.meta ?? "") as ApprovalMeta));
+    } catch {
+      named.set(revision.key, []);
+    }
+  }
+  return named;
 }

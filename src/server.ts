@@ -3,7 +3,6 @@ import { type Logger, pino } from "pino";
 import { buildApp } from "./http/app.js";
 import { authenticator } from "./http/authenticate.js";
 import { type DatabaseTarget, StartupError } from "./store/database/index.js";
-import { dropExpiredMemories } from "./store/memories/index.js";
 import { randomText } from "./store/random.js";
 import { Store } from "./store/store.js";
 
@@ -43,11 +42,6 @@ export async function createServer(options: ServerOptions = {}): Promise<Server>
   const log = options.logger ?? pino({ level: "silent" });
   const auditKeys = options.auditKeys ?? ("memory" in database ? [randomText(32)] : []);
   const store = await Store.open({ database, auditKeys, log, clock });
-  store.sweeper.add({
-    name: "memories",
-    everySeconds: 10,
-    pass: () => dropExpiredMemories(store.database, store.now()),
-  });
   const app = buildApp({ store, authenticate: authenticator(store, adminToken) }, log);
 
   let closed: Promise<void> | undefined;

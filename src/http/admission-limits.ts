@@ -13,6 +13,8 @@ export const admissionLimits = {
   smallBytes: 16 * KiB,
   /** What a streamed upload or download keeps in memory. */
   streamBytes: 256 * KiB,
+  /** Above the requests, uploads and watchers that a server admits. Further ones are closed at once. */
+  connections: 50_000,
   queueSeconds: 30,
   idleSeconds: 60,
 } as const;

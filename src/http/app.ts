@@ -5,6 +5,7 @@ import { limits } from "../kernel/limits.js";
 import { nearest } from "../kernel/nearest.js";
 import { Refusal, quote } from "../kernel/refusal.js";
 import { randomText } from "../store/random.js";
+import { admissionLimits } from "./admission-limits.js";
 import { traceparentOf } from "./headers.js";
 import { registerInspector } from "./inspector.js";
 import { registerMetrics } from "./metrics.js";
@@ -37,6 +38,7 @@ export function buildApp(services: Services, log: FastifyBaseLogger): FastifyIns
     frameworkErrors: sendProblem,
     clientErrorHandler: refuseBrokenHttp,
   });
+  app.server.maxConnections = admissionLimits.connections;
   app.decorateRequest("identity");
   app.decorateRequest("refusalCode");
   app.setErrorHandler(sendProblem);

@@ -28,7 +28,8 @@ export function authenticator(store: Store, rootToken: string): Authenticate {
   const rootDigest = Buffer.from(digest(rootToken));
 
   async function identify(token: string, project: string | undefined): Promise<Identity> {
-    if (timingSafeEqual(Buffer.from(digest(token)), rootDigest)) {
+    const hash = digest(token);
+    if (timingSafeEqual(Buffer.from(hash), rootDigest)) {
       return {
         project: project ?? DEFAULT_PROJECT,
         agent: ROOT_AGENT,
@@ -39,7 +40,7 @@ export function authenticator(store: Store, rootToken: string): Authenticate {
         users: [],
       };
     }
-    const row = await store.tokens.find(token);
+    const row = await store.tokens.find(hash);
     if (!row)
       throw unauthenticated(
         "The token is not known to this server. Check it, or have an admin POST /v1/tokens.",

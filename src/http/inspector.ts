@@ -31,6 +31,7 @@ const CONTENT_SECURITY_POLICY = [
 /** Serves the inspector's files. They hold no data, so they need no token. */
 export function registerInspector(app: FastifyInstance): void {
   // The page's links are relative, so that it also works under a proxy's path prefix.
+  app.get("/", (_request, reply) => reply.redirect("ui"));
   app.get("/ui/", (_request, reply) => reply.redirect("../ui"));
   for (const [url, { file, type }] of Object.entries(FILES)) {
     app.get(url, async (request, reply) => {

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { mkdir, open, rm, writeFile } from "node:fs/promises";
+import { mkdir, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { syncDirectory } from "../store/database/embedded/disk-sync.js";
 import { StartupError } from "../store/database/errors.js";
 
 export function failedWith(error: unknown, code: string): boolean {
@@ -20,7 +21,7 @@ export async function createDataDirectory(dataDir: string): Promise<void> {
     if (firstCreated === undefined) return;
     // The default place is inside the user's project, one `git add .` away from publishing the secrets.
     await writeFile(join(dataDir, ".gitignore"), "*\n");
-    await syncDirectory(dirname(dataDir));
+    syncDirectory(dirname(dataDir));
   } catch (error) {
     throw unusableDirectory(dataDir, error);
   }
@@ -38,16 +39,5 @@ export async function publishFile(
     await place(draft, path);
   } finally {
     await rm(draft, { force: true });
-  }
-}
-
-export async function syncDirectory(path: string): Promise<void> {
-  // Windows cannot sync a directory.
-  if (process.platform === "win32") return;
-  const directory = await open(path, "r");
-  try {
-    await directory.sync();
-  } finally {
-    await directory.close();
   }
 }

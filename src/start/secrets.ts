@@ -2,14 +2,9 @@ import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
 import { link, readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { syncDirectory } from "../store/database/embedded/disk-sync.js";
 import { StartupError } from "../store/database/errors.js";
-import {
-  createDataDirectory,
-  failedWith,
-  publishFile,
-  syncDirectory,
-  unusableDirectory,
-} from "./data-directory.js";
+import { createDataDirectory, failedWith, publishFile, unusableDirectory } from "./data-directory.js";
 
 const SECRET_BYTES = 32;
 
@@ -28,7 +23,7 @@ async function keptSecret(dataDir: string, name: string, prefix: string): Promis
   try {
     if (!existsSync(path)) {
       await publishFile(path, `${prefix}${randomBytes(SECRET_BYTES).toString("base64url")}\n`, linkIfFirst);
-      await syncDirectory(dataDir);
+      syncDirectory(dataDir);
     }
     secret = (await readFile(path, "utf8")).trim();
   } catch (error) {

@@ -11,6 +11,7 @@ import { type Database, type DatabaseTarget, type Session, migrate, openDatabase
 import { Feed } from "./feed/feed.js";
 import { feedLimits } from "./feed/limits.js";
 import { type ProjectWrite, dropExpiredKeys, writeOnce } from "./idempotency.js";
+import { dropExpiredMemories } from "./memories/index.js";
 import { type Head, type WorkflowRef, headLoader, openWorkflows } from "./reading/head.js";
 import { PastRecords } from "./reading/past-records.js";
 import { Source } from "./reading/source.js";
@@ -84,6 +85,11 @@ export class Store {
       pass: () => purgeExpiredWorkflows(database, now()),
     });
     this.sweeper.add({ name: "artifact bytes", everySeconds: 10, pass: () => this.blobs.sweep() });
+    this.sweeper.add({
+      name: "memories",
+      everySeconds: 10,
+      pass: () => dropExpiredMemories(database, now()),
+    });
     this.sweeper.add({
       name: "imports",
       everySeconds: 600,

@@ -39,8 +39,8 @@ export class Tokens {
     private readonly now: () => number,
   ) {}
 
-  find(token: string): Promise<TokenRow | undefined> {
-    const hash = digest(token);
+  /** `hash` is the `digest` of the token. */
+  find(hash: string): Promise<TokenRow | undefined> {
     const last = this.known.get(hash);
     const start = { startedAt: this.now(), era: this.era };
     if (!last) return this.findStranger(hash, start);

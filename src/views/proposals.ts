@@ -1,6 +1,5 @@
 import { z } from "zod";
 import type { Access } from "../kernel/access/access.js";
-import { grantsOf } from "../kernel/access/grants.js";
 import type { Loosely } from "../kernel/commit/operation.js";
 import { movedReads } from "../kernel/commit/preconditions.js";
 import { canReadReference } from "../kernel/commit/references.js";
@@ -9,7 +8,6 @@ import { sizeOfField, visibleValue } from "../kernel/fields/reading.js";
 import { Field } from "../kernel/fields/records.js";
 import { Remark } from "../kernel/history/remarks.js";
 import { stringifyJson } from "../kernel/json/index.js";
-import { describeGrant, grantShape } from "../kernel/proposals/grants.js";
 import { proposalLimits } from "../kernel/proposals/limits.js";
 import { explainLoss } from "../kernel/proposals/losers.js";
 import { proposalStatus } from "../kernel/proposals/propose.js";
@@ -35,7 +33,6 @@ import {
   type Listed,
   type Page,
   type PageRequest,
-  cursorNumber,
   cursorText,
   decodeCursor,
   stateAt,
@@ -223,23 +220,3 @@ export const waitingProposals = attentionSource(Proposal, async ({ key: id, meta
     paths: pathsOf(meta),
   };
 });
-
-export const grantSchema = z.object(grantShape).meta({
-  id: "Grant",
-  examples: [
-    {
-      agent: "researcher_a",
-      pattern: "coordinator/**",
-      access: "read",
-      expiresAt: "2030-01-31T13:00:00.000Z",
-    },
-  ],
-});
-
-export async function listGrants(
-  state: Records,
-  { cursor, limit }: PageRequest,
-): Promise<Page<z.infer<typeof grantSchema>>> {
-  const listed = (await grantsOf(state)).map((grant, position) => ({ item: describeGrant(grant), position }));
-  return takePage(listed.slice((decodeCursor(cursor, cursorNumber) ?? -1) + 1), limit);
-}

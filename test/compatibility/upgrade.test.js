@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { migrate, openDatabase } from "../../src/store/database/index.js";
-import { freshDatabase, silentLog } from "../support/databases.js";
+import { freshDataDir, freshDatabase, silentLog } from "../support/databases.js";
 import { callerWith } from "../support/http.js";
 import { projectRoot } from "../support/process.js";
 import { FIXTURES, answerTo } from "./stored.js";
@@ -12,6 +12,16 @@ import { expectWhole, withServer } from "./support.js";
 
 /** What an export leaves behind, or what an import adds to. */
 const NOT_EXPORTED = /\/(refusals|forks)$/;
+
+// A dump cannot show this: a PGlite that writes another format needs a migration of existing directories.
+test("the embedded database keeps the format on disk that 0.1.0 wrote", async ({ onTestFinished }) => {
+  const { target, drop } = await freshDataDir();
+  onTestFinished(drop);
+  const [file] = readdirSync(target.dataDir, { recursive: true }).filter((path) =>
+    path.endsWith("PG_VERSION"),
+  );
+  expect(readFileSync(join(target.dataDir, file), "utf8")).toBe("19\n");
+});
 
 describe.each(readdirSync(FIXTURES))("what version %s stored", (version) => {
   const read = (name) => readFileSync(join(FIXTURES, version, name), "utf8");

@@ -30,7 +30,7 @@ test(
         expect(status).toBe(409);
         // Without backing off, as real clients do, each success would cost 49 conflicts.
         await new Promise((resolve) =>
-          setTimeout(resolve, Math.random() * Math.min(100 * 2 ** attempt, 2000)),
+          setTimeout(resolve, Math.random() * Math.min(1000 * 2 ** attempt, 6000)),
         );
       }
     }

@@ -13,6 +13,7 @@ import { runLoneWriter, runRound, verify } from "./round.js";
 import { Tally } from "./tally.js";
 
 const FAULTS_PER_ROUND = 25;
+const LONG_RUN_FAULTS = 100;
 const ROUNDS_TO_CATCH_A_BUG = 10;
 
 function wholeNumber(text) {
@@ -69,7 +70,9 @@ async function guaranteesHold(cluster) {
     console.log(found.length === 0 ? `held    ${name}` : `BROKEN  ${name}, ${found.length} times`);
     for (const { detail } of found.slice(0, 5)) console.log(`          ${detail}`);
   }
-  return violations.length === 0;
+  const missing = tally.missingEvidence(options.faults >= LONG_RUN_FAULTS);
+  for (const name of missing) console.log(`UNTRIED no ${name}; raise --faults`);
+  return violations.length + missing.length === 0;
 }
 
 async function isCaught(cluster, name, bug) {

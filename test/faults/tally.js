@@ -1,3 +1,5 @@
+const USUAL = ["commits acknowledged", "commits refused", "reads", "events watched", "leases expired"];
+
 /** What a run did, so that a pass can be weighed. */
 export class Tally {
   #started = performance.now();
@@ -22,6 +24,14 @@ export class Tally {
     for (const code of ["version_conflict", "lease_lost", "budget_exceeded"])
       counts[`refusals with ${code}`] = calls.filter(({ reply }) => reply?.code === code);
     for (const [name, { length }] of Object.entries(counts)) add(this.#evidence, name, length);
+  }
+
+  /** What never happened, so that its checker passed on nothing. A short run need not meet the rarer cases. */
+  missingEvidence(isLong) {
+    const wanted = isLong
+      ? [...this.#evidence.keys()].filter((name) => name !== "commits left unknown")
+      : USUAL;
+    return wanted.filter((name) => !this.#evidence.get(name));
   }
 
   print() {

@@ -17,6 +17,10 @@ test("the page and all that it names are served without a token, under a strict 
   await Promise.all(files.map((file) => file.text()));
 });
 
+test("the server's own address leads to the page", async () => {
+  expect((await fetch(board.url, { method: "HEAD" })).url).toBe(`${board.url}/ui`);
+});
+
 test("a file that the browser holds is not sent again", async () => {
   const { headers } = await fetch(`${board.url}/ui/main.js`, { method: "HEAD" });
   const again = await fetch(`${board.url}/ui/main.js`, { headers: { "if-none-match": headers.get("etag") } });

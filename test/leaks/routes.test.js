@@ -55,6 +55,8 @@ test.each(operations)(
     }
     expect(leaks).toEqual([]);
     expect(replies.filter(({ status }) => status >= 500)).toEqual([]);
+    // A stream is read only until it pauses, which on a slow machine could be before its first event.
+    if (operation.url.endsWith("/watch")) expect(replies.flatMap((reply) => marksIn(reply))).not.toEqual([]);
     const refusals = new Set(replies.map(({ text }) => /"detail":"(.*?)",/.exec(text)?.[1]));
     expect(
       replies.some(({ status }) => status < 300),

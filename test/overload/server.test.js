@@ -2,8 +2,9 @@ import { once } from "node:events";
 import { request } from "node:http";
 import { connect } from "node:net";
 import { describe, expect, test } from "vitest";
+import { admissionLimits } from "../../src/http/admission-limits.js";
 import { feedLimits } from "../../src/store/feed/limits.js";
-import { refused, useBoard } from "../support/server.js";
+import { refused, startBoard, useBoard } from "../support/server.js";
 import { useSmallLimits } from "./support.js";
 
 const board = useBoard();
@@ -83,4 +84,20 @@ describe("with room for few requests", () => {
     const { text } = await board.admin.post("/mcp", call, { accept: "application/json, text/event-stream" });
     expect(text).toContain("items");
   });
+});
+
+test("a connection past the limit is closed at once, and room returns when another leaves", async ({
+  onTestFinished,
+}) => {
+  const { connections } = admissionLimits;
+  admissionLimits.connections = 1;
+  const small = await startBoard().finally(() => (admissionLimits.connections = connections));
+  onTestFinished(() => small.close());
+  const open = () => connect(new URL(small.url).port, "127.0.0.1");
+  const first = open();
+  first.write("GET /healthz HTTP/1.1\r\nhost: localhost\r\n\r\n");
+  await once(first, "data");
+  await once(open().resume(), "close");
+  first.destroy();
+  await expect.poll(async () => (await small.admin.get("/healthz")).status).toBe(200);
 });

@@ -8,14 +8,9 @@ import {
 import { grantAccess, revokeGrant } from "../../kernel/proposals/grants.js";
 import { createProposal, proposalStatus } from "../../kernel/proposals/propose.js";
 import * as schemas from "../../kernel/schemas.js";
+import { grantSchema, listGrants } from "../../views/grants.js";
 import { pageSchema, stateAt } from "../../views/page.js";
-import {
-  describeProposal,
-  grantSchema,
-  listGrants,
-  listProposals,
-  proposalSchema,
-} from "../../views/proposals.js";
+import { describeProposal, listProposals, proposalSchema } from "../../views/proposals.js";
 import { operationRoute } from "../operation-route.js";
 import { atQuery, pageQuery } from "../query.js";
 import { WORKFLOW, route } from "../route.js";

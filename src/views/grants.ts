@@ -1,0 +1,25 @@
+import { z } from "zod";
+import { grantsOf } from "../kernel/access/grants.js";
+import { describeGrant, grantShape } from "../kernel/proposals/grants.js";
+import type { Records } from "../kernel/state/snapshot.js";
+import { type Page, type PageRequest, cursorNumber, decodeCursor, takePage } from "./page.js";
+
+export const grantSchema = z.object(grantShape).meta({
+  id: "Grant",
+  examples: [
+    {
+      agent: "researcher_a",
+      pattern: "coordinator/**",
+      access: "read",
+      expiresAt: "2030-01-31T13:00:00.000Z",
+    },
+  ],
+});
+
+export async function listGrants(
+  state: Records,
+  { cursor, limit }: PageRequest,
+): Promise<Page<z.infer<typeof grantSchema>>> {
+  const listed = (await grantsOf(state)).map((grant, position) => ({ item: describeGrant(grant), position }));
+  return takePage(listed.slice((decodeCursor(cursor, cursorNumber) ?? -1) + 1), limit);
+}

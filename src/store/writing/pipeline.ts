@@ -103,10 +103,13 @@ export class Pipeline {
     let toRunAlone = 0;
     let raced: Queued | undefined;
     while (queue.length > 0) {
-      const batch = nextBatch(queue, toRunAlone > 0 ? 1 : COMMITS_PER_BATCH);
+      const most = toRunAlone > 0 ? 1 : COMMITS_PER_BATCH;
+      let batch = nextBatch(queue, most);
+      // Commits that arrive while the lock is awaited share it.
+      const withLatecomers = (): Queued[] => (batch = nextBatch(queue, most));
       let outcomes: Outcome[];
       try {
-        outcomes = (await this.tryUnderGuard(ref, batch)) ?? (await this.runUnderLock(ref, batch));
+        outcomes = (await this.tryUnderGuard(ref, batch)) ?? (await this.runUnderLock(ref, withLatecomers));
       } catch (error) {
         this.caches.delete(refKey(ref));
         const retry =
@@ -148,11 +151,13 @@ export class Pipeline {
     return outcomes;
   }
 
-  private async runUnderLock(ref: WorkflowRef, queued: readonly Queued[]): Promise<Outcome[]> {
+  private async runUnderLock(ref: WorkflowRef, takeBatch: () => readonly Queued[]): Promise<Outcome[]> {
     const { database, keyring } = this.context;
+    let queued = takeBatch();
     const done = await database.transaction(async (session) => {
       const cache = await this.lock(session, ref, queued[0]?.job?.request.create !== undefined);
       if (!cache) return undefined;
+      queued = takeBatch();
       // To Postgres, the time spent deciding is idle time.
       if (mayTakeLong(queued))
         await session.query(`SET LOCAL idle_in_transaction_session_timeout = ${LONG_BATCH.timeoutMs}`);

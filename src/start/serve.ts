@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import type { Logger } from "pino";
 import { createServer } from "../server.js";
 import { banner, reachableUrl } from "./banner.js";
@@ -10,6 +11,8 @@ import { closeInTime, stopSignal } from "./shutdown.js";
 
 /** Serves until a signal arrives, then ends the process. */
 export async function serve(settings: Settings): Promise<never> {
+  // On a large machine V8 lets garbage grow to three times the live heap before it collects.
+  setFlagsFromString("--heap-growing-percent=30");
   const log = openLog(settings.logLevel);
   const graceful = await serveUntilStopped(settings, log.logger).finally(() => log.finish());
   process.exit(graceful ? 0 : 1);

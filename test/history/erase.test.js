@@ -85,6 +85,19 @@ test("an erase takes the wording of the approvals that name the field, and of no
   expect((await elsewhere.in(lead.id).ok.get("/audit/verify")).ok).toBe(true);
 });
 
+test("an erase reaches a fork that holds only an approval about the field", async () => {
+  const lead = await board.workflow({ fields, ops: [write(1)] });
+  await lead.ok.post("/approvals", { id: "old", title: "zqforked", approvers: ["a"], reads: { note: 1 } });
+  await (await board.agent("a")).in(lead.id).ok.post("/approvals/old/decision", { decision: "reject" });
+  await lead.ok.delete("/fields/note");
+  const fork = lead.in((await lead.ok.post("/fork", {})).id);
+  expect(await board.admin.in(lead.id).ok.post("/erase", { path: "note" })).toMatchObject({
+    forks: [fork.id],
+  });
+  expect(await tablesHolding("zqforked")).toEqual([]);
+  expect((await fork.ok.get("/audit/verify")).ok).toBe(true);
+});
+
 test("an approval's wording that is blanked without an erase of its field fails verification", async () => {
   const lead = await board.workflow({ fields, ops: [write(1), { ...write(2), path: "kept" }] });
   await lead.ok.post("/approvals", { id: "blanked", title: "t", approvers: ["a"], reads: { kept: 1 } });

@@ -7,6 +7,7 @@ import { referencedRecord } from "./references.js";
 import { alwaysNeeded, operationOf } from "./registry.js";
 
 const MOST_LOADS = 2000;
+const MOST_READ_AHEAD = 256;
 
 interface Repeated {
   readonly operation: Operation;
@@ -18,12 +19,13 @@ interface Repeated {
 export async function prefetch(state: Snapshot, submissions: readonly Submission[]): Promise<void> {
   const loads: Promise<unknown>[] = alwaysNeeded.map(([kind, key]) => state.get(kind, key));
   const repeated = new Map<string, Repeated>();
+  let readingAhead = 0;
   for (const { actor, request } of submissions) {
     for (const input of request.ops) {
       if (loads.length >= MOST_LOADS) break;
       const operation = operationOf(input);
       for (const [kind, key] of operation.needs?.(input) ?? []) loads.push(state.get(kind, key));
-      if (!operation.readAhead) continue;
+      if (!operation.readAhead || ++readingAhead > MOST_READ_AHEAD) continue;
       const name = `${operation.name} ${actor.agent}`;
       const same = repeated.get(name) ?? { operation, actor, count: 0 };
       same.count++;

@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { Approval } from "../approvals/records.js";
+import { pathsNamedBy } from "../approvals/wording.js";
 import type { Draft, Effect } from "../commit/draft.js";
 import { defineOperation } from "../commit/operation.js";
 import { Erasure, Field, FieldCopy } from "../fields/records.js";
@@ -24,10 +26,12 @@ export async function wasErased(state: Records, path: string, version: number): 
   return ((await state.get(Erasure, path))?.version ?? 0) > version;
 }
 
-/** Whether any commit up to `state` stored a value of the field, or one meant for it. */
+/** Whether any commit up to `state` stored a value of the field, one meant for it, or an approval that may quote it. */
 export async function everHeld(state: Records, path: string): Promise<boolean> {
   const written = await first(state.revisions(Field, path, { from: 0, to: state.seq }));
-  return (written ?? (await first(state.scan(FieldCopy, { prefix: joinKey(path, "") })))) !== undefined;
+  if (written ?? (await first(state.scan(FieldCopy, { prefix: joinKey(path, "") })))) return true;
+  for await (const { meta } of state.scan(Approval)) if (pathsNamedBy(meta).includes(path)) return true;
+  return false;
 }
 
 export const erase = defineOperation({

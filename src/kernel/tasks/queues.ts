@@ -1,7 +1,7 @@
 import type { Access } from "../access/access.js";
 import { selectorsOf } from "../access/selectors.js";
 import type { Change, Draft } from "../commit/draft.js";
-import type { StateRecord } from "../state/records.js";
+import type { LinkEntry, StateRecord } from "../state/records.js";
 import { type Records, type Snapshot, collect, first } from "../state/snapshot.js";
 import type { WorkflowMeta } from "../workflow/records.js";
 import { heldTaskRecords } from "./needs.js";
@@ -11,6 +11,8 @@ import { tallyOf } from "./tally.js";
 import { textOf } from "./texts.js";
 
 const PREFETCHED_INPUT_CHARACTERS = 16 * 1024;
+
+const bestFirst = (a: LinkEntry, b: LinkEntry): number => (a.sort < b.sort ? -1 : 1);
 
 /** Only those that name the agent, so that finding its work never looks at anyone else's. */
 export async function queuesFor(state: Records, access: Access): Promise<StateRecord<QueueMeta>[]> {
@@ -22,11 +24,12 @@ export async function bestReadyTask(draft: Draft): Promise<string | undefined> {
   await syncQueues(draft);
   const queues = await queuesFor(draft.state, draft.access);
   const heads = await Promise.all(queues.map(({ key }) => first(draft.state.links(taskTopics.ready(key)))));
-  return heads.filter((head) => head !== undefined).sort((a, b) => (a.sort < b.sort ? -1 : 1))[0]?.key;
+  return heads.filter((head) => head !== undefined).sort(bestFirst)[0]?.key;
 }
 
-/** Loads what the agent's next `count` claims will read, with the task that then heads each queue. */
+/** Loads what the agent's next `count` claims will read, with the task that is then the best. */
 export async function loadNextTasks(state: Snapshot, access: Access, count: number): Promise<void> {
+  if (access.workflow.status !== "running") return;
   const load = async (id: string): Promise<void> => {
     const [task] = await Promise.all([
       state.get(Task, id),
@@ -39,7 +42,11 @@ export async function loadNextTasks(state: Snapshot, access: Access, count: numb
   const ready = await Promise.all(
     queues.map(({ key }) => collect(state.links(taskTopics.ready(key)), count + 1)),
   );
-  await Promise.all(ready.flat().map(({ key }) => load(key)));
+  const next = ready
+    .flat()
+    .sort(bestFirst)
+    .slice(0, count + 1);
+  await Promise.all(next.map(({ key }) => load(key)));
 }
 
 /** Brings up to date the queues that this commit's tasks joined or left. */

@@ -38,11 +38,17 @@ export class WorkflowCache {
   record(id: string, load: () => Promise<StateRecord | undefined>): Promise<StateRecord | undefined> {
     let record = this.records.get(id);
     if (!record) {
-      record = load().then((loaded) => {
-        this.count(loaded?.value?.length ?? 0);
-        return loaded;
-      });
-      this.records.set(id, record);
+      const loading: Promise<StateRecord | undefined> = load().then(
+        (loaded) => {
+          this.count(loaded?.value?.length ?? 0);
+          return loaded;
+        },
+        (error: unknown) => {
+          if (this.records.get(id) === loading) this.records.delete(id);
+          throw error;
+        },
+      );
+      this.records.set(id, (record = loading));
     }
     return record;
   }

@@ -5,7 +5,6 @@ import type { Snapshot } from "../state/snapshot.js";
 import type { Draft } from "./draft.js";
 
 // An interface would not pass for the loose record that an operation of unknown shape takes.
-// eslint-disable-next-line @typescript-eslint/consistent-type-definitions
 export type OperationInput = { readonly op: string };
 
 /** A reply holds stored values as `RawJson`, so results are typed by their members' names alone. */

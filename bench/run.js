@@ -72,9 +72,10 @@ for (const name of program.args.length > 0 ? program.args : known) {
   if (interrupted) break;
   try {
     const { default: scenario } = await import(`./scenarios/${name}.js`);
-    const comparisons = await scenario(lab);
-    await warmUp(comparisons[0]);
-    for (const comparison of comparisons) lines.push(...tableRows(comparison, await interleave(comparison)));
+    for (const comparison of await scenario(lab)) {
+      await warmUp(comparison);
+      lines.push(...tableRows(comparison, await interleave(comparison)));
+    }
   } catch (error) {
     // The signal's handler is stopping the servers, and will end the process.
     if (interrupted) await new Promise(() => undefined);

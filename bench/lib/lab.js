@@ -20,7 +20,8 @@ export async function freePort() {
 export class Lab {
   #cleanUps = [];
 
-  constructor({ seconds, scale }) {
+  constructor({ seconds, rounds, scale }) {
+    this.rounds = rounds;
     this.seconds = seconds;
     this.scale = scale;
   }

@@ -26,6 +26,7 @@ export default async function twoServers(lab) {
       target: "neither starves",
       figure: "share",
       unit: "%",
+      rounds: lab.rounds,
       contenders: { "two servers": () => shares.pop() },
     },
   ];

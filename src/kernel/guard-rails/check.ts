@@ -21,9 +21,8 @@ function nothingCanRun({ blocked, ready, running, waiting }: Tally): boolean {
 }
 
 export async function checkGuardRails(draft: Draft): Promise<void> {
-  const changed = ({ name }: { name: string }): boolean => draft.ledger.changes.has(recordId(name, ONLY));
   const { workflow, spec } = draft.access;
-  if (isClosed(workflow.status) || !(changed(TaskTally) || changed(Workflow))) return;
+  if (isClosed(workflow.status)) return;
   const tally = await tallyOf(draft.state);
   const rail =
     workflow.status === "paused" ? (await draft.state.get(GuardPause, ONLY))?.meta.rail : undefined;
@@ -33,7 +32,8 @@ export async function checkGuardRails(draft: Draft): Promise<void> {
     return close(draft, tally);
   if (rail === "neverRunnable" && !nothingCanRun(tally))
     await setStatusAsSystem(draft, "running", "The tasks that could never run have been replanned.");
-  if (draft.access.workflow.status === "running" && changed(TaskTally)) await pauseIfNeeded(draft, tally);
+  const tallyChanged = draft.ledger.changes.has(recordId(TaskTally.name, ONLY));
+  if (draft.access.workflow.status === "running" && tallyChanged) await pauseIfNeeded(draft, tally);
 }
 
 async function pauseIfNeeded(draft: Draft, tally: Tally): Promise<void> {

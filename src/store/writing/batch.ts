@@ -176,8 +176,7 @@ export class Batch {
     this.state.absorb(state);
     this.effects.push(...effects);
     this.bytes += bytes;
-    const { project, id, pk } = this.head;
-    this.head = { project, id, pk, guard: newGuard(), seq, hash, at: draft.now, dueAt };
+    this.head = { ...this.head, guard: newGuard(), seq, hash, at: draft.now, dueAt };
   }
 
   private async noteRefusal(job: CommitJob, refusal: Refusal): Promise<void> {

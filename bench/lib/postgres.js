@@ -19,8 +19,11 @@ export async function query(url, text) {
   return (await client.query(text).finally(() => client.end())).rows;
 }
 
-/** A cluster with default, durable settings. Gives a function that creates a database and returns its URL. */
-export async function startPostgres(lab, settings = []) {
+/**
+ * A cluster with default, durable settings. Gives a function that creates a database and returns its URL.
+ * `statementTotals` needs `counting`.
+ */
+export async function startPostgres(lab, { counting = false } = {}) {
   const [cwd, port] = [lab.directory(), await freePort()];
   // Postgres refuses to run as root.
   const idOf = (flag) => Number(execFileSync("id", [flag, "nobody"]));
@@ -41,7 +44,7 @@ export async function startPostgres(lab, settings = []) {
     "listen_addresses=127.0.0.1",
     "unix_socket_directories=",
     "max_connections=200",
-    ...settings,
+    ...(counting ? ["shared_preload_libraries=pg_stat_statements"] : []),
   ];
   await lab.start(program("postgres"), ["-D", "data", ...all.flatMap((setting) => ["-c", setting])], {
     cwd,
@@ -49,7 +52,7 @@ export async function startPostgres(lab, settings = []) {
     stopSignal: "SIGINT",
     probe: () => query(urlOf("postgres"), "SELECT 1"),
   });
-  if (settings === COUNTING) await query(urlOf("postgres"), "CREATE EXTENSION pg_stat_statements");
+  if (counting) await query(urlOf("postgres"), "CREATE EXTENSION pg_stat_statements");
   return async () => {
     const name = freshName();
     await query(urlOf("postgres"), `CREATE DATABASE ${name}`);
@@ -62,9 +65,6 @@ export async function tableBytes(url) {
   const sizes = "SELECT sum(pg_total_relation_size(relid)) AS bytes FROM pg_stat_user_tables";
   return Number((await query(url, sizes))[0].bytes);
 }
-
-/** The settings that `statementTotals` needs. */
-export const COUNTING = ["shared_preload_libraries=pg_stat_statements"];
 
 /** How many statements the database has run, and how many pages they touched. */
 export async function statementTotals(url) {

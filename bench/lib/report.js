@@ -28,3 +28,12 @@ export function tableRows({ title, target, figure = "rate", unit = "/s" }, sampl
     return `| ${(runs === subject ? [title, ...cells, "", target] : ["", ...cells, ratio, ""]).join(" | ")} |`;
   });
 }
+
+/** A comparison of figures that are already taken. Each is a number, or delays from `summarise`. */
+export function measured(title, target, unit, figures) {
+  const rows = Object.entries(figures).map(([name, figure]) => [
+    name,
+    () => (typeof figure === "number" ? { figure } : { ...figure, figure: figure.p50 }),
+  ]);
+  return { title, target, unit, figure: "figure", rounds: 1, contenders: Object.fromEntries(rows) };
+}

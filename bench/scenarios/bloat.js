@@ -1,5 +1,6 @@
 import { drain } from "../lib/load.js";
 import { query, startPostgres } from "../lib/postgres.js";
+import { measured } from "../lib/report.js";
 import { Workflow, startStateboard } from "../lib/stateboard.js";
 
 const HOT_BYTES = "SELECT pg_total_relation_size('workflows') + pg_total_relation_size('records') AS bytes";
@@ -18,16 +19,9 @@ export default async function bloat(lab) {
   const [few, many] = [lab.size(10_000), lab.size(100_000)];
   const [early, late] = [await kilobytesAfter(few), await workflow.verified(kilobytesAfter(many))];
   return [
-    {
-      title: "Tables of current state, with their indexes, under one hot workflow",
-      target: "no growth",
-      figure: "kilobytes",
-      unit: "kB",
-      rounds: 1,
-      contenders: {
-        [`after ${many} writes`]: () => ({ kilobytes: late }),
-        [`after ${few} writes`]: () => ({ kilobytes: early }),
-      },
-    },
+    measured("Tables of current state, with their indexes, under one hot workflow", "no growth", "kB", {
+      [`after ${many} writes`]: late,
+      [`after ${few} writes`]: early,
+    }),
   ];
 }

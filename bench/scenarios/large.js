@@ -1,7 +1,7 @@
 import { COMMITS_PER_WORKFLOW, ORIGINALS, fillWithWorkflows } from "../lib/crowd.js";
 import { load } from "../lib/load.js";
 import { pagesByList } from "../lib/plans.js";
-import { COUNTING, startPostgres } from "../lib/postgres.js";
+import { startPostgres } from "../lib/postgres.js";
 import { Workflow, startStateboard, steadyClaims, versionedWrites } from "../lib/stateboard.js";
 
 async function filled(lab, url, workflows) {
@@ -12,7 +12,7 @@ async function filled(lab, url, workflows) {
 
 export default async function large(lab) {
   const { seconds } = lab;
-  const database = await startPostgres(lab, COUNTING);
+  const database = await startPostgres(lab, { counting: true });
   const workflows = Math.max(ORIGINALS, lab.size(100_000));
   const full = await filled(lab, await database(), workflows);
   const small = await filled(lab, await database(), ORIGINALS);

@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { percentile } from "../lib/load.js";
 import { startPostgres } from "../lib/postgres.js";
+import { measured } from "../lib/report.js";
 import { startStateboard, versionedWrites } from "../lib/stateboard.js";
 
 const SOAK_SECONDS = 600;
@@ -21,19 +22,9 @@ export default async function memory(lab) {
 
   const quarter = (index) =>
     percentile(resident.slice((resident.length * index) / 4, (resident.length * (index + 1)) / 4), 0.5);
-  const compare = (title, target, figures) => ({
-    title,
-    target,
-    figure: "megabytes",
-    unit: "MB",
-    rounds: 1,
-    contenders: Object.fromEntries(
-      Object.entries(figures).map(([name, megabytes]) => [name, () => ({ megabytes })]),
-    ),
-  });
   return [
-    compare("Resident memory under load", "under 200 MB", { peak: Math.max(...resident) }),
-    compare(`Resident memory over ${seconds} s`, "flat", {
+    measured("Resident memory under load", "under 200 MB", "MB", { peak: Math.max(...resident) }),
+    measured(`Resident memory over ${seconds} s`, "flat", "MB", {
       "last quarter": quarter(3),
       "second quarter": quarter(1),
     }),

@@ -6,6 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "../lib/http.js";
 import { VALUE, drain, summarise, timed } from "../lib/load.js";
 import { startPostgres } from "../lib/postgres.js";
+import { measured } from "../lib/report.js";
 import { Workflow, startStateboard, versionedWrites } from "../lib/stateboard.js";
 
 const TIMES_THE_LOAD = 10;
@@ -86,14 +87,6 @@ function peakMegabytes(pid) {
   return (Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1]) * 1024) / 1e6;
 }
 
-function comparison(title, target, unit, figures) {
-  const rows = Object.entries(figures).map(([name, figure]) => [
-    name,
-    () => (typeof figure === "number" ? { figure } : { ...figure, figure: figure.p50 }),
-  ]);
-  return { title, target, unit, figure: "figure", rounds: 1, contenders: Object.fromEntries(rows) };
-}
-
 async function measure(lab, database, { name, connections: count, depth }) {
   const board = await startStateboard(lab, await database());
   const others = [await bystander(board), await bystander(board, { project: "second" })];
@@ -134,17 +127,17 @@ async function measure(lab, database, { name, connections: count, depth }) {
     writes > 0 ? [[outcome, (100 * writes) / sent]] : [],
   );
   return [
-    comparison(`Overload, ${name}: writes`, `${TIMES_THE_LOAD} × offered`, "/s", {
+    measured(`Overload, ${name}: writes`, `${TIMES_THE_LOAD} × offered`, "/s", {
       offered: sent / sending,
       sustainable: sustainable.rate,
       applied: tally["2xx"] / lasted,
     }),
-    comparison(`Overload, ${name}: replies`, "only 2xx, 429 and 503", "%", Object.fromEntries(shares)),
-    comparison(`Overload, ${name}: peak resident memory`, "bounded", "MB", {
+    measured(`Overload, ${name}: replies`, "only 2xx, 429 and 503", "%", Object.fromEntries(shares)),
+    measured(`Overload, ${name}: peak resident memory`, "bounded", "MB", {
       overloaded: peak,
       sustainable: before,
     }),
-    comparison(`Overload, ${name}: another's write`, "never refused", "ms", {
+    measured(`Overload, ${name}: another's write`, "never refused", "ms", {
       "second token": token,
       "second project": project,
       "idle server": quiet,

@@ -2,7 +2,7 @@ import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Key, startEtcd } from "../lib/etcd.js";
 import { drain, load, summarise } from "../lib/load.js";
-import { COUNTING, startPostgres, statementTotals } from "../lib/postgres.js";
+import { startPostgres, statementTotals } from "../lib/postgres.js";
 import { Workflow, startStateboard } from "../lib/stateboard.js";
 
 const IDLE_SECONDS = 2;
@@ -37,7 +37,7 @@ async function fanOut({ watchers, seconds, open, isEvent, write, count = () => 0
 
 export default async function watch(lab) {
   const { seconds } = lab;
-  const database = await startPostgres(lab, COUNTING);
+  const database = await startPostgres(lab, { counting: true });
   const url = await database();
   const board = await startStateboard(lab, url);
   const etcd = await startEtcd(lab);

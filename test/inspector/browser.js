@@ -5,13 +5,18 @@ import { ADMIN_TOKEN, useBoard } from "../support/server.js";
 
 export const tokenOf = (caller) => caller.headers.authorization.replace("Bearer ", "");
 
-/** A server and a real Chromium for one file. A test fails if a page logs an error or calls another origin. */
-export function useInspector(options) {
+/**
+ * A server and a real Chromium for one file. A test fails if a page logs an error or calls another origin.
+ * With `twoServers`, on Postgres, the browser talks to a second server and the test's agents to the first.
+ */
+export function useInspector({ twoServers, ...options } = {}) {
   // Lease clocks and ages are measured against the server's Date header, so its clock runs.
   const board = useBoard({ clock: Date.now, ...options });
   const pages = [];
-  let browser;
+  let browser, second;
+  const address = (fragment = "") => `${(second ?? board).url}/ui${fragment}`;
   beforeAll(async () => {
+    if (twoServers) second = await board.secondServer();
     browser = await chromium.launch({ executablePath: process.env.CHROMIUM_PATH ?? "/usr/bin/chromium" });
   });
   afterAll(() => browser?.close());
@@ -22,9 +27,12 @@ export function useInspector(options) {
     expect(problems).toEqual([]);
   });
 
-  /** Opens `/ui` and a fragment, signed in unless `token` is null. */
-  async function open(fragment = "", { token = ADMIN_TOKEN, ...settings } = {}) {
-    const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, ...settings });
+  /** Opens `/ui` and a fragment, signed in unless `token` is null. With `beside`, it is another tab of that page's browser. */
+  async function open(fragment = "", { token = ADMIN_TOKEN, beside, ...settings } = {}) {
+    const context =
+      beside?.context() ??
+      (await browser.newContext({ viewport: { width: 1440, height: 900 }, ...settings }));
+    const page = await context.newPage();
     pages.push(Object.assign(page, { problems: [], requested: [] }));
     page.setDefaultTimeout(60_000);
     page.on("console", (message) => {
@@ -34,17 +42,17 @@ export function useInspector(options) {
     page.on("request", (request) => {
       const url = new URL(request.url());
       page.requested.push(url);
-      if (url.origin !== new URL(board.url).origin) page.problems.push(`Requested ${url}`);
+      if (url.origin !== new URL(address()).origin) page.problems.push(`Requested ${url}`);
     });
     const signIn = (token) =>
       location.protocol === "http:" && sessionStorage.setItem("stateboard.token", token);
     if (token) await page.addInitScript(signIn, token);
-    await page.goto(`${board.url}/ui${fragment}`);
+    await page.goto(address(fragment));
     return page;
   }
   const openRun = ({ id }, query = {}, settings) =>
     open(`#/run?${new URLSearchParams({ id, ...query })}`, settings);
-  return { board, open, openRun };
+  return { board, address, open, openRun };
 }
 
 /** Waits until the locator's text holds `text`. */
@@ -70,4 +78,8 @@ export async function seriousFindings(page) {
   return violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")
     .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`));
+}
+
+export async function accessible(page) {
+  expect(await seriousFindings(page)).toEqual([]);
 }

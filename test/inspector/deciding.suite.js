@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { press, shows, tokenOf, useInspector } from "./browser.js";
 
-const { board, open, openRun } = useInspector();
+const { board, open, openRun } = useInspector({ twoServers: true });
 
 /** `bob` loses a write of `figure` to `ann`. The values are JSON text. */
 async function withConflict(winner, loser) {

@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type {
   ItemOf,
   QueryOf,
@@ -10,11 +10,10 @@ import type {
   WorkflowRoute,
 } from "../../client/index.js";
 import { limits } from "../limits.js";
-import { mayRetry } from "./connect.js";
+import { Loader, type Outcome } from "./loader.js";
 
-export interface Loaded<Data> {
-  readonly data?: Data | undefined;
-  readonly error?: Error | undefined;
+export interface Loaded<Data> extends Outcome<Data> {
+  /** Asks again, also after a refusal. */
   readonly reload: () => void;
 }
 
@@ -23,71 +22,17 @@ export interface Paged<Item> extends Loaded<Item[]> {
   readonly more: (() => void) | undefined;
 }
 
-/** Runs one load at a time, and then the latest that was asked for: a busy run can neither starve nor flood it. */
-class Loader<Data> {
-  data: Data | undefined;
-  error: Error | undefined;
-  private wanted: (() => Promise<Data>) | undefined;
-  private running = false;
-  private stopped = false;
-  private retry: number | undefined;
-
-  constructor(private readonly redraw: (newState: object) => void) {}
-
-  request(load: () => Promise<Data>): void {
-    this.wanted = load;
-    if (!this.running) void this.run();
-  }
-
-  stop(): void {
-    this.stopped = true;
-  }
-
-  private async run(): Promise<void> {
-    this.running = true;
-    for (let load; !this.stopped && (load = this.wanted);) {
-      this.wanted = undefined;
-      clearTimeout(this.retry);
-      await this.attempt(load);
-      this.redraw({});
-    }
-    this.running = false;
-  }
-
-  private async attempt(load: () => Promise<Data>): Promise<void> {
-    try {
-      this.data = await load();
-      this.error = undefined;
-    } catch (error) {
-      this.error = error as Error;
-      if (!mayRetry(error)) this.data = undefined;
-      else
-        this.retry = window.setTimeout(() => {
-          this.request(load);
-        }, limits.pollMilliseconds);
-    }
-  }
-}
-
-/** A new `subject` starts empty. A new `revision` keeps the old data on screen until the new has come. */
+/** A new `key` starts empty. A new `revision` keeps the old data on screen until the new has come. */
 export function useLoad<Data>(
-  subject: string,
+  key: string,
   revision: string | number,
   load: () => Promise<Data>,
 ): Loaded<Data> {
   const [, redraw] = useState<object>();
-  const loader = useMemo(() => new Loader<Data>(redraw), [subject]);
-  const reload = (): void => {
-    loader.request(load);
-  };
-  useEffect(
-    () => () => {
-      loader.stop();
-    },
-    [loader],
-  );
-  useEffect(reload, [loader, revision]);
-  return { data: loader.data, error: loader.error, reload };
+  const loader = useMemo(() => new Loader<Data>(() => redraw({})), []);
+  useLayoutEffect(() => loader.refresh({ key, load }), [key, revision]);
+  useLayoutEffect(() => () => loader.stop(), []);
+  return { ...loader.outcomeOf(key), reload: loader.reload };
 }
 
 type ClientFor<Name> = Name extends Route ? Stateboard : Workflow;
@@ -95,13 +40,11 @@ type ClientFor<Name> = Name extends Route ? Stateboard : Workflow;
 type Request<Name> = ([QueryOf<Name>] extends [never] ? unknown : QueryOf<Name>) &
   Pick<RequestParts, "params">;
 
-/** Moving through time changes the revision of a subject, not the subject. */
-function subjectOf(route: string, request: object): string {
-  const { at, from, to, before, ...rest } = request as Record<string, unknown>;
-  return JSON.stringify([route, rest]);
+function keyOf(api: Stateboard | Workflow, route: string, request: object): string {
+  return JSON.stringify(["id" in api && api.id, route, request]);
 }
 
-/** `api` must stand for the same viewer and workflow for as long as the component lives. */
+/** `api` must stand for the same viewer for as long as the component lives. */
 export function useGet<Name extends Route | WorkflowRoute>(
   api: ClientFor<Name>,
   route: Name,
@@ -110,21 +53,22 @@ export function useGet<Name extends Route | WorkflowRoute>(
 ): Loaded<ReplyOf<Name>> {
   const { params, ...query } = request;
   const load = () => api.send(route, { params, query }) as Promise<ReplyOf<Name>>;
-  return useLoad(subjectOf(route, request), JSON.stringify([query, revision]), load);
+  return useLoad(keyOf(api, route, request), revision, load);
 }
 
-/** The first pages of a list: one, and one more for each call of `more`. */
+/** The first pages of a list, and one more for each call of `more`. `Infinity` loads all. */
 export function usePages<Name extends Route | WorkflowRoute>(
   api: ClientFor<Name>,
   route: Name,
   request: Request<Name>,
   revision: string | number,
+  firstPages = 1,
 ): Paged<ItemOf<Name>> {
   const { params, ...query } = request;
-  const subject = subjectOf(route, request);
-  const [asked, setAsked] = useState({ subject, pages: 1 });
-  const pages = asked.subject === subject ? asked.pages : 1;
-  const { data, ...rest } = useLoad(subject, JSON.stringify([query, revision, pages]), async () => {
+  const key = keyOf(api, route, request);
+  const [asked, setAsked] = useState({ key, pages: firstPages });
+  const pages = asked.key === key ? asked.pages : firstPages;
+  const { data, ...rest } = useLoad(key, `${revision} ${pages}`, async () => {
     const items: ItemOf<Name>[] = [];
     let next: string | null | undefined;
     for (let count = 0; count < pages && next !== null; count += 1) {
@@ -136,7 +80,7 @@ export function usePages<Name extends Route | WorkflowRoute>(
     return { items, next };
   });
   const more = (): void => {
-    setAsked({ subject, pages: pages + 1 });
+    setAsked({ key, pages: pages + 1 });
   };
   return { ...rest, data: data?.items, more: data?.next ? more : undefined };
 }

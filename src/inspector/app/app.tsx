@@ -1,6 +1,7 @@
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { Stateboard } from "../../client/index.js";
 import { connect, mayRetry } from "../api/connect.js";
+import { explain, withoutAdviceForPrograms } from "../api/explain.js";
 import { useGet } from "../api/use-load.js";
 import { InboxPage } from "../inbox/inbox-page.js";
 import { MemoryPage } from "../memory/memory-page.js";
@@ -8,12 +9,19 @@ import { WorkflowsPage } from "../pages/workflows-page.js";
 import { RunPage } from "../run/run-page.js";
 import { Await, Empty } from "../ui/states.js";
 import { Toasts } from "../ui/toasts.js";
-import { setParams, page, pageLink, param, useRouter } from "./route.js";
-import { SessionContext, adoptLinkedToken, forgetToken, storedToken } from "./session.js";
+import { navigate, setParams, page, pageLink, param, useRouter } from "./route.js";
+import { SessionContext, useSession } from "./session.js";
 import { SignIn } from "./sign-in.js";
+import {
+  adoptLinkedToken,
+  forgetToken,
+  onSignOutElsewhere,
+  signOutEverywhere,
+  storeProject,
+  storedProject,
+  storedToken,
+} from "./stored-token.js";
 import { TopBar } from "./top-bar.js";
-
-const DEFAULT_PROJECT = "default";
 
 export function App() {
   const [token, setToken] = useState(() => (adoptLinkedToken(), storedToken()));
@@ -22,57 +30,74 @@ export function App() {
     adoptLinkedToken();
     setToken(storedToken());
   });
-  const signOut = (why?: string): void => {
-    forgetToken();
+  const askForToken = (why?: string): void => {
     setNotice(why);
     setToken(undefined);
   };
+  useLayoutEffect(() => onSignOutElsewhere(() => askForToken("You signed out in another tab.")), []);
   if (token === undefined) return <SignIn notice={notice} onSignedIn={setToken} />;
-  return <SignedIn key={JSON.stringify([token, param("project")])} token={token} signOut={signOut} />;
+  const project = param("project") ?? storedProject();
+  return <SignedIn key={JSON.stringify([token, project])} {...{ token, project, askForToken }} />;
 }
 
-function SignedIn({ token, signOut }: { token: string; signOut: (why?: string) => void }) {
-  const project = param("project");
-  const connectAs = (agent?: string) => connect({ token, project, agent, onUnauthenticated: signOut });
+interface SignedInProps {
+  readonly token: string;
+  readonly project: string | undefined;
+  readonly askForToken: (why?: string) => void;
+}
+
+function SignedIn({ token, project, askForToken }: SignedInProps) {
+  const onUnauthenticated = (detail: string): void => {
+    forgetToken(token);
+    askForToken(withoutAdviceForPrograms(detail));
+  };
+  const connectAs = (agent?: string) => connect({ token, project, agent, onUnauthenticated });
   const api = useMemo(() => new Stateboard(connectAs()), []);
   const whoami = useGet(api, "GET /v1/whoami", {}, 0);
   const { data: identity, error } = whoami;
-  useEffect(() => {
-    // Links name the project, so that they open the same run for a holder of the root token.
-    if (identity && !project && identity.project !== DEFAULT_PROJECT)
-      setParams({ project: identity.project });
-  }, [identity]);
+  const linked = param("project");
+  useLayoutEffect(() => {
+    if (!identity) return;
+    storeProject(identity.project);
+    // Every link names its project, so that it opens the same thing for whoever gets it.
+    if (!linked) setParams({ project: identity.project });
+  }, [identity, linked]);
 
   if (error && !mayRetry(error)) {
     return (
       <main class="page">
         <Empty title="This link is for another project">
-          {error.message} <a href="#/">Open your own project</a>
+          {explain(error)} <button onClick={() => askForToken()}>Sign in to {project}</button>{" "}
+          <a href="#/">Open your own project</a>
         </Empty>
       </main>
     );
   }
+  const signOut = (): void => {
+    signOutEverywhere();
+    navigate("#/");
+    askForToken();
+  };
   return (
     <Await loaded={whoami}>
-      {(identity) => (
-        <SessionContext.Provider value={{ api, connectAs, identity }}>
-          <TopBar
-            onSignOut={() => {
-              signOut();
-            }}
-          />
-          <CurrentPage />
-          <Toasts />
-        </SessionContext.Provider>
-      )}
+      {(identity) =>
+        project && (
+          <SessionContext.Provider value={{ api, connectAs, identity }}>
+            <TopBar onSignOut={signOut} />
+            <CurrentPage />
+            <Toasts />
+          </SessionContext.Provider>
+        )
+      }
     </Await>
   );
 }
 
 function CurrentPage() {
   const [name, id] = [page(), param("id")];
+  const { project } = useSession().identity;
   useEffect(() => {
-    document.title = `${id ?? { inbox: "Inbox", memory: "Memory" }[name] ?? "Workflows"} · Stateboard`;
+    document.title = `${id ?? { inbox: "Inbox", memory: "Memory" }[name] ?? "Workflows"} · ${project} · Stateboard`;
   }, [name, id]);
   if (name === "") return <WorkflowsPage />;
   if (name === "inbox") return <InboxPage />;

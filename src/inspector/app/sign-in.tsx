@@ -2,7 +2,7 @@ import { Stateboard } from "../../client/index.js";
 import { connect } from "../api/connect.js";
 import { Form, TextField } from "../ui/forms.js";
 import { setParams, param } from "./route.js";
-import { storeToken } from "./session.js";
+import { storeToken } from "./stored-token.js";
 
 export function SignIn({
   notice,
@@ -14,9 +14,9 @@ export function SignIn({
   async function signIn({ token: typed = "", project = "", remember }: Partial<Record<string, string>>) {
     const token = typed.trim().replace(/^Bearer\s+/i, "");
     if (!/^[!-~]+$/.test(token)) throw new Error("A token has no spaces or accents. Copy it again, whole.");
-    await new Stateboard(connect({ token, project })).whoami();
-    storeToken(token, remember !== undefined);
-    setParams({ project: project.trim() });
+    const identity = await new Stateboard(connect({ token, project })).whoami();
+    storeToken(token, { project: identity.project, remember: remember !== undefined });
+    setParams({ project: identity.project });
     onSignedIn(token);
   }
   return (

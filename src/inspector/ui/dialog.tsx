@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Form, type FormValues } from "./forms.js";
+import { Changed } from "./states.js";
 import { showToast } from "./toasts.js";
 
 interface DialogProps {
@@ -37,31 +38,53 @@ interface ActionProps {
   readonly label: string;
   readonly title: string;
   readonly danger?: boolean;
-  /** Does it, and returns what to tell the viewer. */
+  /** False hides the button. A dialog that is open stays, with what was typed. */
+  readonly offered?: boolean;
+  /** Stands for what the dialog shows. Once it differs, the dialog says so and offers the present. */
+  readonly version?: string | number;
+  /** Reads that again, after each attempt. */
+  readonly reload?: () => void;
+  /** Does it, and returns what to tell the viewer. It names the version, for the server to check. */
   readonly perform: (values: FormValues) => Promise<string> | string;
   readonly children?: ComponentChildren;
 }
 
 /** A button that asks before it acts. The dialog keeps the text and action that it opened with, as the run moves on. */
 export function Action(props: ActionProps) {
+  const { label, offered = true, version, reload } = props;
   const [asked, setAsked] = useState<ActionProps>();
+  const open = (): void => setAsked(props);
   const close = (): void => setAsked(undefined);
+  async function submit({ perform }: ActionProps, values: FormValues): Promise<void> {
+    try {
+      showToast(await perform(values));
+      close();
+    } finally {
+      reload?.();
+    }
+  }
   return (
     <>
-      <button type="button" onClick={() => setAsked(props)}>
-        {props.label}
-      </button>
+      {offered && (
+        <button type="button" onClick={open}>
+          {label}
+        </button>
+      )}
       {asked && (
         <Dialog title={asked.title} onClose={close}>
           <Form
             action={asked.label}
             danger={asked.danger}
-            onSubmit={async (values) => {
-              showToast(await asked.perform(values));
-              close();
-            }}
+            version={asked.version}
+            onSubmit={(values) => submit(asked, values)}
           >
             {asked.children}
+            {!offered && (
+              <p class="notice warn" role="status">
+                This can no longer be done. What you typed stays until you close this.
+              </p>
+            )}
+            {offered && version !== asked.version && <Changed onReview={open} />}
           </Form>
         </Dialog>
       )}

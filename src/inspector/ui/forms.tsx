@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
-import { useId, useState } from "preact/hooks";
-import { setParams, param } from "../app/route.js";
+import { useId, useLayoutEffect, useState } from "preact/hooks";
+import { link, setParams, param } from "../app/route.js";
+import { Failure } from "./states.js";
 
 export type FormValues = Partial<Record<string, string>>;
 
@@ -8,13 +9,21 @@ interface FormProps {
   /** The label of the one submit button. A form with several brings its own, each named `choice`. */
   readonly action?: string;
   readonly danger?: boolean | undefined;
+  /** A refusal is shown only beside the version that it was about. */
+  readonly version?: string | number | undefined;
   readonly onSubmit: (values: FormValues) => Promise<void> | void;
   readonly children?: ComponentChildren;
 }
 
+/** The second click of a double click may land on a button that was not there for the first. */
+function ignoreSecondClick(event: MouseEvent): void {
+  if (event.detail > 1 && (event.target as Element).closest("button")) event.preventDefault();
+}
+
 /** Sends once at a time, and on a refusal keeps what was typed and says why. */
-export function Form({ action, danger, onSubmit, children }: FormProps) {
+export function Form({ action, danger, version, onSubmit, children }: FormProps) {
   const [{ busy, error }, setOutcome] = useState<{ busy?: true; error?: Error }>({});
+  useLayoutEffect(() => setOutcome({}), [version]);
   async function submit(form: HTMLFormElement, submitter: HTMLElement | null): Promise<void> {
     setOutcome({ busy: true });
     try {
@@ -28,20 +37,27 @@ export function Form({ action, danger, onSubmit, children }: FormProps) {
     <form
       class="stack"
       aria-busy={busy}
+      onClick={ignoreSecondClick}
       onSubmit={(event) => {
         event.preventDefault();
         if (!busy) void submit(event.currentTarget, event.submitter);
       }}
     >
       {children}
-      {error && (
-        <p class="notice bad" role="alert">
-          {error.message}
-        </p>
-      )}
+      {error && <Failure error={error} />}
       {action && <button class={danger ? "primary danger" : "primary"}>{action}</button>}
     </form>
   );
+}
+
+/** Its inputs become the link's parameters of the same names. Sent unchanged, it calls `onRepeat`. */
+export function SearchForm({ onRepeat, children }: { onRepeat: () => void; children: ComponentChildren }) {
+  function search(values: FormValues): void {
+    const changes = Object.fromEntries(Object.entries(values).map(([name, text]) => [name, text?.trim()]));
+    if (link(changes) === link({})) onRepeat();
+    else setParams(changes);
+  }
+  return <Form onSubmit={search}>{children}</Form>;
 }
 
 interface TextFieldProps {

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { serverNow } from "../api/clock.js";
+import { explain } from "../api/explain.js";
 import { type Paged, useTick } from "../api/use-load.js";
 import { selectLink } from "../app/route.js";
 import { duration, words } from "./format.js";
@@ -27,7 +28,13 @@ export function Status({ of }: { of: string }) {
   return <Badge tone={toneOf(of)}>{words(of)}</Badge>;
 }
 
-export function Count({ of: { data, more } }: { of: Pick<Paged<unknown>, "data" | "more"> }) {
+export function Count({ of: { data, error, more } }: { of: Omit<Paged<unknown>, "reload"> }) {
+  if (error)
+    return (
+      <span class="count bad" title={explain(error)}>
+        ?
+      </span>
+    );
   return data?.length ? <span class="count warn">{`${data.length}${more ? "+" : ""}`}</span> : null;
 }
 
@@ -38,6 +45,16 @@ export function Agent({ name }: { name: string }) {
     <bdi class="agent" title={name} style={{ "--hue": ((hash * 5) % AGENT_HUES) * (360 / AGENT_HUES) }}>
       {name}
     </bdi>
+  );
+}
+
+/** Who did something: the agent, and the token's own agent if that acted under its name. */
+export function Actor({ agent, actedBy }: { agent: string; actedBy?: string | null | undefined }) {
+  if (!actedBy) return <Agent name={agent} />;
+  return (
+    <span>
+      <Agent name={actedBy} /> as <Agent name={agent} />
+    </span>
   );
 }
 

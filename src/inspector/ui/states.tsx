@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { explain } from "../api/explain.js";
 import type { Loaded, Paged } from "../api/use-load.js";
 
 export function Empty({ title, children }: { title: string; children?: ComponentChildren }) {
@@ -6,6 +7,28 @@ export function Empty({ title, children }: { title: string; children?: Component
     <div class="empty">
       <strong>{title}</strong>
       {children && <p>{children}</p>}
+    </div>
+  );
+}
+
+/** Why something failed. `children` are the ways on. */
+export function Failure({ error, children }: { error: Error; children?: ComponentChildren }) {
+  return (
+    <p class="notice bad" role="alert">
+      {explain(error)} {children}
+    </p>
+  );
+}
+
+/** Says that what the viewer read is out of date. They move on to the present only by their own click. */
+export function Changed({ onReview, children }: { onReview: () => void; children?: ComponentChildren }) {
+  return (
+    <div class="notice warn changed" role="status">
+      <strong class="grow">This has changed since you opened it.</strong>
+      <button type="button" onClick={onReview}>
+        Show it as it is now
+      </button>
+      {children}
     </div>
   );
 }
@@ -20,12 +43,12 @@ export function Await<Data>({ loaded: { data, error, reload }, children }: Await
   return (
     <>
       {error && (
-        <p class="notice bad" role="alert">
-          {error.message} {data !== undefined && "This may be out of date."}
-          <button class="push" onClick={reload}>
+        <Failure error={error}>
+          {data !== undefined && "What you see may be out of date."}
+          <button type="button" class="push" onClick={reload}>
             Try again
           </button>
-        </p>
+        </Failure>
       )}
       {data !== undefined
         ? children(data)

@@ -129,6 +129,38 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/templates/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["getTemplate"];
+        put: operations["putTemplate"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/templates": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listTemplates"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/workflows/{id}/fields/{path}": {
         parameters: {
             query?: never;
@@ -2450,6 +2482,10 @@ export interface components {
             agents?: string[];
             /** @description Only workflows that have all of these. */
             labels?: components["schemas"]["Labels"];
+            /** @description Only workflows of this template. */
+            template?: string;
+            /** @description Only those that are on this version of it. */
+            templateVersion?: number;
             /** @description 60 by default. */
             leaseSeconds?: number;
             /** @description Gives back a task that you hold, with a new token, at no cost in attempts or steps. The old token dies. */
@@ -3073,6 +3109,10 @@ export interface components {
         };
         CreateWorkflowRequest: {
             id?: string;
+            /** @description Gives the spec. `goal` then replaces the template's, and `labels` and `ops` follow its own. */
+            template?: string;
+            /** @description The latest by default. */
+            templateVersion?: number;
             goal?: string;
             labels?: components["schemas"]["Labels"];
             /** @description The members; a key may end in `*`. Omitted, every agent of the project is one. */
@@ -3122,6 +3162,9 @@ export interface components {
             goal?: string;
             labels?: components["schemas"]["Labels"];
             creator: string;
+            template?: string;
+            /** @description It stays on this version until it is migrated. */
+            templateVersion?: number;
             /** @description One for each operation, as its own route would reply. */
             results: {
                 [key: string]: unknown;
@@ -4512,6 +4555,17 @@ export interface components {
             correlationId?: string;
         };
         Metrics: string;
+        /** @description Has one of `patch`, `moveTo` and `delete`. */
+        MigrationStep: {
+            /** @description The fields that the step applies to. */
+            pattern: string;
+            /** @description A JSON Patch for each value, or for each item of a list. */
+            patch?: components["schemas"]["JsonValue"][];
+            /** @description The new path. Its wildcards are filled from those of `pattern`. */
+            moveTo?: string;
+            /** @constant */
+            delete?: true;
+        };
         NewToken: {
             id: string;
             agent: string;
@@ -4951,6 +5005,11 @@ export interface components {
             correlationId?: string;
             /** @description The receipt of the context view that the agent acted on. */
             receipt?: string;
+        };
+        PutTemplateRequest: {
+            spec: components["schemas"]["TemplateSpec"];
+            /** @description The steps that lead from the version before, in order. */
+            migration?: components["schemas"]["MigrationStep"][];
         };
         Question: {
             id: string;
@@ -6443,6 +6502,71 @@ export interface components {
         };
         /** @enum {string} */
         TaskStatus: "blocked" | "ready" | "running" | "completed" | "failed" | "cancelled";
+        Template: {
+            name: string;
+            version: number;
+            /** Format: date-time */
+            createdAt: string;
+            createdBy: string;
+            spec: components["schemas"]["TemplateSpec"];
+            /** @description The steps that lead from the version before, in order. */
+            migration: components["schemas"]["MigrationStep"][];
+        };
+        TemplatePage: {
+            items: components["schemas"]["TemplateSummary"][];
+            /** @description Pass it as `cursor` for the next page; null at the end. */
+            next: string | null;
+        };
+        /** @description A workflow's creation body, without `id`. */
+        TemplateSpec: {
+            goal?: string;
+            labels?: components["schemas"]["Labels"];
+            /** @description The members; a key may end in `*`. Omitted, every agent of the project is one. */
+            agents?: {
+                [key: string]: components["schemas"]["Member"];
+            };
+            /** @description Rules by path pattern. */
+            fields?: {
+                [key: string]: components["schemas"]["FieldRule"];
+            };
+            /** @description False leaves out the default field rules. */
+            defaultFields?: boolean;
+            /** @description Rules by artifact name pattern. */
+            artifacts?: {
+                [key: string]: components["schemas"]["ArtifactRule"];
+            };
+            /** @description Rules by an effect's id. A key may end in `*`. */
+            effects?: {
+                [key: string]: components["schemas"]["EffectRule"];
+            };
+            /** @description Each is an agent's name, `role:NAME`, or `*` for any member. */
+            taskManagers?: string[];
+            /** @description Spending limits by name, such as `tokens` or `usd`. */
+            budgets?: {
+                [key: string]: components["schemas"]["BudgetRule"];
+            };
+            /** @description Open to the members while the workflow runs. The token that writes the spec must hold each. */
+            memoryScopes?: string[];
+            maxSteps?: number;
+            stallAfterSteps?: number;
+            /** Format: date-time */
+            deadline?: string;
+            autoComplete?: boolean;
+            retentionSeconds?: number;
+            /** @description They apply when a workflow is created, and not when one is migrated. */
+            ops?: components["schemas"]["Operation"][];
+        };
+        TemplateSummary: {
+            name: string;
+            version: number;
+            /** Format: date-time */
+            createdAt: string;
+            createdBy: string;
+        };
+        TemplateWritten: {
+            name: string;
+            version: number;
+        };
         Token: {
             id: string;
             agent: string;
@@ -6722,6 +6846,9 @@ export interface components {
             closedAt?: string;
             /** @description The `seq` of the commit that last changed it; 0 means absent. */
             specVersion: number;
+            template?: string;
+            /** @description It stays on this version until it is migrated. */
+            templateVersion?: number;
             origin?: components["schemas"]["Origin"];
             /**
              * Format: date-time
@@ -7434,6 +7561,216 @@ export interface operations {
                      *     }
                      */
                     "application/json": components["schemas"]["PurgePage"];
+                };
+            };
+        };
+    };
+    getTemplate: {
+        parameters: {
+            query?: {
+                /** @description The latest by default. */
+                version?: number;
+            };
+            header?: never;
+            path: {
+                /** @description The template's name. */
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Read a version of a template */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "name": "research",
+                     *       "version": 2,
+                     *       "createdAt": "2030-01-31T12:00:00.000Z",
+                     *       "createdBy": "admin",
+                     *       "spec": {
+                     *         "goal": "Explain the tides",
+                     *         "agents": {
+                     *           "lead": {
+                     *             "roles": [
+                     *               "coordinator"
+                     *             ]
+                     *           },
+                     *           "researcher_*": {
+                     *             "roles": [
+                     *               "researcher"
+                     *             ]
+                     *           }
+                     *         },
+                     *         "fields": {
+                     *           "findings": {
+                     *             "write": [
+                     *               "role:researcher"
+                     *             ],
+                     *             "read": [
+                     *               "*"
+                     *             ],
+                     *             "reducer": "union"
+                     *           }
+                     *         }
+                     *       },
+                     *       "migration": [
+                     *         {
+                     *           "pattern": "notes",
+                     *           "moveTo": "findings"
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Template"];
+                };
+            };
+        };
+    };
+    putTemplate: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The template's name. */
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "spec": {
+                 *         "goal": "Explain the tides",
+                 *         "agents": {
+                 *           "lead": {
+                 *             "roles": [
+                 *               "coordinator"
+                 *             ]
+                 *           },
+                 *           "researcher_*": {
+                 *             "roles": [
+                 *               "researcher"
+                 *             ]
+                 *           }
+                 *         },
+                 *         "fields": {
+                 *           "findings": {
+                 *             "write": [
+                 *               "role:researcher"
+                 *             ],
+                 *             "read": [
+                 *               "*"
+                 *             ],
+                 *             "reducer": "union"
+                 *           }
+                 *         }
+                 *       },
+                 *       "migration": [
+                 *         {
+                 *           "pattern": "notes",
+                 *           "moveTo": "findings"
+                 *         }
+                 *       ]
+                 *     }
+                 */
+                "application/json": components["schemas"]["PutTemplateRequest"];
+                /**
+                 * @example {
+                 *       "spec": {
+                 *         "goal": "Explain the tides",
+                 *         "agents": {
+                 *           "lead": {
+                 *             "roles": [
+                 *               "coordinator"
+                 *             ]
+                 *           },
+                 *           "researcher_*": {
+                 *             "roles": [
+                 *               "researcher"
+                 *             ]
+                 *           }
+                 *         },
+                 *         "fields": {
+                 *           "findings": {
+                 *             "write": [
+                 *               "role:researcher"
+                 *             ],
+                 *             "read": [
+                 *               "*"
+                 *             ],
+                 *             "reducer": "union"
+                 *           }
+                 *         }
+                 *       },
+                 *       "migration": [
+                 *         {
+                 *           "pattern": "notes",
+                 *           "moveTo": "findings"
+                 *         }
+                 *       ]
+                 *     }
+                 */
+                "application/yaml": components["schemas"]["PutTemplateRequest"];
+            };
+        };
+        responses: {
+            /** @description Add a version of a template */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "name": "research",
+                     *       "version": 2
+                     *     }
+                     */
+                    "application/json": components["schemas"]["TemplateWritten"];
+                };
+            };
+        };
+    };
+    listTemplates: {
+        parameters: {
+            query?: {
+                /** @description A page holds at most 1000 items, and fewer when they are large. */
+                limit?: number;
+                /** @description The previous page's `next`. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List the project's templates, each with its latest version */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "name": "research",
+                     *           "version": 2,
+                     *           "createdAt": "2030-01-31T12:00:00.000Z",
+                     *           "createdBy": "admin"
+                     *         }
+                     *       ],
+                     *       "next": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["TemplatePage"];
                 };
             };
         };

@@ -13,6 +13,10 @@ export interface WorkerOptions<Job> {
   readonly agents?: string[] | undefined;
   /** Claims only in workflows that have all of these labels. */
   readonly labels?: string[] | undefined;
+  /** Claims only in workflows of this template. */
+  readonly template?: string | undefined;
+  /** Claims only in those that are on this version of it. */
+  readonly templateVersion?: number | undefined;
   /** First takes back the tasks that the agent holds, as after a restart. No other process may work under its name. */
   readonly resume?: boolean | undefined;
   /** 60 by default. The lease is renewed three times in that span. */
@@ -40,6 +44,8 @@ export async function work<Workflow extends Caller<WorkflowRoute>>(
     workflow,
     agents,
     labels,
+    template,
+    templateVersion,
     leaseSeconds = 60,
     concurrency = 1,
     untilIdle = false,
@@ -47,7 +53,15 @@ export async function work<Workflow extends Caller<WorkflowRoute>>(
   } = options;
   if (!Number.isInteger(concurrency) || concurrency < 1)
     throw invalid("concurrency must be a whole number from 1.");
-  const body = { workflow, agents, labels, leaseSeconds, waitSeconds: untilIdle ? 0 : POLL_SECONDS };
+  const body = {
+    workflow,
+    agents,
+    labels,
+    template,
+    templateVersion,
+    leaseSeconds,
+    waitSeconds: untilIdle ? 0 : POLL_SECONDS,
+  };
   const running = new Map<Promise<unknown>, AbortController>();
   const stopping = new AbortController();
   const { signal } = stopping;

@@ -187,6 +187,12 @@ export const transferLimits = {
   importSeconds: 86_400,
 } as const;
 
+export const templateLimits = {
+  /** Of one version: its spec, `ops` and migration. */
+  bytes: 2 * MiB,
+  stepsPerVersion: 100,
+} as const;
+
 export const mcpLimits = {
   /** Most clients give up on a call after a minute. */
   waitSeconds: 50,

@@ -3,6 +3,7 @@ import type { CommitRequest } from "../kernel/commit/draft.js";
 import { Refusal } from "../kernel/refusal.js";
 import { claimNextTask } from "../kernel/tasks/claim.js";
 import { taskTopics } from "../kernel/tasks/records.js";
+import type { TemplateRef } from "../kernel/workflow/records.js";
 import { type Labels, flattenLabels } from "../kernel/workflow/spec-schema.js";
 import { findReply, replay } from "../store/idempotency.js";
 import { unlessGone } from "../store/reading/unless-gone.js";
@@ -16,9 +17,10 @@ import {
   candidatesIn,
 } from "../views/tasks/work.js";
 import type { Caller, LongPoll } from "./caller.js";
+import { requireTemplateName } from "./creation.js";
 import { actingAs, type Identity } from "./identity.js";
 
-interface ClaimRequest extends Pick<CommitRequest, "reason" | "correlationId"> {
+interface ClaimRequest extends TemplateRef, Pick<CommitRequest, "reason" | "correlationId"> {
   readonly workflow?: string | undefined;
   readonly agents?: readonly string[] | undefined;
   readonly labels?: Labels | undefined;
@@ -36,15 +38,16 @@ export async function claimNext(
   wait: (poll: LongPoll, attempt: Attempt) => ReturnType<Attempt>,
 ): Promise<Committed | undefined> {
   const { actor } = caller;
-  const { agents, waitSeconds, workflow = actor.workflow } = request;
-  const labels = flattenLabels(request.labels);
+  const { agents, waitSeconds, template, templateVersion, workflow = actor.workflow } = request;
+  requireTemplateName(request);
+  const wanted = { labels: flattenLabels(request.labels), template, templateVersion };
   const actors = agents ? [...new Set(agents)].map((agent) => actingAs(actor, agent)) : [actor];
-  const claimers = { actors, labels };
+  const claimers = { actors, wanted };
   const group = JSON.stringify([
     "claim",
     actors.map(({ agent, admin }) => [agent, admin]),
     actor.workflow,
-    labels,
+    wanted,
   ]);
   const topic = workflow === undefined ? taskTopics.queues : undefined;
   const claimBest = () =>
@@ -57,7 +60,7 @@ export async function claimNext(
   // A duplicate in flight may take the last task at any time, so the key is looked up after each search.
   const attempt = async () => (await claimBest()) ?? earlierClaim(caller);
   // One agent in one workflow has nothing to choose between, so it need not search before it tries.
-  const [only] = actors.length === 1 && labels.length === 0 ? actors : [];
+  const [only] = actors.length === 1 && wanted.labels.length === 0 && !template ? actors : [];
   return (
     (request.resume ? await resumeHeld(caller, request, claimers, workflow) : undefined) ??
     (only && workflow !== undefined ? await claimIn(caller, request, workflow, only) : undefined) ??
@@ -166,13 +169,13 @@ async function claimIn(
   actor: Identity,
   resume?: true,
 ): Promise<Committed | undefined> {
-  const { leaseSeconds, reason, correlationId } = request;
+  const { leaseSeconds, reason, correlationId, templateVersion: onlyOnVersion } = request;
   const ops = [{ op: claimNextTask.name, leaseSeconds, resume }];
   try {
     return await caller.store.pipeline.commit({
       workflow,
       actor,
-      request: { ops, reason, correlationId, traceparent: caller.traceparent },
+      request: { ops, reason, correlationId, onlyOnVersion, traceparent: caller.traceparent },
       idempotency: caller.idempotency(),
       keyOwner: caller.actor,
       expectsRefusal: true,

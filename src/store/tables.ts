@@ -26,6 +26,7 @@ export interface Tables {
   memory_embeddings: EmbeddingRow;
   receipts: ReceiptRow;
   jobs: JobRow;
+  templates: TemplateRow;
   schema_migrations: { name: string; applied_at: Generated<Date> };
 }
 
@@ -201,6 +202,17 @@ export interface ReceiptRow extends Stamp {
   encoding: string;
   /** A JSON array of what was shown. */
   items: string;
+}
+
+/** `spec` and `migration` are JSON text. */
+export interface TemplateRow {
+  project: string;
+  name: string;
+  version: number;
+  created_at: number;
+  created_by: string;
+  spec: string;
+  migration: string;
 }
 
 export interface JobRow {

@@ -43,6 +43,8 @@ export const workflowSchema = z
     updatedAt: schemas.replyTime,
     closedAt: schemas.replyTime.optional(),
     specVersion: schemas.version,
+    template: z.string().optional(),
+    templateVersion: z.int().optional().describe("It stays on this version until it is migrated."),
     origin: originSchema.optional(),
     purgeAt: schemas.replyTime.optional().describe("When its retention ends."),
     outcome: schemas.jsonValue.optional(),
@@ -74,7 +76,8 @@ export type WorkflowView = Loosely<z.infer<typeof workflowSchema>>;
 
 async function describeWorkflow(reading: Reading, undecided: Undecided): Promise<WorkflowView> {
   const { head, state, access } = reading;
-  const { id, status, creator, createdAt, closedAt, specVersion } = access.workflow;
+  const { id, status, creator, createdAt, closedAt, specVersion, template, templateVersion } =
+    access.workflow;
   const { goal, labels = [] } = access.spec.source;
   const [stored, origin, progress] = await Promise.all([
     state.get(StatusNote, ONLY),
@@ -94,6 +97,8 @@ async function describeWorkflow(reading: Reading, undecided: Undecided): Promise
     updatedAt: schemas.formatTime(head.at),
     closedAt: closedAt && schemas.formatTime(closedAt),
     specVersion,
+    template,
+    templateVersion,
     origin: origin && describeOrigin(origin.meta),
     purgeAt:
       closedAt && retentionSeconds && schemas.formatTime(schemas.secondsAfter(closedAt, retentionSeconds)),

@@ -70,6 +70,12 @@ async function pendingQuestion({ keeper }) {
   return { path: { question: id } };
 }
 
+async function spareTemplate({ root }) {
+  const name = freshName();
+  await root.ok.put(`/v1/templates/${name}`, { spec: {} });
+  return { path: { name } };
+}
+
 const onReadyTask = async (world) => ({ path: { task: await readyTask(world) } });
 const onSpareField = async (world) => ({ path: { path: await spareField(world) } });
 const onSpareWorkflow = async (world) => ({ path: { id: await spareWorkflow(world) } });
@@ -84,6 +90,8 @@ export const recipes = {
   purgeWorkflows: async (world) => ({ query: { label: await spareWorkflow(world) } }),
   setWorkflowStatus: onSpareWorkflow,
   putSpec: async (world) => ({ ...(await onSpareWorkflow(world)), body: { ifVersion: 1 } }),
+  putTemplate: spareTemplate,
+  getTemplate: spareTemplate,
   putField: onNewField,
   writeField: onNewField,
   patchField: onSpareField,

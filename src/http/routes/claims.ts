@@ -35,6 +35,8 @@ export const claimRequestSchema = z
       .optional()
       .describe("Claims as whichever of these has the best task. The token must be able to act as each."),
     labels: labelsSchema.optional().describe("Only workflows that have all of these."),
+    template: schemas.name.optional().describe("Only workflows of this template."),
+    templateVersion: schemas.integer(1).optional().describe("Only those that are on this version of it."),
     ...leaseInput,
     ...resumeInput,
     ...waitBody,

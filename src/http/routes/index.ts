@@ -26,6 +26,7 @@ import { quotaRoutes } from "./quotas.js";
 import { specRoutes } from "./spec.js";
 import { leaseRoutes } from "./tasks-leases.js";
 import { taskRoutes } from "./tasks.js";
+import { templateRoutes } from "./templates.js";
 import { tokenRoutes } from "./tokens.js";
 import { transferRoutes } from "./transfer.js";
 import { watchRoutes } from "./watch.js";
@@ -34,6 +35,7 @@ import { workflowRoutes } from "./workflows.js";
 /** In the order of the OpenAPI document. */
 export const routes: readonly Route[] = [
   ...tagged("Workflows", workflowRoutes, specRoutes, accessRoutes, purgeRoutes),
+  ...tagged("Templates", templateRoutes),
   ...tagged("Fields", fieldReadRoutes, fieldWriteRoutes, commitRoutes),
   ...tagged("Audit", auditRoutes),
   ...tagged("Tasks", taskRoutes, claimRoutes, leaseRoutes, handoffRoutes),

@@ -4,8 +4,7 @@ import { operationList } from "../../kernel/decide/registry.js";
 import { setStatus, workflowStatus } from "../../kernel/lifecycle/status.js";
 import * as schemas from "../../kernel/schemas.js";
 import { label, specObject, specShape } from "../../kernel/workflow/spec-schema.js";
-import { commit } from "../../services/commits.js";
-import { randomId } from "../../store/random.js";
+import { createWorkflow } from "../../services/creation.js";
 import { pageSchema } from "../../views/page.js";
 import { listWorkflows, summarizeWorkflow, workflowSchema } from "../../views/workflows.js";
 import { operationRoute } from "../operation-route.js";
@@ -23,6 +22,12 @@ export const workflowRoutes = [
     description: "The creator is a member with the role `coordinator`. `ops` apply in the creating commit.",
     body: specObject({
       id: schemas.name.optional(),
+      template: schemas.name
+        .optional()
+        .describe(
+          "Gives the spec. `goal` then replaces the template's, and `labels` and `ops` follow its own.",
+        ),
+      templateVersion: schemas.integer(1).optional().describe("The latest by default."),
       ...specShape,
       ops: operationList.optional(),
       ...annotationShape,
@@ -31,8 +36,16 @@ export const workflowRoutes = [
     status: 201,
     reply: z
       .object({
-        ...workflowSchema.pick({ id: true, seq: true, status: true, goal: true, labels: true, creator: true })
-          .shape,
+        ...workflowSchema.pick({
+          id: true,
+          seq: true,
+          status: true,
+          goal: true,
+          labels: true,
+          creator: true,
+          template: true,
+          templateVersion: true,
+        }).shape,
         results: resultsSchema,
       })
       .meta({
@@ -40,13 +53,7 @@ export const workflowRoutes = [
         examples: [{ id: "wf-001", seq: 1, status: "running", labels: [], creator: "lead", results: [] }],
       }),
     errors: OPERATION_ERRORS,
-    async handle(call) {
-      const { id = randomId("wf"), ops = [], reason, correlationId, receipt, ...spec } = call.body;
-      const request = { create: { id, spec }, ops, reason, correlationId, receipt };
-      const { workflow, seq, status, results } = await commit(call, request);
-      const { goal, labels = [] } = spec;
-      return created(call, { id: workflow, seq, status, goal, labels, creator: call.actor.agent, results });
-    },
+    handle: async (call) => created(call, await createWorkflow(call, call.body)),
   }),
   route({
     method: "GET",

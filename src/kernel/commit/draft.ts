@@ -13,7 +13,7 @@ import {
   recordOf,
 } from "../state/records.js";
 import type { Snapshot } from "../state/snapshot.js";
-import { Workflow, type WorkflowMeta } from "../workflow/records.js";
+import { type TemplateRef, Workflow, type WorkflowMeta } from "../workflow/records.js";
 import type { SpecSource } from "../workflow/spec-schema.js";
 import { type CompiledSpec, loadSpec } from "../workflow/spec.js";
 import type { OperationInput, CommitOptions, Content } from "./request.js";
@@ -40,10 +40,13 @@ export interface CommitRequest extends CommitOptions {
     readonly spec: SpecSource;
     /** Another workflow has this spec, so its schemas are not judged again. */
     readonly isSpecStored?: boolean;
+    readonly from?: TemplateRef | undefined;
     seed?(draft: Draft): Promise<void>;
   };
   /** The bytes that came as the body of this very request. No caller can set it, so a hash grants nothing. */
   readonly upload?: Content | undefined;
+  /** Unless it is on this version of its template, the workflow counts as not found. */
+  readonly onlyOnVersion?: number | undefined;
   readonly traceparent?: string | undefined;
 }
 

@@ -103,7 +103,8 @@ async function openDraft(before: Snapshot, submission: Submission, environment: 
   const { workflow, actor, request } = submission;
   if (request.create) return openFirstDraft(before, submission, request.create, environment);
   const access = await findAccess(before, actor);
-  if (!access) throw workflowNotFound(workflow);
+  if (!access || (request.onlyOnVersion && request.onlyOnVersion !== access.workflow.templateVersion))
+    throw workflowNotFound(workflow);
   const draft = new Draft(new Ledger(before, request, environment, applyOperation, access), actor);
   if (request.lease !== undefined) await fence(draft, request.lease);
   return draft;
@@ -145,6 +146,7 @@ async function openFirstDraft(
     creator: actor.agent,
     createdAt: environment.now,
     ...specSummary(text, 1),
+    ...create.from,
   } as const;
   const draft = new Draft(
     new Ledger(before, request, environment, applyOperation, { workflow, spec: compileSpec(text) }),

@@ -26,6 +26,15 @@ export interface WorkflowMeta {
   readonly specVersion: number;
   /** Finds the compiled spec without loading its text. */
   readonly specDigest: string;
+  /** Both or neither. The name never changes, and only a migration changes the version. */
+  readonly template?: string | undefined;
+  readonly templateVersion?: number | undefined;
+}
+
+export type TemplateRef = Pick<WorkflowMeta, "template" | "templateVersion">;
+
+export function templateOf({ template, templateVersion }: TemplateRef): TemplateRef | undefined {
+  return template === undefined ? undefined : { template, templateVersion };
 }
 
 /** The memory scopes that a workflow opens to its members now. */
@@ -38,6 +47,7 @@ export const workflowTopics = {
   all: "workflows",
   status: (status: WorkflowStatus): string => joinKey("workflows", "status", status),
   label: (label: string): string => joinKey("workflows", "label", label),
+  openOfTemplate: (template: string): string => joinKey("workflows", "open", template),
 };
 
 export const MEMBERS_TOPIC = "members";
@@ -57,6 +67,9 @@ export const Workflow: RecordKind<WorkflowMeta> = {
       workflowTopics.all,
       workflowTopics.status(meta.status),
       ...meta.labels.map(workflowTopics.label),
+      ...(meta.template === undefined || isClosed(meta.status)
+        ? []
+        : [workflowTopics.openOfTemplate(meta.template)]),
       ...lentScopes(meta).map(workflowTopics.lending),
     ].map((topic) => ({ topic, sort: sortable(meta.createdAt), projectWide: true })),
   ],

@@ -1,5 +1,6 @@
 import type { Actor } from "../../kernel/access/actor.js";
 import { nextToResume } from "../../kernel/access/lease.js";
+import type { TemplateRef } from "../../kernel/workflow/records.js";
 import { selects } from "../../kernel/workflow/selectors.js";
 import { compareKeys } from "../../kernel/state/snapshot.js";
 import { queuesFor } from "../../kernel/tasks/queues.js";
@@ -24,23 +25,31 @@ export interface ClaimCandidate<Worker extends Actor> {
 
 const byRank = (a: { rank: string }, b: { rank: string }): number => compareKeys(a.rank, b.rank);
 
-/** The agents that a claim is for, and the labels that a workflow must have for them. */
-export interface Claimers<Worker extends Actor> {
-  readonly actors: readonly Worker[];
+interface WantedWorkflows extends TemplateRef {
   readonly labels: readonly string[];
 }
 
-function hasLabels({ access }: Reading, wanted: readonly string[]): boolean {
-  return wanted.every((label) => access.workflow.labels.includes(label));
+/** The agents that a claim is for, and what a workflow must have for them. */
+export interface Claimers<Worker extends Actor> {
+  readonly actors: readonly Worker[];
+  readonly wanted: WantedWorkflows;
+}
+
+function matches({ access: { workflow } }: Reading, wanted: WantedWorkflows): boolean {
+  return (
+    wanted.labels.every((label) => workflow.labels.includes(label)) &&
+    (wanted.template ?? workflow.template) === workflow.template &&
+    (wanted.templateVersion ?? workflow.templateVersion) === workflow.templateVersion
+  );
 }
 
 async function bestQueue<Worker extends Actor>(
   reading: Reading,
   actor: Worker,
-  labels: readonly string[],
+  wanted: WantedWorkflows,
 ): Promise<ClaimCandidate<Worker>[]> {
   const { head, state, access } = reading;
-  const isWanted = access.workflow.status === "running" && hasLabels(reading, labels);
+  const isWanted = access.workflow.status === "running" && matches(reading, wanted);
   const queues = isWanted ? await queuesFor(state, access) : [];
   const ranked = queues.map(({ meta }) => ({
     workflow: head,
@@ -53,11 +62,11 @@ async function bestQueue<Worker extends Actor>(
 export async function candidatesIn<Worker extends Actor>(
   store: Store,
   workflow: string,
-  { actors, labels }: Claimers<Worker>,
+  { actors, wanted }: Claimers<Worker>,
 ): Promise<ClaimCandidate<Worker>[] | undefined> {
   const found = await Promise.all(
     actors.map((actor) =>
-      unlessGone(store.readPinned({ actor, workflow }, (reading) => bestQueue(reading, actor, labels))),
+      unlessGone(store.readPinned({ actor, workflow }, (reading) => bestQueue(reading, actor, wanted))),
     ),
   );
   const ofMembers = found.filter((candidates) => candidates !== undefined);
@@ -68,7 +77,7 @@ export async function candidatesIn<Worker extends Actor>(
 export async function candidatesToResume<Worker extends Actor>(
   store: Store,
   only: string | undefined,
-  { actors, labels }: Claimers<Worker>,
+  { actors, wanted }: Claimers<Worker>,
 ): Promise<ClaimCandidate<Worker>[]> {
   const found: ClaimCandidate<Worker>[] = [];
   for (const actor of actors) {
@@ -78,7 +87,7 @@ export async function candidatesToResume<Worker extends Actor>(
       : [only])
       await unlessGone(
         store.read({ actor, workflow }, async (reading) => {
-          const held = hasLabels(reading, labels) && (await nextToResume(reading.state, agent));
+          const held = matches(reading, wanted) && (await nextToResume(reading.state, agent));
           if (held) found.push({ workflow: reading.head, actor, rank: held.rank });
         }),
       );
@@ -90,7 +99,7 @@ export async function candidatesToResume<Worker extends Actor>(
 export async function* candidatesAnywhere<Worker extends Actor>(
   store: Store,
   project: string,
-  { actors, labels }: Claimers<Worker>,
+  { actors, wanted }: Claimers<Worker>,
 ): AsyncIterable<ClaimCandidate<Worker>> {
   // Roles differ by workflow, so only opening it tells whether a role's queue is for one of these agents.
   const mayBeOurs = ({ key }: ProjectLink): boolean =>
@@ -115,7 +124,7 @@ export async function* candidatesAnywhere<Worker extends Actor>(
     // A claim would wait for the whole of a backlog, so such a workflow has nothing to give yet.
     const candidatesOf = (actor: Worker, workflow: string) =>
       store.readAmongOthers({ actor, workflow }, (reading, isBehind) =>
-        isBehind ? [] : bestQueue(reading, actor, labels),
+        isBehind ? [] : bestQueue(reading, actor, wanted),
       );
     const found = await Promise.all(
       workflows.flatMap((workflow) => actors.map((actor) => candidatesOf(actor, workflow))),

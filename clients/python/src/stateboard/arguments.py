@@ -25,6 +25,8 @@ class Commit(TypedDict, total=False):
 
 
 class CreateWorkflow(TypedDict, total=False):
+    template: str | None
+    template_version: int | None
     goal: str | None
     labels: Sequence[str] | Mapping[str, str] | None
     agents: Mapping[str, Mapping[str, Any]] | None
@@ -103,6 +105,20 @@ class GetAccessTable(TypedDict, total=False):
 
 
 class ListPurges(TypedDict, total=False):
+    limit: int | None
+    cursor: str | None
+
+
+class PutTemplate(TypedDict, total=False):
+    migration: Sequence[Mapping[str, Any]] | None
+    idempotency_key: str | None
+
+
+class GetTemplate(TypedDict, total=False):
+    version: int | None
+
+
+class ListTemplates(TypedDict, total=False):
     limit: int | None
     cursor: str | None
 
@@ -267,6 +283,8 @@ class ClaimNextTask(TypedDict, total=False):
     workflow: str | None
     agents: Sequence[str] | None
     labels: Sequence[str] | Mapping[str, str] | None
+    template: str | None
+    template_version: int | None
     lease_seconds: float | None
     resume: bool | None
     wait_seconds: float | None

@@ -16,6 +16,8 @@ class CreatedWorkflow(TypedDict):
     goal: NotRequired[str]
     labels: NotRequired[list[str] | dict[str, str]]
     creator: str
+    template: NotRequired[str]
+    templateVersion: NotRequired[int]
     results: list[dict[str, Any]]
 
 
@@ -75,6 +77,8 @@ class Workflow(TypedDict):
     updatedAt: str
     closedAt: NotRequired[str]
     specVersion: int
+    template: NotRequired[str]
+    templateVersion: NotRequired[int]
     origin: NotRequired[Origin]
     purgeAt: NotRequired[str]
     outcome: NotRequired[Any]
@@ -153,6 +157,34 @@ class Purge(TypedDict):
     hash: str
     agent: str
     at: str
+
+
+class TemplateWritten(TypedDict):
+    name: str
+    version: int
+
+
+class MigrationStep(TypedDict):
+    pattern: str
+    patch: NotRequired[list[Any]]
+    moveTo: NotRequired[str]
+    delete: NotRequired[bool]
+
+
+class Template(TypedDict):
+    name: str
+    version: int
+    createdAt: str
+    createdBy: str
+    spec: dict[str, Any]
+    migration: list[MigrationStep]
+
+
+class TemplateSummary(TypedDict):
+    name: str
+    version: int
+    createdAt: str
+    createdBy: str
 
 
 class Field(TypedDict):

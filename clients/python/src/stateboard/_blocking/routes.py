@@ -422,6 +422,18 @@ class BoardRoutes(Caller):
         """List the project's purged workflows, each with its last audit hash."""
         return self._pages("GET /v1/purges", options)
 
+    def put_template(self, name: str, spec: Mapping[str, Any], **options: Unpack[arguments.PutTemplate]) -> replies.TemplateWritten:
+        """Add a version of a template."""
+        return self._write("PUT /v1/templates/{name}", options, params={"name": name}, exact={"spec": spec})
+
+    def template(self, name: str, **options: Unpack[arguments.GetTemplate]) -> replies.Template:
+        """Read a version of a template."""
+        return self._query("GET /v1/templates/{name}", options, params={"name": name})
+
+    def templates(self, **options: Unpack[arguments.ListTemplates]) -> Listing[replies.TemplateSummary]:
+        """List the project's templates, each with its latest version."""
+        return self._pages("GET /v1/templates", options)
+
     def claim(self, **options: Unpack[arguments.ClaimNextTask]) -> replies.ClaimNextReply | None:
         """Claim your best ready task, in any workflow."""
         return self._write("POST /v1/claims", options)

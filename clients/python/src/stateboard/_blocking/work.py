@@ -44,6 +44,8 @@ class Worker(Caller, Generic[JobType]):
         *,
         agents: Sequence[str] | None = None,
         labels: Sequence[str] | Mapping[str, str] | None = None,
+        template: str | None = None,
+        template_version: int | None = None,
         resume: bool = False,
         lease_seconds: float = LEASE_SECONDS,
         concurrency: int = 1,
@@ -61,6 +63,7 @@ class Worker(Caller, Generic[JobType]):
             raise InvalidRequest("concurrency must be a whole number from 1.")
         body = members(
             {"workflow": self._claims_from, "agents": agents, "labels": labels},
+            {"template": template, "templateVersion": template_version},
             {"leaseSeconds": lease_seconds, "waitSeconds": 0 if until_idle else POLL_SECONDS},
         )
         stopping, jobs = Signal(), Jobs(concurrency)

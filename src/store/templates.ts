@@ -1,0 +1,47 @@
+import type { Selectable } from "kysely";
+import { Refusal, quote } from "../kernel/refusal.js";
+import type { Session } from "./database/index.js";
+import type { TemplateRow } from "./tables.js";
+
+export type StoredTemplate = Selectable<TemplateRow>;
+
+export function versionsOf({ kysely }: Session, project: string, name: string) {
+  return kysely.selectFrom("templates").where("project", "=", project).where("name", "=", name);
+}
+
+export function latestTemplate(
+  session: Session,
+  project: string,
+  name: string,
+): Promise<StoredTemplate | undefined> {
+  return versionsOf(session, project, name)
+    .selectAll()
+    .orderBy("version", "desc")
+    .limit(1)
+    .executeTakeFirst();
+}
+
+/** The latest version by default. */
+export async function requireTemplate(
+  session: Session,
+  project: string,
+  name: string,
+  version?: number,
+): Promise<StoredTemplate> {
+  const latest = await latestTemplate(session, project, name);
+  if (!latest)
+    throw new Refusal(
+      "not_found",
+      `This project has no template ${quote(name)}. GET /v1/templates lists them.`,
+    );
+  if (version === undefined || version === latest.version) return latest;
+  if (version > latest.version)
+    throw new Refusal(
+      "not_found",
+      `The template ${quote(name)} has no version ${version}. Its latest is ${latest.version}.`,
+    );
+  return versionsOf(session, project, name)
+    .selectAll()
+    .where("version", "=", version)
+    .executeTakeFirstOrThrow();
+}

@@ -40,7 +40,7 @@ const clockReads = [
 /** Each folder of the kernel may import only those before it. */
 const KERNEL_ORDER =
   `json state workflow access commit fields references lifecycle proposals approvals budgets questions effects
-  tasks spending guard-rails artifacts messages templates history decide forks`.split(/\s+/);
+  tasks spending guard-rails artifacts messages templates history events decide forks`.split(/\s+/);
 
 function kernelLayer(folder, above) {
   return layer(

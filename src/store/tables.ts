@@ -27,6 +27,8 @@ export interface Tables {
   receipts: ReceiptRow;
   jobs: JobRow;
   templates: TemplateRow;
+  webhooks: WebhookRow;
+  webhook_deliveries: DeliveryRow;
   schema_migrations: { name: string; applied_at: Generated<Date> };
 }
 
@@ -223,4 +225,34 @@ export interface JobRow {
   kind: string;
   key: string;
   input: string;
+  lane: Generated<string>;
+}
+
+export interface WebhookRow {
+  project: string;
+  id: string;
+  url: string;
+  events: string[];
+  labels: string[];
+  secret: string;
+  old_secret: string | null;
+  old_secret_until: number | null;
+  disabled_by: string | null;
+  created_by: string;
+  created_at: number;
+}
+
+export interface DeliveryRow {
+  webhook: string;
+  id: string;
+  workflow: number;
+  seq: number;
+  at: number;
+  type: string;
+  subject: string | null;
+  status: Generated<string>;
+  attempts: Generated<number>;
+  attempted_at: number | null;
+  response_status: number | null;
+  error: string | null;
 }

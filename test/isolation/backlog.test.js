@@ -99,7 +99,15 @@ test("no statement of a large batch holds much more than a mebibyte", async () =
   const sizes = [];
   const query = (_text, params) => (sizes.push(params.join("").length), [{ pk: 1 }]);
   const rows = many(100, () => ({ value: "x".repeat(100_000) }));
-  const empty = { entries: [], droppedRecords: [], putLinks: [], droppedLinks: [], keys: [], refusals: [] };
+  const empty = {
+    entries: [],
+    droppedRecords: [],
+    putLinks: [],
+    droppedLinks: [],
+    keys: [],
+    refusals: [],
+    events: [],
+  };
   await writeInParts(
     { query },
     { ...empty, head: { pk: 1, guard: 1, next_guard: 2 }, revisions: rows, putRecords: rows },

@@ -2,6 +2,7 @@ import { findAccess } from "../../kernel/access/access.js";
 import type { StorageStep, Environment } from "../../kernel/commit/draft.js";
 import { type Decision, decide, decideTimers } from "../../kernel/decide/decide.js";
 import { prefetch } from "../../kernel/decide/prefetch.js";
+import { eventsOf } from "../../kernel/events/events.js";
 import { type Refusal, asRefusal } from "../../kernel/refusal.js";
 import { Overlay } from "../../kernel/state/overlay.js";
 import { DUE_TOPIC, parseLinkEntry } from "../../kernel/state/records.js";
@@ -44,11 +45,12 @@ export class Batch {
   readonly storageSteps: StorageStep[] = [];
   head: Head;
   private readonly environment: Environment;
-  private readonly rows: Pick<WriteUnit, "entries" | "revisions" | "keys" | "refusals"> = {
+  private readonly rows: Pick<WriteUnit, "entries" | "revisions" | "keys" | "refusals" | "events"> = {
     entries: [],
     revisions: [],
     keys: [],
     refusals: [],
+    events: [],
   };
   private bytes = 0;
   private timerBytes = 0;
@@ -202,6 +204,11 @@ export class Batch {
       this.rows.entries.push(entry);
       for (const revision of revisions) this.rows.revisions.push(revision);
       ({ seq, hash } = entry);
+      for (const { type, subject } of eventsOf(draft)) {
+        const { pk: workflow, project } = this.head;
+        const { labels } = draft.access.workflow;
+        this.rows.events.push({ workflow, seq, at: draft.now, project, labels, type, subject });
+      }
     }
     for (const [entry, link] of state.pendingLinks.get(DUE_TOPIC) ?? []) {
       if (link) dueAt = Math.min(dueAt ?? Infinity, Number(parseLinkEntry(entry).sort));

@@ -1,3 +1,4 @@
+import type { CommitEvent } from "../../kernel/events/events.js";
 import { limits } from "../../kernel/limits.js";
 import type { Session } from "../database/index.js";
 import type { NewRefusal } from "../refusals.js";
@@ -6,6 +7,14 @@ import type { AuditRow, IdempotencyRow, LinkRow, RecordRow, RevisionRow } from "
 const LARGE = { bytes: 256 * 1024, rows: 2000 };
 const PART_BYTES = 1024 * 1024;
 const BYTES_PER_COLUMN = 20;
+/** An event becomes two rows for each webhook that wants it. */
+const BYTES_PER_EVENT = 2048;
+const WRITE_BATCH = "write_batch($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)";
+
+interface EventRow extends CommitEvent, Pick<AuditRow, "workflow" | "seq" | "at"> {
+  readonly project: string;
+  readonly labels: readonly string[];
+}
 
 /** Everything that one batch writes for one workflow. It lands whole, and only if `head.guard` still holds. */
 export interface WriteUnit {
@@ -26,6 +35,7 @@ export interface WriteUnit {
   readonly droppedLinks: Omit<LinkRow, "project">[];
   readonly keys: IdempotencyRow[];
   readonly refusals: NewRefusal[];
+  readonly events: EventRow[];
   readonly bytes: number;
 }
 
@@ -40,7 +50,7 @@ const PARTS = [
   "refusals",
 ] as const;
 
-type Rows = Partial<Pick<WriteUnit, (typeof PARTS)[number]>>;
+type Rows = Partial<Pick<WriteUnit, (typeof PARTS)[number] | "events">>;
 
 /** One statement for all the units. Says for each whether it landed. */
 export async function writeUnits(
@@ -51,8 +61,11 @@ export async function writeUnits(
     const rows = units.flatMap((unit): object[] => unit[part] ?? []);
     return rows.length === 0 ? null : JSON.stringify(rows);
   });
+  const events = units.flatMap((unit) => unit.events ?? []);
   const rows = await session.query<{ pk: number }>(
-    "SELECT write_batch($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) AS pk",
+    events.length === 0
+      ? `SELECT ${WRITE_BATCH} AS pk`
+      : `SELECT queue_deliveries(ARRAY(SELECT ${WRITE_BATCH}), $11, $12) AS pk`,
     [
       JSON.stringify(units.map(({ head }) => head)),
       // The function reads revisions only beside a list of entries.
@@ -60,6 +73,9 @@ export async function writeUnits(
       revisions,
       ...others,
       limits.refusalsPerWorkflow,
+      ...(events.length === 0
+        ? []
+        : [[...new Set(events.map(({ project }) => project))], JSON.stringify(events)]),
     ],
   );
   const held = new Set(rows.map(({ pk }) => pk));
@@ -90,13 +106,14 @@ function* split(unit: WriteUnit): Iterable<Rows> {
   // Keys go first, since one that is taken stops the unit.
   let rows: Record<string, object[]> = { keys: unit.keys, refusals: unit.refusals };
   let bytes = 0;
-  for (const part of PARTS.filter((name) => name !== "keys" && name !== "refusals")) {
+  for (const part of [...PARTS.filter((name) => name !== "keys" && name !== "refusals"), "events"] as const) {
     for (const row of unit[part]) {
       if (bytes >= PART_BYTES) {
         yield rows;
         [rows, bytes] = [{}, 0];
       }
       (rows[part] ??= []).push(row);
+      if (part === "events") bytes += BYTES_PER_EVENT;
       for (const value of Object.values(row))
         bytes += BYTES_PER_COLUMN + (typeof value === "string" ? value.length : 0);
     }

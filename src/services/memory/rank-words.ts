@@ -1,11 +1,8 @@
 import type { Session } from "../../store/database/index.js";
 import { type TermRow, findCandidates, findTerms } from "../../store/memories/postings.js";
 import type { ScopeRow } from "../../store/memories/scopes.js";
-import { questionTerms } from "./question.js";
-
-// BM25's customary constants.
-const K1 = 1.2;
-const B = 0.75;
+import { type QuestionTerm, readQuestion } from "../../views/search/question.js";
+import { type Match, rarity, saturationFor, scoreMatches } from "../../views/search/score.js";
 
 // What bounds the work of one search, however many memories there are.
 const POSTINGS_PER_TERM = 500;
@@ -20,11 +17,7 @@ export interface Ranked {
   readonly score: number;
 }
 
-interface WeightedTerm extends TermRow {
-  readonly weight: number;
-  readonly variant: boolean;
-  readonly weak: boolean;
-}
+type WeightedTerm = TermRow & QuestionTerm;
 
 /** Best first, and the newer of two equals. */
 export function byScore(a: Ranked, b: Ranked): number {
@@ -40,13 +33,13 @@ export async function rankByWords(
   const memories = sum(scopes.map((scope) => scope.memories));
   const terms = await weighTerms(session, scopes, query, memories);
   if (terms.length === 0) return [];
-  const saturation = K1 * (1 - B);
-  const saturationPerTerm = (K1 * B * memories) / sum(scopes.map((scope) => scope.length));
+  const averageLength = sum(scopes.map((scope) => scope.length)) / memories;
+  const { fixed: saturation, perWord: saturationPerTerm } = saturationFor(averageLength);
   const depth = Math.max(POSTINGS_PER_TERM, limit);
   const candidates = await findCandidates(session, {
     leads: scopes.flatMap((scope) =>
       termsIn(scope, terms)
-        .filter(({ weak }) => !weak)
+        .filter(({ role }) => role !== "weak")
         .slice(0, LEADING_TERMS)
         .map(({ pk, weight }) => ({ term: pk, weight })),
     ),
@@ -59,14 +52,13 @@ export async function rankByWords(
     saturation,
     saturationPerTerm,
   });
-  const weights = new Map(terms.map(({ pk, weight }) => [pk, weight]));
+  const byPk = new Map(terms.map((term) => [term.pk, term]));
   const ranked = candidates.map(({ pk, length, matches }) => {
-    const parts = matches.map(
-      ([term, count]) =>
-        ((weights.get(term) ?? 0) * count * (K1 + 1)) / (count + saturation + saturationPerTerm * length),
-    );
-    // Rounded, so that the order of a memory's words cannot break a tie.
-    return { pk, score: Number(sum(parts).toPrecision(10)) };
+    const found = matches.flatMap(([term, count]): Match[] => {
+      const asked = byPk.get(term);
+      return asked ? [[asked, count]] : [];
+    });
+    return { pk, score: scoreMatches(found, length, averageLength) };
   });
   return ranked.sort(byScore).slice(0, limit);
 }
@@ -78,16 +70,16 @@ async function weighTerms(
   query: string,
   memories: number,
 ): Promise<WeightedTerm[]> {
-  const asked = questionTerms(query);
+  const asked = readQuestion(query).terms;
   const scopePks = scopes.map(({ pk }) => pk);
   const rows = await findTerms(session, scopePks, [...asked.keys()]);
   const holders = new Map<string, number>();
   for (const row of rows) holders.set(row.term, (holders.get(row.term) ?? 0) + row.memories);
-  const terms = rows.map((row) => {
-    const { weight = 0, variant = false, weak = false } = asked.get(row.term) ?? {};
-    const holding = holders.get(row.term) ?? 0;
-    const rarity = Math.log(1 + (memories - holding + 0.5) / (holding + 0.5));
-    return { ...row, variant, weak, weight: weight * rarity };
+  const terms = rows.flatMap((row) => {
+    const term = asked.get(row.term);
+    return term
+      ? { ...row, ...term, weight: term.weight * rarity(memories, holders.get(row.term) ?? 0) }
+      : [];
   });
   terms.sort((a, b) => b.weight - a.weight || (a.term < b.term ? -1 : 1));
   return scopes.flatMap((scope) => termsIn(scope, terms).slice(0, SCORED_TERMS));
@@ -102,7 +94,7 @@ function termsIn(scope: ScopeRow, terms: readonly WeightedTerm[]): WeightedTerm[
  * "Alice" and "lives". So they are also looked up together, unless chance alone would put them together very often.
  */
 function combinations(scope: ScopeRow, terms: readonly WeightedTerm[], depth: number): { terms: number[] }[] {
-  const common = termsIn(scope, terms).filter((term) => term.memories > depth && !term.variant);
+  const common = termsIn(scope, terms).filter((term) => term.memories > depth && term.role === "own");
   const rarest = common.slice(0, COMBINED_TERMS);
   const subsets = rarest.reduce<WeightedTerm[][]>(
     (found, term) => found.flatMap((subset) => [subset, [...subset, term]]),

@@ -18,8 +18,8 @@ import {
 } from "../../store/memories/rows.js";
 import { dropScopeIfEmpty, lockScope } from "../../store/memories/scopes.js";
 import { randomId } from "../../store/random.js";
+import { indexText } from "../../views/search/terms.js";
 import type { Correction, Entry } from "./inputs.js";
-import { indexText } from "./terms.js";
 
 /** A transaction of an actor to whom the scope is open. */
 export interface Writer {

@@ -18,6 +18,13 @@ export const queryBoolean = z.preprocess(
 );
 
 export const atQuery = { at: querySeq.optional().describe("Answer as of this `seq`.") };
+export const searchQuery = (where: string) => ({
+  search: z
+    .string()
+    .max(limits.searchCharacters)
+    .optional()
+    .describe(`Text to find in ${where}, in any case.`),
+});
 export const orderQuery = {
   order: z.enum(["asc", "desc"]).optional().describe("`asc`, oldest first, is the default."),
 };

@@ -24,6 +24,7 @@ export const limits = {
   labelsPerWorkflow: 64,
   labelBytes: 256,
   durationSeconds: 100 * 365 * 86_400,
+  searchCharacters: 200,
   pageItems: 1000,
   pageBytes: 8 * MiB,
   refusalsPerWorkflow: 1000,
@@ -80,6 +81,8 @@ export const taskLimits = {
   backOffSeconds: 3600,
   errorsShown: 20,
   blockersShown: 20,
+  namedInListing: 100,
+  affectedShown: 100,
   staleCauses: 10,
   handoffEntries: 1000,
   /** How long a claim that finds nothing waits for leases that are being expired. */

@@ -10,7 +10,7 @@ import type { StateRecord } from "../kernel/state/records.js";
 import type { Records } from "../kernel/state/snapshot.js";
 import type { Reading } from "../store/store.js";
 import { type Page, pageOf, afterKey } from "./page.js";
-import { stateAt, type Listing, type Options, type ViewOf } from "./view.js";
+import { isFound, stateAt, type Listing, type Options, type ViewOf } from "./view.js";
 
 const fieldExample = {
   path: "shared/plan",
@@ -87,12 +87,19 @@ export async function readField(reading: Reading, path: string, at: number | und
 
 export function listFields(
   reading: Reading,
-  { prefix = "", values = true, at, cursor, limit }: Listing<{ prefix: string; values: boolean }>,
+  {
+    prefix = "",
+    search,
+    values = true,
+    at,
+    cursor,
+    limit,
+  }: Listing<{ prefix: string; search: string; values: boolean }>,
 ): Promise<Page<FieldView>> {
   const { access } = reading;
   const state = stateAt(reading, at);
   return pageOf(fieldsUnder(state, prefix, afterKey(cursor)), limit, async (field) => {
-    if (!(await access.canRead(field.key))) return undefined;
+    if (!isFound(search, field.key) || !(await access.canRead(field.key))) return undefined;
     const bytes = sizeOfField(field);
     const tooLarge = (values && bytes > limits.replyBytes) || undefined;
     if (!values || tooLarge)

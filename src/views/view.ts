@@ -29,3 +29,8 @@ export function passes<Member extends string>(
 ): boolean {
   return members.every((member) => request[member] === undefined || request[member] === item[member]);
 }
+
+/** Whether one of the texts holds what is searched for, in any case. Pass only what the reader may see. */
+export function isFound(search: string | undefined, ...texts: readonly (string | undefined)[]): boolean {
+  return !search || texts.some((text) => text?.toLowerCase().includes(search.toLowerCase()));
+}

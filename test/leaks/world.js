@@ -116,7 +116,7 @@ export async function plantWorld(server) {
     scope: ["project", "agent:keeper", "user:42"],
     label: ["secret"],
     query: ["secret"],
-    search: ["secret"],
+    search: ["secret", "vault", "a"],
     agent: ["keeper"],
     correlationId: ["thread"],
     order: ["desc"],

@@ -5,7 +5,7 @@ import { historyEntrySchema, listHistory } from "../../views/history.js";
 import { itemSchema, listItems } from "../../views/items.js";
 import { pageSchema } from "../../views/page.js";
 import { etagOf } from "../conditions.js";
-import { atQuery, orderQuery, pageQuery, queryBoolean } from "../query.js";
+import { atQuery, orderQuery, pageQuery, queryBoolean, searchQuery } from "../query.js";
 import { CONDITIONAL_READ, WORKFLOW, route, readRoute } from "../route.js";
 
 export const fieldReadRoutes = [
@@ -33,6 +33,7 @@ export const fieldReadRoutes = [
     summary: "List the fields that you may read, by path",
     query: {
       prefix: schemas.prefix.optional(),
+      ...searchQuery("the path"),
       values: queryBoolean.optional().describe("False leaves the values out."),
       ...atQuery,
       ...pageQuery,

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { commitOptionsShape } from "../../kernel/commit/request.js";
+import { taskLimits } from "../../kernel/limits.js";
 import * as schemas from "../../kernel/schemas.js";
 import { cancelTask, createTask, editTask, reopenTask } from "../../kernel/tasks/manage.js";
 import { planShape } from "../../kernel/tasks/plan.js";
@@ -10,7 +11,7 @@ import { pageSchema } from "../../views/page.js";
 import { listTaskErrors, listTasks, listedTaskSchema, readTask } from "../../views/tasks/listing.js";
 import { etagOf, underCondition } from "../conditions.js";
 import { COMMIT_ERRORS, LEASE_HEADER, operationRoute } from "../operation-route.js";
-import { atQuery, pageQuery, queryBoolean } from "../query.js";
+import { atQuery, pageQuery, queryBoolean, searchQuery } from "../query.js";
 import { WORKFLOW, route, readRoute } from "../route.js";
 
 export const TASK = `${WORKFLOW}/tasks/:task`;
@@ -48,6 +49,12 @@ export const taskRoutes = [
       holder: schemas.name.optional(),
       assignee: z.string().optional().describe("A selector, as it stands in the task's `assignee`."),
       stale: queryBoolean.optional(),
+      escalated: queryBoolean.optional(),
+      task: z
+        .preprocess((given) => [given].flat(), z.array(schemas.name).max(taskLimits.namedInListing))
+        .optional()
+        .describe("Only the task with this id. Repeat it for several."),
+      ...searchQuery("the id, title or holder"),
       details: queryBoolean
         .optional()
         .describe("False leaves out inputs, results, errors and the like, and keeps what a graph needs."),

@@ -7,6 +7,7 @@ import { Refusal, quote } from "../refusal.js";
 import * as schemas from "../schemas.js";
 import { dependentsOf } from "../state/dependents.js";
 import { versionHolds } from "../state/versions.js";
+import { affectedSchema, affectedTasks } from "./affected.js";
 import { taskReply } from "./describe.js";
 import { lastChangedBy, managesTasks, metaOf, requireAllowed, requireManager } from "./lookup.js";
 import { taskRecords, textRecords } from "./needs.js";
@@ -87,14 +88,17 @@ export const editTask = defineOperation({
 
 export const cancelTask = defineOperation({
   name: "task.cancel",
-  description: "Cancels a task and its unfinished subtasks. A holder's lease ends.",
+  description:
+    "Cancels a task and its unfinished subtasks. A holder's lease ends. A dry run tells which other tasks it would end or block.",
   input: addressed,
-  result: taskSchema,
+  result: taskSchema.extend({ affected: affectedSchema.optional() }),
   async apply(draft, input) {
     const meta = await manage(draft, "cancel", input);
+    const earlier = draft.request.dryRun ? new Map(draft.ledger.changes) : undefined;
     await saveTask(draft, input.task, finished(draft, meta, "cancelled"), "task.cancel");
     await fanOut(draft, cancelSubtasks, input.task);
-    return taskReply(draft, input.task);
+    const affected = earlier && affectedTasks(draft, earlier, input.task);
+    return { ...(await taskReply(draft, input.task)), affected };
   },
 });
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { stringifyJson } from "../../kernel/json/index.js";
-import { joinKey, recordId } from "../../kernel/state/records.js";
-import type { Snapshot } from "../../kernel/state/snapshot.js";
+import { type StateRecord, joinKey, recordId } from "../../kernel/state/records.js";
+import { type Records, type Snapshot, compareKeys } from "../../kernel/state/snapshot.js";
 import { type TaskReader, describeError, describeTask, outlineTask } from "../../kernel/tasks/describe.js";
 import { requireTask } from "../../kernel/tasks/lookup.js";
 import {
@@ -16,7 +16,7 @@ import { type TaskView, detailShape, outlineShape, taskExample } from "../../ker
 import type { Reading } from "../../store/store.js";
 import { mapInGroups } from "../map-in-groups.js";
 import { type Page, afterKey, pageOf } from "../page.js";
-import { stateAt, type Listing, passes } from "../view.js";
+import { isFound, stateAt, type Listing, passes } from "../view.js";
 
 /** Tasks are described this many at a time, so that their records share queries. */
 const TOGETHER = 50;
@@ -26,7 +26,13 @@ export const listedTaskSchema = z
   .meta({ id: "ListedTask", examples: [taskExample] });
 
 type TaskListing = Listing<
-  Pick<TaskMeta, "status" | "parent" | "holder" | "stale"> & { assignee: string; details: boolean }
+  Pick<TaskMeta, "status" | "parent" | "holder" | "stale"> & {
+    assignee: string;
+    escalated: boolean;
+    task: readonly string[];
+    search: string;
+    details: boolean;
+  }
 >;
 
 function readerAt(reading: Reading, at: number | undefined): TaskReader {
@@ -40,26 +46,52 @@ export async function readTask(reading: Reading, id: string, at: number | undefi
 }
 
 export function listTasks(reading: Reading<Snapshot>, listing: TaskListing): Promise<Page<object>> {
-  const { status, details = true, cursor, limit } = listing;
+  const { details = true, limit } = listing;
   const reader = readerAt(reading, listing.at);
-  const after = afterKey(cursor);
-  const indexed = listing.holder === undefined ? status : "running";
-  const tasks =
-    indexed === undefined || reader.past
-      ? reader.state.scan(Task, { after })
-      : withStatus(reading.state, indexed, after);
-
-  const described = mapInGroups(tasks, Math.min(TOGETHER, limit + 1), async (task) => {
-    if (!matches(task.meta, listing)) return undefined;
+  const tasks = candidates(reading, reader, listing);
+  // A search passes over most tasks, however few it lists.
+  const together = listing.search ? TOGETHER : Math.min(TOGETHER, limit + 1);
+  const described = mapInGroups(tasks, together, async (task) => {
+    if (!task || !matches(task.meta, listing) || !(await isSearchedFor(reader.state, task, listing)))
+      return undefined;
     const item: object = await (details ? describeTask(reader, task) : outlineTask(reader.state, task));
     return { item, position: task.key, bytes: stringifyJson(item).length };
   });
   return pageOf(described, limit, (listed) => listed);
 }
 
+function candidates(
+  reading: Reading<Snapshot>,
+  { state, past }: TaskReader,
+  listing: TaskListing,
+): AsyncIterable<StateRecord<TaskMeta> | undefined> {
+  const after = afterKey(listing.cursor);
+  if (listing.task) {
+    const ids = [...new Set(listing.task)].filter((id) => compareKeys(id, after ?? "") > 0);
+    return mapInGroups(ids.sort(compareKeys), TOGETHER, (id) => state.get(Task, id));
+  }
+  const indexed = listing.holder === undefined ? listing.status : "running";
+  return indexed === undefined || past
+    ? state.scan(Task, { after })
+    : withStatus(reading.state, indexed, after);
+}
+
 function matches(meta: TaskMeta, listing: TaskListing): boolean {
   const isAssigned = listing.assignee === undefined || assigneesOf(meta).includes(listing.assignee);
-  return isAssigned && passes(meta, listing, ["status", "parent", "holder", "stale"]);
+  const { escalated = false } = meta;
+  return (
+    isAssigned &&
+    passes({ ...meta, escalated }, listing, ["status", "parent", "holder", "stale", "escalated"])
+  );
+}
+
+async function isSearchedFor(
+  state: Records,
+  task: StateRecord<TaskMeta>,
+  { search }: TaskListing,
+): Promise<boolean> {
+  if (isFound(search, task.key, task.meta.holder)) return true;
+  return isFound(search, (await outlineTask(state, task)).title as string | undefined);
 }
 
 function withStatus(state: Snapshot, status: TaskStatus, after: string | undefined) {

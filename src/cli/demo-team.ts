@@ -1,40 +1,41 @@
 import { randomUUID } from "node:crypto";
-import { Stateboard, type Workflow, isStateboardError } from "../client/index.js";
+import { type BodyOf, Stateboard, type Workflow, isStateboardError } from "../client/index.js";
 
-const TOKEN_SECONDS = 24 * 3600;
+export const TOKEN_SECONDS = 24 * 3600;
 
 type Say = (...lines: string[]) => Promise<void>;
-type Team = Record<"lead" | "scout" | "analyst" | "writer" | "editor", Workflow> & { say: Say };
+type Member = "lead" | "scout" | "analyst" | "writer" | "publisher" | "visitor";
+export type Team = Record<Member, Workflow> & { say: Say; visitorToken: string };
 
-const line = (agent: string, text: string): string => `  ${agent.padEnd(8)} ${text}`;
+export const line = (agent: string, text: string): string => `  ${agent.padEnd(9)} ${text}`;
 
-export async function runDemoTeam(
-  admin: Stateboard,
-  say: Say,
-): Promise<{ workflow: string; leadToken: string }> {
+/** Creates the demo's workflow, and plays the part that needs nobody's word. */
+export async function startDemoTeam(admin: Stateboard, say: Say): Promise<Team> {
   const id = `demo-${randomUUID().slice(0, 6)}`;
-  const join = async (agent: string) => {
-    const body = { agent, workflow: id, ttlSeconds: TOKEN_SECONDS };
-    const { token } = await admin.call("POST /v1/tokens", { body });
-    return { token, workflow: new Stateboard({ url: admin.url, token }).workflow(id) };
-  };
+  const mint = async (agent: Member): Promise<string> =>
+    (await admin.call("POST /v1/tokens", { body: { agent, workflow: id, ttlSeconds: TOKEN_SECONDS } })).token;
+  const using = (token: string): Workflow => new Stateboard({ url: admin.url, token }).workflow(id);
   // Minting comes first, so that a token which is no admin's leaves no empty workflow behind.
-  const lead = await join("lead");
+  const visitorToken = await mint("visitor");
   await createWorkflow(admin, id);
   const team: Team = {
     say,
-    lead: lead.workflow,
-    scout: (await join("scout")).workflow,
-    analyst: (await join("analyst")).workflow,
-    writer: (await join("writer")).workflow,
-    editor: (await join("editor")).workflow,
+    visitorToken,
+    visitor: using(visitorToken),
+    lead: using(await mint("lead")),
+    scout: using(await mint("scout")),
+    analyst: using(await mint("analyst")),
+    writer: using(await mint("writer")),
+    publisher: using(await mint("publisher")),
   };
-  await say("Five scripted agents, each with its own token, write a note on tides. No model is called.");
+  await say(
+    "Five scripted agents, each with its own token, write a note on tides.",
+    "No model or outside service is called, so the costs are made up.",
+  );
   await plan(team);
   await conflict(team);
   await handoff(team);
-  await approval(team);
-  return { workflow: id, leadToken: lead.token };
+  return team;
 }
 
 function createWorkflow(admin: Stateboard, id: string): Promise<Workflow> {
@@ -48,14 +49,17 @@ function createWorkflow(admin: Stateboard, id: string): Promise<Workflow> {
       scout: researcher,
       analyst: researcher,
       writer: { roles: ["writer"] },
-      editor: { roles: ["editor"] },
+      publisher: {},
+      visitor: { roles: ["coordinator"] },
     },
     fields: {
       outline: { write: ["lead", "role:researcher"] },
       findings: { write: ["role:researcher"], reducer: "union" },
       draft: { write: ["role:writer"] },
-      published: { write: ["role:writer"], reducer: "once" },
+      published: { write: ["publisher"], reducer: "once" },
     },
+    effects: { "post-note": { perform: ["publisher"], approvers: ["visitor"] } },
+    budgets: { usd: { limit: 5 }, tokens: { limit: 200_000 } },
   });
 }
 
@@ -71,11 +75,20 @@ async function plan({ say, lead }: Team): Promise<void> {
         assignee: ["role:writer"],
         dependsOn: ["research"],
         inputs: ["outline", "findings"],
+        resources: ["notes/tides.md"],
+      },
+      {
+        op: "task.create",
+        id: "publish",
+        title: "Post it on the site",
+        assignee: ["publisher"],
+        dependsOn: ["write"],
+        resources: ["notes/tides.md", "site/**"],
       },
     ],
-    { reason: "Research first, then write" },
+    { reason: "Research first, then write, then publish" },
   );
-  await say("", "The plan", line("lead", "writes an outline, and two tasks: research, then write"));
+  await say("", "The plan", line("lead", "writes an outline, and three tasks: research, write and publish"));
 }
 
 async function conflict({ say, scout, analyst }: Team): Promise<void> {
@@ -101,6 +114,10 @@ async function handoff({ say, scout, analyst }: Team): Promise<void> {
   const params = { task: "research" };
   const { token } = (await scout.call("POST W/tasks/{task}/claim", { params, body: {} })).lease;
   await scout.withLease(token).append("findings", "The Moon raises a bulge on each side of the Earth");
+  await scout.withLease(token).commit([
+    { op: "budget.spend", name: "usd", amount: 0.42 },
+    { op: "budget.spend", name: "tokens", amount: 31_000 },
+  ]);
   const offer = {
     token,
     to: ["analyst"],
@@ -121,43 +138,31 @@ async function handoff({ say, scout, analyst }: Team): Promise<void> {
     if (!isStateboardError(error, "lease_lost")) throw error;
     await say(line("scout", `writes under its old lease, and is refused: ${error.code}`));
   }
+  await act(analyst.withLease(lease.token), {
+    begin: { id: "buy-tide-table", title: "Buy this year's tide table", request: { harbour: "Brest" } },
+    report: { result: { order: "T-1042" }, cost: { usd: 1.5 } },
+  });
+  await say(line("analyst", "buys a tide table as an effect, so that no retry would buy it twice"));
   const ops = [
     { op: "write" as const, path: "findings", value: "The Sun adds to them at new and full moon" },
   ];
   await analyst.call("POST W/tasks/{task}/complete", {
     params,
-    body: { token: lease.token, result: 2, ops },
+    body: { token: lease.token, result: 2, ops, cost: { usd: 0.31, tokens: 22_500 } },
   });
   await say(line("analyst", "adds a finding and completes the task, in one commit"));
 }
 
-async function approval({ say, lead, writer, editor }: Team): Promise<void> {
-  const params = { task: "write" };
-  const { token } = (await writer.call("POST W/tasks/{task}/claim", { params, body: {} })).lease;
-  const { receipt, tokens } = await writer.context({ task: "write", maxTokens: 1000 });
-  const text = `${(await writer.get<string[]>("findings")).value.join(". ")}.`;
-  const draft = await writer.withLease(token).put("draft", text, { receipt, reason: "Both findings agree" });
-  await say(
-    "",
-    "An approval",
-    line("writer", `gets a context of ${tokens} tokens, and drafts in commit ${draft.seq}`),
-  );
-  await writer.call("POST W/approvals", {
-    body: {
-      id: "publish",
-      title: "Publish the note",
-      approvers: ["role:editor"],
-      reads: { draft: draft.version },
-      ops: [{ op: "write", path: "published", value: text }],
-    },
+interface ScriptedEffect {
+  readonly begin: BodyOf<"POST W/effects">;
+  readonly report: Pick<BodyOf<"POST W/effects/{effect}/finish">, "result" | "cost">;
+}
+
+/** A real agent would call the outside service between these two. */
+export async function act(agent: Workflow, { begin, report }: ScriptedEffect): Promise<void> {
+  const { token = "" } = await agent.call("POST W/effects", { body: begin });
+  await agent.call("POST W/effects/{effect}/finish", {
+    params: { effect: begin.id },
+    body: { ...report, token, status: "succeeded" },
   });
-  await say(line("writer", `asks an editor to approve publishing version ${draft.version}`));
-  const { status } = await editor.call("POST W/approvals/{approval}/decision", {
-    params: { approval: "publish" },
-    body: { decision: "approve", reason: "It matches the findings" },
-  });
-  await say(line("editor", `decides: ${status}, which publishes the note`));
-  await writer.call("POST W/tasks/{task}/complete", { params, body: { token } });
-  await lead.call("POST W/status", { body: { status: "completed" } });
-  await say(line("lead", "closes the workflow"));
 }

@@ -131,7 +131,7 @@ test("the demo's agents meet a conflict, hand off and get an approval, each unde
   ]);
   const [, id, token] = /Workflow +(\S+)\nInspector +\S+\/ui#token=(\S+)/.exec(stdout);
   const lead = board.admin.with({ authorization: `Bearer ${token}` }).in(id);
-  expect(await lead.ok.get("")).toMatchObject({ status: "completed", progress: { completed: 2 } });
+  expect(await lead.ok.get("")).toMatchObject({ status: "completed", progress: { completed: 3 } });
   expect((await lead.ok.get("/fields/outline")).value).toEqual(["Introduction", "The Moon", "The Sun"]);
   expect((await lead.all("/audit")).filter(({ actedBy }) => actedBy)).toEqual([]);
 });

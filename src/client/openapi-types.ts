@@ -1820,6 +1820,15 @@ export interface components {
             /** @description Checks everything and stores nothing. */
             dryRun?: boolean;
         };
+        /** @description In a dry run: the other tasks that it would end, free, or block until someone replans. */
+        AffectedTasks: {
+            items: {
+                task: string;
+                status: components["schemas"]["TaskStatus"];
+            }[];
+            /** @description There may be more than these, of which 100 are listed. */
+            more: boolean;
+        };
         /** @description An exact decimal. It is never rounded. */
         Amount: number;
         AnswerQuestionReply: {
@@ -2389,6 +2398,7 @@ export interface components {
             note?: string;
             /** @description The latest offer. */
             handoff?: components["schemas"]["Handoff"];
+            affected?: components["schemas"]["AffectedTasks"];
             /** @description A commit's number in its workflow. */
             seq: number;
         };
@@ -6217,7 +6227,7 @@ export interface components {
              */
             hidden?: true;
         };
-        /** @description Cancels a task and its unfinished subtasks. A holder's lease ends. */
+        /** @description Cancels a task and its unfinished subtasks. A holder's lease ends. A dry run tells which other tasks it would end or block. */
         TaskCancelOperation: {
             /** @constant */
             op: "task.cancel";
@@ -8025,6 +8035,8 @@ export interface operations {
             query?: {
                 /** @description Whole leading segments of a path. */
                 prefix?: string;
+                /** @description Text to find in the path, in any case. */
+                search?: string;
                 /** @description False leaves the values out. */
                 values?: boolean;
                 /** @description Answer as of this `seq`. */
@@ -8428,6 +8440,11 @@ export interface operations {
                 /** @description A selector, as it stands in the task's `assignee`. */
                 assignee?: string;
                 stale?: boolean;
+                escalated?: boolean;
+                /** @description Only the task with this id. Repeat it for several. */
+                task?: string[];
+                /** @description Text to find in the id, title or holder, in any case. */
+                search?: string;
                 /** @description False leaves out inputs, results, errors and the like, and keeps what a graph needs. */
                 details?: boolean;
                 /** @description Answer as of this `seq`. */

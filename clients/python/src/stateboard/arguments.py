@@ -155,6 +155,7 @@ class DeleteField(TypedDict, total=False):
 
 class ListFields(TypedDict, total=False):
     prefix: str | None
+    search: str | None
     values: bool | None
     at: int | None
     limit: int | None
@@ -233,6 +234,9 @@ class ListTasks(TypedDict, total=False):
     holder: str | None
     assignee: str | None
     stale: bool | None
+    escalated: bool | None
+    task: Sequence[str] | None
+    search: str | None
     details: bool | None
     at: int | None
     limit: int | None

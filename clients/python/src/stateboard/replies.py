@@ -425,7 +425,13 @@ class EditTaskReply(Task):
     seq: int
 
 
+class AffectedTasks(TypedDict):
+    items: list[dict[str, Any]]
+    more: bool
+
+
 class CancelTaskReply(Task):
+    affected: NotRequired[AffectedTasks]
     seq: int
 
 

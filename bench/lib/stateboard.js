@@ -80,8 +80,8 @@ export class Workflow {
     return claim;
   }
 
-  complete({ task, lease }) {
-    return this.commit("POST", `/tasks/${task.id}/complete`, { token: lease.token });
+  complete({ task, lease }, more) {
+    return this.commit("POST", `/tasks/${task.id}/complete`, { token: lease.token, ...more });
   }
 
   async verify() {

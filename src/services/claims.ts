@@ -1,6 +1,7 @@
 import { workflowNotFound } from "../kernel/access/access.js";
 import type { CommitRequest } from "../kernel/commit/draft.js";
 import { Refusal } from "../kernel/refusal.js";
+import { first } from "../kernel/state/snapshot.js";
 import { claimNextTask } from "../kernel/tasks/claim.js";
 import { taskTopics } from "../kernel/tasks/records.js";
 import type { TemplateRef } from "../kernel/workflow/records.js";
@@ -52,10 +53,7 @@ export async function claimNext(
   const topic = workflow === undefined ? taskTopics.queues : undefined;
   const claimBest = () =>
     workflow === undefined
-      ? // An expired lease or an ended back-off may be all that stands before a task.
-        caller.store.timers.advanceAndSearch(actor.project, actors, () =>
-          claimBestAnywhere(caller, request, claimers),
-        )
+      ? claimAnywhere(caller, request, claimers, group)
       : claimBestIn(caller, request, claimers, workflow);
   // A duplicate in flight may take the last task at any time, so the key is looked up after each search.
   const attempt = async () => (await claimBest()) ?? earlierClaim(caller);
@@ -129,23 +127,38 @@ async function claimBestIn(
   return undefined;
 }
 
-async function claimBestAnywhere(
+/** `group` is equal for claims that have the same candidates. */
+async function claimAnywhere(
   caller: Caller,
   request: ClaimRequest,
   claimers: Claimers<Identity>,
+  group: string,
 ): Promise<Committed | undefined> {
   const { store } = caller;
   const { project } = caller.actor;
-
-  for await (const { workflow, actor } of busyLast(store, candidatesAnywhere(store, project, claimers))) {
-    const claimed = await claimIn(caller, request, workflow.id, actor).catch((error: unknown) => {
+  const candidates = () => busyLast(store, candidatesAnywhere(store, project, claimers));
+  // An expired lease or an ended back-off may be all that stands before a task.
+  const search = <Found>(find: () => Promise<Found | undefined>) =>
+    store.timers.advanceAndSearch(project, claimers.actors, find);
+  const claimAt = ({ workflow, actor: { agent } }: ClaimCandidate<Identity>) => {
+    // A shared search names the agent with another request's token.
+    const actor = claimers.actors.find((own) => own.agent === agent) ?? caller.actor;
+    return claimIn(caller, request, workflow.id, actor).catch((error: unknown) => {
       // Other refusals are about the request, such as a key that it used before.
       if (error instanceof Refusal && !["rate_limited", "too_large"].includes(error.code)) throw error;
       store.failures.note("claim", workflow, error);
     });
-    if (claimed) return claimed;
-  }
-  return undefined;
+  };
+  const claimAtAny = async (): Promise<Committed | undefined> => {
+    for await (const candidate of candidates()) {
+      const claimed = await claimAt(candidate);
+      if (claimed) return claimed;
+    }
+    return undefined;
+  };
+
+  const best = await store.searches.run(`${project}/${group}`, () => search(() => first(candidates())));
+  return best && ((await claimAt(best)) ?? search(claimAtAny));
 }
 
 /** A workflow that is in the middle of a long commit is waited for only if no other has a task. */

@@ -3,8 +3,9 @@ import pino from "pino";
 
 const MAX_BUFFERED_BYTES = 16 * 1024 * 1024;
 const FLUSH_MILLISECONDS = 2000;
-// A write for each line would cost each request a trip to the thread pool.
-const BATCHING = { minLength: 8192, periodicFlush: 100 };
+// A write for each line would cost each request a trip to the thread pool. Text, unlike bytes, is measured whole again
+// for each line that is added.
+const BATCHING = { contentMode: "buffer", minLength: 32 * 1024, maxWrite: 64 * 1024, periodicFlush: 100 };
 
 export interface Log {
   readonly logger: pino.Logger;
@@ -17,7 +18,8 @@ export function openLog(level: string): Log {
   // Asking process.stderr for its descriptor also makes a pipe non-blocking, so no write can hang an exit.
   const { fd } = process.stderr;
   const destination = pino.destination({ fd, sync: false, maxLength: MAX_BUFFERED_BYTES, ...BATCHING });
-  const logger = pino({ level, timestamp: cachedIsoTime() }, destination);
+  const write = (line: string): void => void destination.write(Buffer.from(line) as unknown as string);
+  const logger = pino({ level, timestamp: cachedIsoTime() }, { write });
 
   let droppedLines = 0;
   destination.on("drop", () => droppedLines++);
@@ -31,7 +33,8 @@ export function openLog(level: string): Log {
     logger.level = "silent";
     const drained = once(destination, "drain", { signal: AbortSignal.timeout(FLUSH_MILLISECONDS) });
     // An idle stream drains only after a write.
-    Object.assign(destination, { minLength: 0 }).write("");
+    Object.assign(destination, { minLength: 0 });
+    write("");
     // Left alive, pino would retry the stuck pipe at exit for ever.
     await drained.catch(() => {
       destination.destroy();

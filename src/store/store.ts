@@ -22,6 +22,7 @@ import { unlessGone } from "./reading/unless-gone.js";
 import { WorkflowCache } from "./reading/workflow-cache.js";
 import { type Attempt, recordRefusal, refusalRow } from "./refusals.js";
 import { purgeExpiredWorkflows } from "./retention.js";
+import { SharedCalls } from "./shared-calls.js";
 import { Sweeper } from "./sweeper.js";
 import { Timers } from "./timers.js";
 import { Tokens } from "./tokens.js";
@@ -62,6 +63,7 @@ export class Store {
   readonly failures: WorkflowFailures;
   readonly jobs: JobRunner;
   readonly source: Source;
+  readonly searches = new SharedCalls();
   readonly heads: ReturnType<typeof headLoader>;
 
   private constructor(

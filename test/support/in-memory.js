@@ -6,7 +6,7 @@ const nothing = async function* () {};
 
 /** A workflow in the kernel alone. Gives a function that commits, and counts the records and entries that it read. */
 export async function workflowInMemory(spec) {
-  const empty = { seq: 0, get: async () => undefined, mayHaveLinks: () => false };
+  const empty = { seq: 0, get: async () => undefined, mayHaveLinks: () => false, isLoaded: () => true };
   const state = new Overlay({ ...empty, links: nothing, scan: nothing, revisions: nothing });
   async function commit(ops, agent = "lead", create = undefined) {
     let reads = 0;

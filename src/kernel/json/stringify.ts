@@ -45,21 +45,23 @@ export function* canonicalJsonInSteps(whole: Json): Generator<void, string> {
 function writeIfSpecial(value: unknown): string | undefined {
   if (typeof value !== "object" || value === null) return undefined;
   if (value instanceof ExactNumber || value instanceof RawJson) return value.text;
-  const keys = Array.isArray(value) ? undefined : Object.keys(value);
-  const members = keys?.map((key) => (value as Record<string, unknown>)[key]) ?? (value as unknown[]);
-  let special: (string | undefined)[] | undefined;
-  for (let index = 0; index < members.length; index += 1) {
-    const text = writeIfSpecial(members[index]);
-    if (text !== undefined) (special ??= new Array<string | undefined>(members.length))[index] = text;
+  if (Array.isArray(value)) {
+    const special = value.map(writeIfSpecial);
+    if (special.every((text) => text === undefined)) return undefined;
+    return `[${Array.from(special, (text, index) => text ?? writePlain(value[index]) ?? "null").join(",")}]`;
+  }
+  const members = value as Record<string, unknown>;
+  let special: Map<string, string> | undefined;
+  for (const key in members) {
+    const text = writeIfSpecial(members[key]);
+    if (text !== undefined) (special ??= new Map()).set(key, text);
   }
   if (special === undefined) return undefined;
-
-  const texts = Array.from(special, (text, index) => text ?? writePlain(members[index]));
-  if (!keys) return `[${texts.map((text) => text ?? "null").join(",")}]`;
   let written = "";
-  for (const [index, key] of keys.entries()) {
-    const text = texts[index];
-    if (text !== undefined) written += `${written === "" ? "" : ","}${JSON.stringify(key)}:${text}`;
+  for (const key in members) {
+    const member = members[key];
+    if (member !== undefined)
+      written += `${written === "" ? "" : ","}${writePlain(key) ?? ""}:${special.get(key) ?? writePlain(member) ?? "null"}`;
   }
   return `{${written}}`;
 }

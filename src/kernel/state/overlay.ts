@@ -98,6 +98,10 @@ export class Overlay implements Snapshot {
     return this.pendingLinks.has(topic) || this.base.mayHaveLinks(topic);
   }
 
+  isLoaded(kind: RecordKind, key: string): boolean {
+    return (this.pendingRecords.get(kind.name)?.has(key) ?? false) || this.base.isLoaded(kind, key);
+  }
+
   async *revisions<Meta>(
     kind: RecordKind<Meta>,
     key: string,

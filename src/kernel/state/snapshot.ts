@@ -33,6 +33,8 @@ export interface Snapshot extends Records {
   links(topic: string, range?: KeyRange): AsyncIterable<LinkEntry>;
   /** False only if the topic is known to be empty without asking the database. */
   mayHaveLinks(topic: string): boolean;
+  /** Whether `get` would answer without asking the database. */
+  isLoaded(kind: RecordKind, key: string): boolean;
   changesAfter(seq: number): AsyncIterable<ChangedKey>;
   at(seq: number): Records;
 }

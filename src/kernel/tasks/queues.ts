@@ -12,6 +12,9 @@ import { tallyOf } from "./tally.js";
 import { textOf } from "./texts.js";
 
 const PREFETCHED_INPUT_CHARACTERS = 16 * 1024;
+/** A query costs more than its rows do, so one serves several batches of claims. */
+const BATCHES_READ_AHEAD = 4;
+const MOST_READ_AHEAD = 256;
 
 const bestFirst = (a: LinkEntry, b: LinkEntry): number => (a.sort < b.sort ? -1 : 1);
 
@@ -52,14 +55,19 @@ export async function loadNextTasks(state: Snapshot, access: Access, count: numb
       await textOf(state, id, task.meta, "input");
   };
   const queues = await queuesFor(state, access);
-  const ready = await Promise.all(
-    queues.map(({ key }) => collect(state.links(taskTopics.ready(key)), count + 1)),
-  );
-  const next = ready
-    .flat()
-    .sort(bestFirst)
-    .slice(0, count + 1);
-  await Promise.all(next.map(({ key }) => load(key)));
+  const next = async (most: number): Promise<string[]> => {
+    const ready = await Promise.all(
+      queues.map(({ key }) => collect(state.links(taskTopics.ready(key)), most)),
+    );
+    return ready
+      .flat()
+      .sort(bestFirst)
+      .slice(0, most)
+      .map(({ key }) => key);
+  };
+  const isLoaded = (id: string): boolean => heldTaskRecords(id).every(([kind]) => state.isLoaded(kind, id));
+  if ((await next(count + 1)).every(isLoaded)) return;
+  await Promise.all((await next(Math.min(count * BATCHES_READ_AHEAD, MOST_READ_AHEAD) + 1)).map(load));
 }
 
 /** Brings up to date the queues that this commit's tasks joined or left. */

@@ -1,7 +1,10 @@
-import { type StateRecord, recordId } from "../../kernel/state/records.js";
+import type { StateRecord } from "../../kernel/state/records.js";
 import { Batcher } from "../batcher.js";
 import type { Session } from "../database/index.js";
+import { prepared } from "../database/prepared.js";
 import { type LoadedRecordRow, recordFromRow } from "./rows.js";
+
+const OPEN_WORKFLOWS = prepared("open_workflows", "SELECT * FROM open_workflows($1::json)");
 
 export interface WorkflowRef {
   readonly project: string;
@@ -24,10 +27,16 @@ export interface OpenRequest extends WorkflowRef {
   readonly key?: string | undefined;
 }
 
+export interface KnownRecord {
+  readonly kind: string;
+  readonly key: string;
+  readonly record: StateRecord | undefined;
+}
+
 export interface Opened {
   readonly head: Head;
-  /** The workflow's own record and the one asked for, by `recordId`. */
-  readonly records: ReadonlyMap<string, StateRecord | undefined>;
+  /** The workflow's own record and the one asked for. */
+  readonly records: readonly KnownRecord[];
 }
 
 export function refKey({ project, id }: WorkflowRef): string {
@@ -58,19 +67,17 @@ export async function openWorkflows(
   });
   const asked = [...distinct.values()];
   // Raw: a function, whose plan Postgres keeps.
-  const rows = await session.query<OpenedRow>("SELECT * FROM open_workflows($1::json)", [
-    JSON.stringify(asked),
-  ]);
-  const opened: { head: Head; records: Map<string, StateRecord | undefined> }[] = [];
+  const rows = await session.query<OpenedRow>(OPEN_WORKFLOWS, [JSON.stringify(asked)]);
+  const opened: { head: Head; records: KnownRecord[] }[] = [];
   for (const row of rows) {
     const { n, pk, guard, seq, hash, head_at: at, due_at } = row;
     const { project = "", id = "" } = asked[n] ?? {};
     opened[n] ??= {
       head: { project, id, pk, guard, seq, hash, at, dueAt: due_at ?? undefined },
-      records: new Map(),
+      records: [],
     };
     try {
-      opened[n].records.set(recordId(row.kind, row.key), recordFromRow(row));
+      opened[n].records.push({ kind: row.kind, key: row.key, record: recordFromRow(row) });
     } catch {
       // A damaged row must not fail the others in this query. Whoever reads it loads it again, and fails then.
     }

@@ -2,6 +2,7 @@ import { sql } from "kysely";
 import { type RecordKind, type Revision, type StateRecord, recordId } from "../../kernel/state/records.js";
 import type { KeyRange, Records, SeqRange } from "../../kernel/state/snapshot.js";
 import type { RevisionRow } from "../tables.js";
+import type { KnownRecord } from "./head.js";
 import { pagedRows, keyInRange } from "./pages.js";
 import { type LoadedRecordRow, recordFromRow, revisionFromRow } from "./rows.js";
 import type { Source } from "./source.js";
@@ -16,7 +17,7 @@ export class PastRecords implements Records {
     private readonly source: Source,
     private readonly workflow: number,
     readonly seq: number,
-    private readonly known?: ReadonlyMap<string, StateRecord | undefined>,
+    private readonly known?: readonly KnownRecord[],
   ) {}
 
   at(seq: number): PastRecords {
@@ -25,8 +26,10 @@ export class PastRecords implements Records {
 
   /** A kind that keeps no history answers with its present value. */
   get<Meta>(kind: RecordKind<Meta>, key: string): Promise<StateRecord<Meta> | undefined> {
+    const known = this.known?.find((each) => each.kind === kind.name && each.key === key);
+    if (known) return Promise.resolve(known.record as StateRecord<Meta> | undefined);
     const id = recordId(kind.name, key);
-    let record = this.known?.has(id) ? Promise.resolve(this.known.get(id)) : this.loaded.get(id);
+    let record = this.loaded.get(id);
     if (!record) {
       const seq = kind.keep === "current" ? undefined : this.seq;
       record = this.source.record({ workflow: this.workflow, kind: kind.name, key, seq });

@@ -1,6 +1,7 @@
 import type { StateRecord } from "../../kernel/state/records.js";
 import { Batcher } from "../batcher.js";
 import type { Session } from "../database/index.js";
+import { prepared } from "../database/prepared.js";
 import { type LoadedRecordRow, recordFromRow } from "./rows.js";
 
 interface RecordRequest {
@@ -16,6 +17,7 @@ interface RecordRequest {
 /** Another server has written to the workflow since its head was read. */
 export class HeadMoved extends Error {}
 
+const LOAD_RECORDS = prepared("load_records", "SELECT * FROM load_records($1::json)");
 const MOVED = Symbol("moved");
 type Loaded = LoadedRecordRow | undefined | typeof MOVED;
 
@@ -40,10 +42,9 @@ export class Source {
   private async load(requests: readonly RecordRequest[]): Promise<Loaded[]> {
     const numbered = JSON.stringify(requests.map((request, n) => ({ n, ...request })));
     // Raw: a function, whose plan Postgres keeps.
-    const rows = await this.session.query<LoadedRecordRow & { n: number; moved: boolean }>(
-      "SELECT * FROM load_records($1::json)",
-      [numbered],
-    );
+    const rows = await this.session.query<LoadedRecordRow & { n: number; moved: boolean }>(LOAD_RECORDS, [
+      numbered,
+    ]);
     const records: Loaded[] = [];
     for (const row of rows) if (records[row.n] !== MOVED) records[row.n] = row.moved ? MOVED : row;
     return records;

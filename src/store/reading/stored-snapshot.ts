@@ -4,7 +4,6 @@ import {
   type Revision,
   type StateRecord,
   parseLinkEntry,
-  recordId,
 } from "../../kernel/state/records.js";
 import {
   type ChangedKey,
@@ -20,8 +19,9 @@ import { keyInRange, pagedRows, prefixEnd } from "./pages.js";
 import { PastRecords } from "./past-records.js";
 import { type LoadedRecordRow, recordFromRow } from "./rows.js";
 import { HeadMoved, type Source } from "./source.js";
-import { type CachedTopic, LINK_PAGE, type WorkflowCache } from "./workflow-cache.js";
+import type { CachedTopic, WorkflowCache } from "./workflow-cache.js";
 
+const LINK_PAGE = 64;
 const LARGEST_LINK_PAGE = 2048;
 
 /**
@@ -41,14 +41,19 @@ export class StoredSnapshot implements Snapshot {
     this.workflow = cache.head.pk;
   }
 
-  get<Meta>(kind: RecordKind<Meta>, key: string): Promise<StateRecord<Meta> | undefined> {
-    if (this.seq === 0) return Promise.resolve(undefined);
-    const load = () =>
-      this.source.record({ workflow: this.workflow, kind: kind.name, key, guard: this.guard });
-    return this.cache.record(recordId(kind.name, key), load) as Promise<StateRecord<Meta> | undefined>;
+  get<Meta>({ name: kind }: RecordKind<Meta>, key: string): Promise<StateRecord<Meta> | undefined> {
+    const { cache, source, workflow, guard } = this;
+    const record =
+      cache.record(kind, key) ?? cache.load(kind, key, source.record({ workflow, kind, key, guard }));
+    return record as Promise<StateRecord<Meta> | undefined>;
+  }
+
+  isLoaded(kind: RecordKind, key: string): boolean {
+    return this.cache.record(kind.name, key) !== undefined;
   }
 
   async *scan<Meta>(kind: RecordKind<Meta>, range: KeyRange = {}): AsyncIterable<StateRecord<Meta>> {
+    if (this.seq === 0) return;
     const { session } = this.source;
     const guard = session.kysely.selectFrom("workflows").select("guard").where("pk", "=", this.workflow);
     const rows = pagedRows<LoadedRecordRow & { guard: number | null }>(session, {
@@ -66,7 +71,7 @@ export class StoredSnapshot implements Snapshot {
     for await (const row of rows) {
       this.requireUnmoved(row.guard);
       const record = recordFromRow<Meta>(row);
-      if (this.cache.hasRoom) this.cache.remember(recordId(kind.name, row.key), record);
+      if (this.cache.hasRoom) this.cache.remember(kind.name, row.key, record);
       if (record) yield record;
     }
     // An empty page carries no guard, and may be empty because of another server.
@@ -75,26 +80,30 @@ export class StoredSnapshot implements Snapshot {
   }
 
   async *links(topic: string, range: KeyRange = {}): AsyncIterable<LinkEntry> {
-    const cached = this.cache.topics.get(topic) ?? (await this.loadTopic(topic));
-    if (cached.whole) {
-      for (const entry of cached.whole) if (inRange(entry, range)) yield parseLinkEntry(entry);
+    const cached = this.cache.topic(topic) ?? (await this.extendTopic(topic, undefined, LINK_PAGE));
+    if (cached.through === undefined) {
+      for (const link of cached.first) if (inRange(link.entry, range)) yield link;
       return;
     }
     let size = LINK_PAGE;
-    let page =
-      range.after === undefined
-        ? await this.firstPage(topic, cached, range.prefix)
-        : await this.loadLinks(topic, range, size);
+    let page: readonly LinkEntry[];
+    if (range.after !== undefined) page = await this.loadLinks(topic, range, size);
+    else if (range.prefix) page = await this.firstPage(topic, cached, range.prefix);
+    else {
+      for (const link of cached.first) yield link;
+      page = (await this.extendTopic(topic, cached, (size *= 4))).first.slice(cached.first.length);
+    }
     for (;;) {
-      for (const entry of page) yield parseLinkEntry(entry);
+      for (const link of page) yield link;
       if (page.length < size) return;
       size = Math.min(size * 4, LARGEST_LINK_PAGE);
-      page = await this.loadLinks(topic, { ...range, after: page.at(-1) }, size);
+      page = await this.loadLinks(topic, { ...range, after: page.at(-1)?.entry }, size);
     }
   }
 
   mayHaveLinks(topic: string): boolean {
-    return this.cache.topics.get(topic)?.whole?.length !== 0;
+    const cached = this.cache.topic(topic);
+    return !cached || cached.first.length > 0 || cached.through !== undefined;
   }
 
   revisions<Meta>(kind: RecordKind<Meta>, key: string, range: SeqRange): AsyncIterable<Revision<Meta>> {
@@ -122,26 +131,26 @@ export class StoredSnapshot implements Snapshot {
     return new PastRecords(this.source, this.workflow, seq);
   }
 
-  private async loadTopic(topic: string): Promise<CachedTopic> {
-    const page = this.seq === 0 ? [] : await this.loadLinks(topic, {}, LINK_PAGE);
-    const cached =
-      page.length < LINK_PAGE ? { whole: page, pages: new Map() } : { pages: new Map([["", page]]) };
-    this.cache.topics.set(topic, cached);
-    this.cache.count(page.length * 200);
-    return cached;
+  private async extendTopic(
+    topic: string,
+    known: CachedTopic | undefined,
+    size: number,
+  ): Promise<CachedTopic> {
+    const page = await this.loadLinks(topic, { after: known?.through }, size);
+    return this.cache.extendTopic(topic, known, page, page.length < size);
   }
 
-  private async firstPage(topic: string, { pages }: CachedTopic, prefix = ""): Promise<string[]> {
+  private async firstPage(topic: string, { pages }: CachedTopic, prefix: string): Promise<LinkEntry[]> {
     let page = pages.get(prefix);
     if (!page) {
       page = await this.loadLinks(topic, { prefix }, LINK_PAGE);
       pages.set(prefix, page);
-      this.cache.count(page.length * 200);
+      this.cache.countLinks(page);
     }
     return page;
   }
 
-  private async loadLinks(topic: string, range: KeyRange, size: number): Promise<string[]> {
+  private async loadLinks(topic: string, range: KeyRange, size: number): Promise<LinkEntry[]> {
     // Raw: hot (see `Session.query`).
     const [row] = await this.source.session.query<{ guard: number | null; entries: string[] }>(
       `SELECT (SELECT guard FROM workflows WHERE pk = $2) AS guard, to_json(ARRAY(
@@ -151,7 +160,7 @@ export class StoredSnapshot implements Snapshot {
       [size, this.workflow, topic, range.prefix ?? "", range.after ?? null, prefixEnd(range.prefix)],
     );
     this.requireUnmoved(row?.guard);
-    return row?.entries ?? [];
+    return row?.entries.map(parseLinkEntry) ?? [];
   }
 
   private requireUnmoved(guard: number | null | undefined): void {

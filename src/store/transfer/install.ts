@@ -25,7 +25,7 @@ const LINKS_PER_STATEMENT = 2000;
 const LINK_COLUMNS = ["workflow", "topic", "entry", "project"] as const;
 
 function snapshotOf(session: Session, head: Head): Snapshot {
-  return new StoredSnapshot(new Source(session), new WorkflowCache(head, new Map()));
+  return new StoredSnapshot(new Source(session), new WorkflowCache(head));
 }
 
 /** Derives current records from the last revisions, links from the records, and the next timer from the links. */

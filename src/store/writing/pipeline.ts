@@ -253,12 +253,15 @@ export class Pipeline {
     { project, id }: WorkflowRef,
     create: boolean,
   ): Promise<WorkflowCache | undefined> {
-    if (create)
-      await session.kysely
+    const created =
+      create &&
+      (await session.kysely
         .insertInto("workflows")
         .values({ project, id })
         .onConflict((conflict) => conflict.doNothing())
-        .execute();
+        .returning(["pk", "guard", "seq", "hash", "at"])
+        .executeTakeFirst());
+    if (created) return new WorkflowCache({ project, id, ...created, dueAt: undefined });
     const row = await session.kysely
       .selectFrom("workflows")
       .select("guard")

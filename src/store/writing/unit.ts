@@ -1,6 +1,7 @@
 import type { CommitEvent } from "../../kernel/events/events.js";
 import { limits } from "../../kernel/limits.js";
 import type { Session } from "../database/index.js";
+import { prepared } from "../database/prepared.js";
 import type { NewRefusal } from "../refusals.js";
 import type { AuditRow, IdempotencyRow, LinkRow, RecordRow, RevisionRow } from "../tables.js";
 
@@ -9,7 +10,12 @@ const PART_BYTES = 1024 * 1024;
 const BYTES_PER_COLUMN = 20;
 /** An event becomes two rows for each webhook that wants it. */
 const BYTES_PER_EVENT = 2048;
-const WRITE_BATCH = "write_batch($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)";
+const CALL = "write_batch($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)";
+const WRITE = prepared("write", `SELECT ${CALL} AS pk`);
+const WRITE_WITH_EVENTS = prepared(
+  "write_with_events",
+  `SELECT queue_deliveries(ARRAY(SELECT ${CALL}), $11, $12) AS pk`,
+);
 
 interface EventRow extends CommitEvent, Pick<AuditRow, "workflow" | "seq" | "at"> {
   readonly project: string;
@@ -62,22 +68,17 @@ export async function writeUnits(
     return rows.length === 0 ? null : JSON.stringify(rows);
   });
   const events = units.flatMap((unit) => unit.events ?? []);
-  const rows = await session.query<{ pk: number }>(
-    events.length === 0
-      ? `SELECT ${WRITE_BATCH} AS pk`
-      : `SELECT queue_deliveries(ARRAY(SELECT ${WRITE_BATCH}), $11, $12) AS pk`,
-    [
-      JSON.stringify(units.map(({ head }) => head)),
-      // The function reads revisions only beside a list of entries.
-      entries ?? (revisions && "[]"),
-      revisions,
-      ...others,
-      limits.refusalsPerWorkflow,
-      ...(events.length === 0
-        ? []
-        : [[...new Set(events.map(({ project }) => project))], JSON.stringify(events)]),
-    ],
-  );
+  const rows = await session.query<{ pk: number }>(events.length === 0 ? WRITE : WRITE_WITH_EVENTS, [
+    JSON.stringify(units.map(({ head }) => head)),
+    // The function reads revisions only beside a list of entries.
+    entries ?? (revisions && "[]"),
+    revisions,
+    ...others,
+    limits.refusalsPerWorkflow,
+    ...(events.length === 0
+      ? []
+      : [[...new Set(events.map(({ project }) => project))], JSON.stringify(events)]),
+  ]);
   const held = new Set(rows.map(({ pk }) => pk));
   return units.map(({ head }) => held.has(head.pk));
 }

@@ -1,8 +1,10 @@
-import type pg from "pg";
+import pg from "pg";
 import { beginStatement, type Connection, type Result } from "../driver.js";
 import { DatabaseUnavailable, isFatal, isTransient, reasonOf, sqlState } from "../errors.js";
+import { statementNames } from "../prepared.js";
 import type { WireValue } from "../values.js";
 import type { Liveness } from "./liveness.js";
+import { directClients } from "./session-settings.js";
 import { ANSWER_GRACE_MS, SNAPSHOT_TIMEOUTS, WRITE_TIMEOUTS } from "./timeouts.js";
 
 const IDLE_IN_TRANSACTION_TIMEOUT = "25P03";
@@ -83,7 +85,8 @@ export class PostgresConnection implements Connection {
       };
       const timer = this.#statementMs === 0 ? undefined : setTimeout(giveUp, waitMs);
       const unwatch = this.#liveness.watch(fail);
-      this.#client.query(text, values, (error: Error | null, result: Result | Result[]) => {
+      // Given as options, a query would be copied at more cost than its name saves.
+      const query = new pg.Query(text, values, (error: Error | undefined, result: Result | Result[]) => {
         if (error) {
           fail(error);
           return;
@@ -93,6 +96,8 @@ export class PostgresConnection implements Connection {
         this.#liveness.heard();
         resolve(Array.isArray(result) ? (result.at(-1) as Result) : result);
       });
+      const name = directClients.has(this.#client) ? statementNames.get(text) : undefined;
+      this.#client.query(Object.assign(query, { name }));
     });
   }
 

@@ -45,6 +45,9 @@ export async function requireWritable(session: Session): Promise<void> {
   (await session.query<ReadOnlyState>(READ_ONLY_STATE)).forEach(refuseReadOnly);
 }
 
+/** Those with no pooler before Postgres, whose session is therefore their own. */
+export const directClients = new WeakSet<object>();
+
 /** Readies a new connection. Returns, as SQL, each setting that it had to change and that a pooler may lose. */
 export async function prepareSession(client: pg.ClientBase): Promise<string[]> {
   const query = { text: PREPARE, values: [JSON.stringify(EXPECTED)], query_timeout: CONNECT_TIMEOUT_MS };
@@ -52,7 +55,10 @@ export async function prepareSession(client: pg.ClientBase): Promise<string[]> {
   const session = rows[0] as ReadOnlyState & { pid: number; changed: (keyof typeof EXPECTED)[] };
   refuseReadOnly(session);
   // A pooler makes up the process id that it gives a client.
-  if ("processID" in client && client.processID === session.pid) return [];
+  if ("processID" in client && client.processID === session.pid) {
+    directClients.add(client);
+    return [];
+  }
   return session.changed
     .filter((name) => !KEPT_BY_POOLERS.includes(name))
     .map((name) => `${name} = '${EXPECTED[name]}'`);

@@ -4,6 +4,7 @@ import { buildApp } from "./http/app.js";
 import { authenticator } from "./http/authenticate.js";
 import type { Site } from "./http/site.js";
 import { registerJobs } from "./services/jobs.js";
+import type { SignInOptions } from "./services/sign-in/options.js";
 import { type DatabaseTarget, StartupError } from "./store/database/index.js";
 import { randomText } from "./store/random.js";
 import { Store } from "./store/store.js";
@@ -15,6 +16,8 @@ export interface ServerOptions extends Site {
   readonly adminToken?: string | undefined;
   /** The first signs. Needed unless the database is in memory. */
   readonly auditKeys?: readonly string[] | undefined;
+  /** Lets people in with the tokens of an OpenID Connect provider. */
+  readonly signIn?: SignInOptions | undefined;
   /** Silent by default. */
   readonly logger?: Logger | undefined;
   readonly host?: string | undefined;
@@ -47,7 +50,9 @@ export async function createServer(options: ServerOptions = {}): Promise<Server>
   const auditKeys = options.auditKeys ?? ("memory" in database ? [randomText(32)] : []);
   const store = await Store.open({ database, auditKeys, log, clock });
   registerJobs(store);
-  const app = buildApp({ store, authenticate: authenticator(store, adminToken) }, log, {
+  const signIn =
+    options.signIn && new (await import("./services/sign-in/sign-in.js")).SignIn(options.signIn, store, log);
+  const app = buildApp({ store, signIn, authenticate: authenticator(store, adminToken, signIn) }, log, {
     basePath,
     allowedOrigins,
   });

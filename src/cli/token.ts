@@ -1,4 +1,4 @@
-import { Command } from "commander";
+import { Command, Option } from "commander";
 import { distance } from "fastest-levenshtein";
 import { type ClientFlags, clientCommand, connect, wholeNumber } from "./connection.js";
 import { EXIT, Failure } from "./failure.js";
@@ -9,6 +9,7 @@ interface CreateFlags extends ClientFlags {
   readonly admin?: boolean;
   readonly actAs?: string[];
   readonly user?: string[];
+  readonly projectMemory?: "read" | "write";
   readonly ttlSeconds?: number;
 }
 
@@ -49,11 +50,17 @@ export function tokenCommand(): Command {
     .option("--admin", "make it an admin of its project")
     .option("--act-as <pattern>", "agents that it may act as; may be repeated", repeated)
     .option("--user <pattern>", "end users whose memories it may reach; may be repeated", repeated)
+    .addOption(
+      new Option(
+        "--project-memory <right>",
+        "what it may do with the project's memories; write by default",
+      ).choices(["read", "write"]),
+    )
     .option("--ttl-seconds <number>", "how long it lasts; for ever by default", wholeNumber)
     .action(async (agent: string, flags: CreateFlags) => {
       if (token.args[0] !== "create") refuseLikelySubcommand(agent);
-      const { project, workflow, admin, actAs, user, ttlSeconds } = flags;
-      const body = { agent, project, workflow, admin, actAs, user, ttlSeconds };
+      const { project, workflow, admin, actAs, user, projectMemory, ttlSeconds } = flags;
+      const body = { agent, project, workflow, admin, actAs, user, projectMemory, ttlSeconds };
       const minted = await connect(flags).call("POST /v1/tokens", { body });
       if (flags.json) return printJson(minted);
       note(`Token ${minted.id} for the agent ${agent}. It is shown only now.`);

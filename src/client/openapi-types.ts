@@ -3114,6 +3114,11 @@ export interface components {
             actAs?: string | string[];
             /** @description The end users whose memories it may reach. */
             user?: string | string[];
+            /**
+             * @description With `read`, it cannot change the memories of the scope `project`. `write` by default.
+             * @enum {string}
+             */
+            projectMemory?: "read" | "write";
             admin?: boolean;
             ttlSeconds?: number;
         };
@@ -4196,9 +4201,17 @@ export interface components {
             admin: boolean;
             actAs: string[];
             user: string[];
+            /** @enum {string} */
+            projectMemory: "read" | "write";
             expiresAt: string | null;
             actedBy?: string;
+            /** @description Null for the root token and for a JWT. */
             tokenId: string | null;
+            /**
+             * @description The identity provider vouched for this person.
+             * @constant
+             */
+            signedIn?: true;
         };
         ImportedWorkflow: {
             id: string;
@@ -4584,6 +4597,8 @@ export interface components {
             admin: boolean;
             actAs: string[];
             user: string[];
+            /** @enum {string} */
+            projectMemory: "read" | "write";
             expiresAt: string | null;
             createdBy: string;
             /** Format: date-time */
@@ -6585,6 +6600,8 @@ export interface components {
             admin: boolean;
             actAs: string[];
             user: string[];
+            /** @enum {string} */
+            projectMemory: "read" | "write";
             expiresAt: string | null;
             createdBy: string;
             /** Format: date-time */
@@ -13367,6 +13384,7 @@ export interface operations {
                      *           "admin": false,
                      *           "actAs": [],
                      *           "user": [],
+                     *           "projectMemory": "write",
                      *           "expiresAt": null,
                      *           "createdBy": "admin",
                      *           "createdAt": "2030-01-31T12:00:00.000Z"
@@ -13414,6 +13432,7 @@ export interface operations {
                      *       "admin": false,
                      *       "actAs": [],
                      *       "user": [],
+                     *       "projectMemory": "write",
                      *       "expiresAt": null,
                      *       "createdBy": "admin",
                      *       "createdAt": "2030-01-31T12:00:00.000Z",
@@ -13451,6 +13470,7 @@ export interface operations {
                      *       "admin": false,
                      *       "actAs": [],
                      *       "user": [],
+                     *       "projectMemory": "write",
                      *       "expiresAt": null,
                      *       "createdBy": "admin",
                      *       "createdAt": "2030-01-31T12:00:00.000Z"
@@ -13484,6 +13504,7 @@ export interface operations {
                      *       "admin": false,
                      *       "actAs": [],
                      *       "user": [],
+                     *       "projectMemory": "write",
                      *       "expiresAt": null,
                      *       "tokenId": "tok_5d1c7e0b9a3f2c4e61"
                      *     }

@@ -14,6 +14,7 @@ import { RequestLogger, logRequest } from "./request-log.js";
 import { encodeArtifactName } from "./routes/artifacts.js";
 import { routes } from "./routes/index.js";
 import { declineMcpSessions } from "./routes/mcp.js";
+import { registerSignIn } from "./sign-in.js";
 import { type Site, registerSite, withoutBasePath } from "./site.js";
 import { registerWaiting } from "./waiting.js";
 
@@ -87,6 +88,7 @@ export function buildApp(
   declineMcpSessions(app);
   registerOpenApi(app, routes);
   registerInspector(app);
+  registerSignIn(app, dependencies.signIn);
   mountRoutes(app, routes, dependencies);
   return app;
 }

@@ -3,16 +3,16 @@ import type { IncomingHttpHeaders } from "node:http";
 import { digest } from "../kernel/digest.js";
 import { agentProblem, nameProblem } from "../kernel/names.js";
 import { Refusal, quote } from "../kernel/refusal.js";
-import { type Identity, actingAs } from "../services/identity.js";
+import { DEFAULT_PROJECT, type Identity, actingAs, tokenEnded } from "../services/identity.js";
+import type { SignIn } from "../services/sign-in/sign-in.js";
 import type { Store } from "../store/store.js";
 import { nameHeader } from "./headers.js";
 
-export const DEFAULT_PROJECT = "default";
 const ROOT_AGENT = "admin";
 
 export type Authenticate = (headers: IncomingHttpHeaders) => Promise<Identity>;
 
-export function authenticator(store: Store, rootToken: string): Authenticate {
+export function authenticator(store: Store, rootToken: string, signIn?: SignIn): Authenticate {
   const rootDigest = Buffer.from(digest(rootToken));
 
   async function identify(token: string, project: string | undefined): Promise<Identity> {
@@ -28,24 +28,42 @@ export function authenticator(store: Store, rootToken: string): Authenticate {
         users: [],
       };
     }
+    // No token that this server mints has a dot.
+    if (signIn && token.includes(".")) return inProject(await signIn.identify(token), project);
     const row = await store.tokens.find(hash);
     if (!row)
       throw unauthenticated(
-        "The token is not known to this server. Check it, or have an admin POST /v1/tokens.",
+        `The token is not known to this server. Check it, or have an admin POST /v1/tokens.${signIn ? " A token of the identity provider must be a JWT, not an opaque one." : ""}`,
       );
-    if (row.revoked_at !== null)
-      throw unauthenticated("The token has been revoked. Ask an admin for a new one.");
+    if (row.revoked_at !== null) throw tokenEnded("has been revoked", row.signed_in);
     if (row.expires_at !== null && row.expires_at <= store.now())
-      throw unauthenticated("The token has expired. Ask an admin for a new one.");
-    if ((project ?? row.project) !== row.project) {
-      throw new Refusal(
-        "forbidden",
-        `This token belongs to the project ${quote(row.project)}. Leave out Stateboard-Project.`,
-      );
-    }
-    const { agent, admin, id: tokenId, act_as: actAs, users } = row;
+      throw tokenEnded("has expired", row.signed_in);
+    const {
+      agent,
+      admin,
+      id: tokenId,
+      act_as: actAs,
+      users,
+      project_memory: projectMemory,
+      signed_in: signedIn,
+    } = row;
     const [workflow, expiresAt] = [row.workflow ?? undefined, row.expires_at ?? undefined];
-    return { project: row.project, agent, admin, workflow, root: false, tokenId, actAs, users, expiresAt };
+    return inProject(
+      {
+        project: row.project,
+        agent,
+        admin,
+        workflow,
+        root: false,
+        tokenId,
+        actAs,
+        users,
+        projectMemory,
+        signedIn,
+        expiresAt,
+      },
+      project,
+    );
   }
 
   return async (headers) => {
@@ -56,6 +74,14 @@ export function authenticator(store: Store, rootToken: string): Authenticate {
     const agent = nameHeader(headers, "Stateboard-Agent", agentProblem);
     return agent === undefined ? identity : actingAs(identity, agent);
   };
+}
+
+function inProject(identity: Identity, asked = identity.project): Identity {
+  if (asked === identity.project) return identity;
+  throw new Refusal(
+    "forbidden",
+    `This token belongs to the project ${quote(identity.project)}. Leave out Stateboard-Project.`,
+  );
 }
 
 function unauthenticated(detail: string): Refusal {

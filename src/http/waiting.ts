@@ -1,6 +1,7 @@
 import type { FastifyInstance } from "fastify";
 import { feedLimits } from "../kernel/limits.js";
 import { Refusal } from "../kernel/refusal.js";
+import { tokenEnded } from "../services/identity.js";
 import type { WaitQueue } from "../store/feed/wait-queue.js";
 import { Shared } from "../store/feed/shared.js";
 import { tokenSubject } from "../store/feed/subject.js";
@@ -30,7 +31,7 @@ export class Waiter extends AbortController {
   }
 
   refuseToken(tokenProblem: string): void {
-    this.abort(new Refusal("unauthenticated", `The token ${tokenProblem}. Ask an admin for a new one.`));
+    this.abort(tokenEnded(tokenProblem, this.call.actor.signedIn));
   }
 
   /** With no reason, aborting would build a stack trace. */

@@ -244,6 +244,22 @@ export const pacingLimits = {
   acceptPause: { connections: 256, milliseconds: 200 },
 } as const;
 
+export const signInLimits = {
+  /** How long the provider's keys are trusted before they are fetched again, and how long if that fails. */
+  keysSeconds: 600,
+  keysInOutageSeconds: 86_400,
+  fetchGapSeconds: 1,
+  /** For each request to the provider. */
+  providerSeconds: 5,
+  /** How far the provider's clock may be ahead. */
+  earlySeconds: 60,
+  defaultSessionSeconds: 8 * 3600,
+  longestSessionSeconds: 30 * 86_400,
+  /** On one server. */
+  inFlight: { checks: 4000, "sign-ins": 100 },
+  bodyBytes: 32 * KiB,
+} as const;
+
 export const explainLimits = { depth: 20, causes: 100 } as const;
 
 export function describeBytes(bytes: number): string {

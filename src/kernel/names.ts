@@ -1,6 +1,7 @@
 import { limits } from "./limits.js";
 
 export const SYSTEM_AGENT = "system";
+export const PERSON_PREFIX = "person:";
 export const ARTIFACT_PREFIX = "artifact:";
 
 /** Each function here returns what is wrong with its input, or undefined when nothing is. */

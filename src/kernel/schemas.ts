@@ -125,3 +125,6 @@ export function secondsAfter(epochMilliseconds: number, duration: number): numbe
 
 export const title = z.string().min(1).max(approvalLimits.titleCharacters);
 export const effectId = checkedString(pathProblem).describe("Names one action, such as `refund-1042`.");
+
+/** The latest time that a reply can show. */
+export const LAST_TIME = Date.UTC(9999, 11, 31);

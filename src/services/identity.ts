@@ -2,9 +2,11 @@ import type { Actor } from "../kernel/access/actor.js";
 import { matchesName } from "../kernel/names.js";
 import { Refusal, quote } from "../kernel/refusal.js";
 
+export const DEFAULT_PROJECT = "default";
+
 /** An actor, with what else its token allows. */
 export interface Identity extends Actor {
-  /** Undefined for the root token. */
+  /** Undefined for the root token. For a JWT, the person's name. */
   readonly tokenId: string | undefined;
   /** The root token, acting as itself: an admin of every project. */
   readonly root: boolean;
@@ -12,6 +14,13 @@ export interface Identity extends Actor {
   /** Patterns of the end users whose memories it may reach. */
   readonly users: readonly string[];
   readonly expiresAt?: number | undefined;
+  /** A person whom the identity provider vouched for. */
+  readonly signedIn?: boolean;
+}
+
+export function tokenEnded(how: string, signedIn = false): Refusal {
+  const fix = signedIn ? "Sign in again" : "Ask an admin for a new one";
+  return new Refusal("unauthenticated", `The token ${how}. ${fix}.`);
 }
 
 /** The identity with exactly another agent's rights. */

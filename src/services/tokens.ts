@@ -1,9 +1,11 @@
 import { z } from "zod";
+import { PERSON_PREFIX } from "../kernel/names.js";
 import { Refusal, quote } from "../kernel/refusal.js";
 import * as schemas from "../kernel/schemas.js";
 import type { Session } from "../store/database/index.js";
 import { tokenSubject } from "../store/feed/subject.js";
 import type { TokenRow } from "../store/tables.js";
+import type { NewToken } from "../store/tokens.js";
 import { cursorNumber, cursorText, decodeCursor, type PageRequest, pageOf } from "../views/page.js";
 import { type Caller, writeToProject } from "./caller.js";
 import { type Identity, requireProjectAdmin } from "./identity.js";
@@ -12,6 +14,8 @@ const patterns = z.union([schemas.namePattern, z.array(schemas.namePattern).max(
   error: "must be a name or a list of names, each of which may end in *",
 });
 
+export const projectMemorySchema = z.enum(["read", "write"]);
+
 export const tokenRequestSchema = z
   .strictObject({
     agent: schemas.agentName,
@@ -19,6 +23,9 @@ export const tokenRequestSchema = z
     workflow: schemas.name.optional().describe("Limits the token to one workflow."),
     actAs: patterns.optional().describe("The agents that it may name in `Stateboard-Agent`."),
     user: patterns.optional().describe("The end users whose memories it may reach."),
+    projectMemory: projectMemorySchema
+      .optional()
+      .describe("With `read`, it cannot change the memories of the scope `project`. `write` by default."),
     admin: z.boolean().optional(),
     ttlSeconds: schemas.seconds.optional(),
   })
@@ -29,17 +36,25 @@ type TokenRequest = z.infer<typeof tokenRequestSchema>;
 export function createToken(caller: Caller, request: TokenRequest) {
   const { agent, workflow = null, actAs = [], user = [], admin = false, ttlSeconds } = request;
   const now = caller.store.now();
-  const token = {
+  const token: NewToken = {
     project: managedProject(caller.actor, request.project),
     agent,
     workflow,
     admin,
     act_as: [actAs].flat(),
     users: [user].flat(),
+    project_memory: caller.actor.projectMemory === "read" ? "read" : (request.projectMemory ?? "write"),
+    signed_in: false,
     created_by: caller.actor.agent,
     created_at: now,
     expires_at: ttlSeconds === undefined ? null : schemas.secondsAfter(now, ttlSeconds),
   };
+  // Either would keep a person's rights after they left the group, or let them pass for a colleague.
+  if (caller.actor.signedIn && (admin || agent.startsWith(PERSON_PREFIX)))
+    throw new Refusal(
+      "forbidden",
+      `A person who signed in cannot mint an admin token, or one for a "${PERSON_PREFIX}" name. Use the root token for that.`,
+    );
   const mint = async (session: Session) => {
     const { row, secret } = await caller.store.tokens.mint(session, token);
     return { ...describeToken(row), token: secret };
@@ -62,7 +77,8 @@ export async function listTokens(
 
 export async function revokeToken(caller: Caller, id: string) {
   const { store, actor } = caller;
-  const project = managedProject(actor, undefined);
+  const signsOut = actor.signedIn && id === actor.tokenId;
+  const project = signsOut ? actor.project : managedProject(actor, undefined);
   const revoked = await writeToProject(caller, async (session) => {
     const row = await store.tokens.revoke(session, id, actor.root ? undefined : project);
     if (!row)
@@ -82,7 +98,20 @@ function describeToken(row: TokenRow) {
   const createdAt = schemas.formatTime(row.created_at);
   const expiresAt = row.expires_at === null ? null : schemas.formatTime(row.expires_at);
   const revokedAt = row.revoked_at === null ? undefined : schemas.formatTime(row.revoked_at);
-  return { id, agent, project, workflow, admin, actAs, user, createdBy, createdAt, expiresAt, revokedAt };
+  return {
+    id,
+    agent,
+    project,
+    workflow,
+    admin,
+    actAs,
+    user,
+    projectMemory: row.project_memory,
+    createdBy,
+    createdAt,
+    expiresAt,
+    revokedAt,
+  };
 }
 
 function managedProject(actor: Identity, asked: string | undefined): string {

@@ -40,6 +40,7 @@ async function start(settings: Settings, logger: Logger): Promise<{ close(): Pro
     database,
     adminToken,
     auditKeys,
+    signIn: settings.signIn,
     logger,
     host,
     port,

@@ -1,8 +1,11 @@
 import { isIP } from "node:net";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
+import type { SignInOptions } from "../services/sign-in/options.js";
 import { StartupError } from "../store/database/errors.js";
-import { SETTINGS, type Flags, type SettingName } from "./setting-table.js";
+import { type Given, find, refusal, wholeNumber } from "./given.js";
+import { SETTINGS, type Flags } from "./setting-table.js";
+import { readSignIn } from "./sign-in-settings.js";
 
 const MAX_PORT = 65_535;
 const MAX_POOL_SIZE = 1000;
@@ -20,14 +23,9 @@ export interface Settings extends StorageSettings {
   readonly port: number;
   readonly basePath: string | undefined;
   readonly allowedOrigins: string[] | undefined;
+  readonly signIn: SignInOptions | undefined;
   readonly adminToken: string | undefined;
   readonly auditKeys: string[] | undefined;
-}
-
-/** A setting's text, with the flag or variable that it came from. */
-interface Given {
-  readonly source: string;
-  readonly text: string;
 }
 
 export function readStorageSettings(flags: Flags, env: NodeJS.ProcessEnv): StorageSettings {
@@ -53,17 +51,10 @@ export function readSettings(flags: Flags, env: NodeJS.ProcessEnv): Settings {
     port: wholeNumber(findOrDefault("port", flags, env), 0, MAX_PORT),
     basePath: path && basePath(path),
     allowedOrigins: origins && allowedOrigins(origins),
+    signIn: readSignIn(flags, env),
     adminToken: token && adminToken(token),
     auditKeys: keys && auditKeys(keys),
   };
-}
-
-function find(name: SettingName, flags: Flags, env: NodeJS.ProcessEnv): Given | undefined {
-  const { flag, variable } = SETTINGS[name];
-  return [
-    { source: flag, text: flags[name]?.trim() ?? "" },
-    { source: variable, text: env[variable]?.trim() ?? "" },
-  ].find(({ text }) => text !== "");
 }
 
 function findOrDefault(
@@ -72,17 +63,6 @@ function findOrDefault(
   env: NodeJS.ProcessEnv,
 ): Given {
   return find(name, flags, env) ?? { source: SETTINGS[name].variable, text: SETTINGS[name].fallback };
-}
-
-/** Quotes the value, so it is not for secrets. */
-function refusal({ source, text }: Given, expected: string): StartupError {
-  return new StartupError(`${source} must be ${expected}, not ${JSON.stringify(text)}.`);
-}
-
-function wholeNumber(given: Given, least: number, most: number): number {
-  const value = Number(given.text);
-  if (/^\d+$/.test(given.text) && value >= least && value <= most) return value;
-  throw refusal(given, `a whole number from ${least} to ${most}`);
 }
 
 function host(given: Given): string {

@@ -1,4 +1,4 @@
-import type { Generated } from "kysely";
+import type { Generated, Selectable } from "kysely";
 
 /** Every table of `migrations/`. `test/database/tables.test.js` compares this with a migrated database. */
 export interface Tables {
@@ -11,7 +11,7 @@ export interface Tables {
   purges: PurgeRow;
   refusals: RefusalRow;
   idempotency: IdempotencyRow;
-  tokens: TokenRow;
+  tokens: TokenColumns;
   quotas: QuotaRow;
   quota_takes: { project: string; name: string; at: number; amount: string };
   blobs: { id: Generated<number>; project: string; sha256: string | null; discarded: Generated<boolean> };
@@ -118,7 +118,9 @@ export interface IdempotencyRow {
   reply: string | null;
 }
 
-export interface TokenRow {
+export type TokenRow = Selectable<TokenColumns>;
+
+export interface TokenColumns {
   id: string;
   hash: string;
   project: string;
@@ -126,6 +128,8 @@ export interface TokenRow {
   workflow: string | null;
   act_as: string[];
   users: string[];
+  project_memory: Generated<"read" | "write">;
+  signed_in: Generated<boolean>;
   admin: boolean;
   created_by: string;
   created_at: number;

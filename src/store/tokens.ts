@@ -118,6 +118,13 @@ export class Tokens {
       .executeTakeFirst();
   }
 
+  async dropExpiredSessions(): Promise<void> {
+    await this.session.kysely
+      .deleteFrom("tokens")
+      .where((eb) => eb.and([eb.ref("signed_in"), eb("expires_at", "<=", this.now())]))
+      .execute();
+  }
+
   forget(): void {
     this.revocations++;
   }

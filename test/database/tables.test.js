@@ -38,7 +38,11 @@ function typedColumns() {
   const describeColumn = ({ type, questionToken }) => {
     const generated = type.typeName?.text === "Generated";
     const read = (generated ? type.typeArguments[0] : type).getText() + (questionToken ? " | undefined" : "");
-    return { type: read.replace(/^readonly | \| null$/g, ""), nullable: read.endsWith(" | null"), generated };
+    return {
+      type: read.replace(/^readonly | \| null$/g, "").replace(/^".*"$/, "string"),
+      nullable: read.endsWith(" | null"),
+      generated,
+    };
   };
   return Object.fromEntries(
     membersOf(named("Tables")).flatMap((table) =>

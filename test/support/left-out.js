@@ -39,6 +39,8 @@ const SLOW = [
   "test/messages/inbox-index.test.js",
   "test/model/model.test.js",
   "test/overload/server.test.js",
+  "test/sign-in/bearer.test.js",
+  "test/sign-in/code-flow.test.js",
   "test/start/failures.test.js",
   "test/start/import-direction.test.js",
   "test/start/shutdown.test.js",

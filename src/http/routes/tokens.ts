@@ -1,6 +1,12 @@
 import { z } from "zod";
 import * as schemas from "../../kernel/schemas.js";
-import { createToken, listTokens, revokeToken, tokenRequestSchema } from "../../services/tokens.js";
+import {
+  createToken,
+  listTokens,
+  projectMemorySchema,
+  revokeToken,
+  tokenRequestSchema,
+} from "../../services/tokens.js";
 import { pageSchema } from "../../views/page.js";
 import { pageQuery } from "../query.js";
 import { route } from "../route.js";
@@ -12,6 +18,7 @@ const rightsShape = {
   admin: z.boolean(),
   actAs: z.array(z.string()),
   user: z.array(z.string()),
+  projectMemory: projectMemorySchema,
   expiresAt: schemas.replyTime.nullable(),
 };
 const rights = {
@@ -21,6 +28,7 @@ const rights = {
   admin: false,
   actAs: [],
   user: [],
+  projectMemory: "write",
   expiresAt: null,
 };
 const example = {
@@ -68,7 +76,8 @@ export const tokenRoutes = [
     url: "/v1/tokens/:tokenId",
     operationId: "revokeToken",
     summary: "Revoke a token",
-    description: "It stops working at once on this server, and within 2 seconds on every other.",
+    description:
+      "For admins, and for a person who signs out. It stops working at once on this server, and within 2 seconds on every other.",
     params: { tokenId: schemas.name },
     reply: tokenSchema,
     handle: (call) => revokeToken(call, call.params.tokenId),
@@ -79,12 +88,40 @@ export const tokenRoutes = [
     operationId: "whoami",
     summary: "Say who the request acts as",
     reply: z
-      .object({ ...rightsShape, actedBy: z.string().optional(), tokenId: z.string().nullable() })
+      .object({
+        ...rightsShape,
+        actedBy: z.string().optional(),
+        tokenId: z.string().nullable().describe("Null for the root token and for a JWT."),
+        signedIn: z.literal(true).optional().describe("The identity provider vouched for this person."),
+      })
       .meta({ id: "Identity", examples: [{ ...rights, tokenId: example.id }] }),
     handle({ actor }) {
-      const { agent, actedBy, project, workflow = null, admin, actAs, users: user, tokenId = null } = actor;
+      const {
+        agent,
+        actedBy,
+        project,
+        workflow = null,
+        admin,
+        actAs,
+        users: user,
+        projectMemory = "write",
+      } = actor;
+      const tokenId = actor.tokenId?.startsWith("tok_") ? actor.tokenId : null;
+      const signedIn = actor.signedIn ? true : undefined;
       const expiresAt = actor.expiresAt ? schemas.formatTime(actor.expiresAt) : null;
-      return { agent, actedBy, project, workflow, admin, actAs, user, tokenId, expiresAt };
+      return {
+        agent,
+        actedBy,
+        project,
+        workflow,
+        admin,
+        actAs,
+        user,
+        projectMemory,
+        tokenId,
+        signedIn,
+        expiresAt,
+      };
     },
   }),
 ];

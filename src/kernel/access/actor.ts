@@ -11,6 +11,8 @@ export interface Actor {
   readonly workflow?: string | undefined;
   /** Patterns of the end users whose memories it may reach. */
   readonly users?: readonly string[];
+  /** What it may do with the memories of the scope `project`; `write` by default. */
+  readonly projectMemory?: "read" | "write";
 }
 
 export function systemActor(project: string): Actor {

@@ -1,3 +1,4 @@
+import { requireWritable } from "../../kernel/access/memory-scopes.js";
 import { memoryLimits } from "../../kernel/limits.js";
 import { Refusal } from "../../kernel/refusal.js";
 import type { VersionCondition } from "../../kernel/state/versions.js";
@@ -76,6 +77,7 @@ export function forgetMemory(caller: Caller, id: string, condition: VersionCondi
 }
 
 export function forgetMemories(caller: Caller, name: string) {
+  requireWritable(caller.actor, name);
   const scope = { project: caller.actor.project, name };
   return writeMemories(caller, {
     check: () => requireReach(caller, name),

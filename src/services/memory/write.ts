@@ -1,4 +1,5 @@
 import type { Actor } from "../../kernel/access/actor.js";
+import { requireWritable } from "../../kernel/access/memory-scopes.js";
 import type { Json } from "../../kernel/json/index.js";
 import { describeBytes, memoryLimits } from "../../kernel/limits.js";
 import { Refusal, quote } from "../../kernel/refusal.js";
@@ -50,6 +51,7 @@ export async function remember(
   entries: readonly Remembered[],
 ): Promise<Written[]> {
   const { session, actor, now } = writer;
+  requireWritable(actor, name);
   const keys = entries.flatMap(({ key }) => key ?? []);
   const repeated = keys.find((key, index) => keys.indexOf(key) !== index);
   if (repeated !== undefined) {
@@ -143,14 +145,16 @@ export function memoryNotFound(id: string): Refusal {
 }
 
 async function lockMemory(
-  { session, actor: { project }, now }: Writer,
+  { session, actor, now }: Writer,
   id: string,
   condition: VersionCondition,
 ): Promise<MemoryRow> {
+  const { project } = actor;
   const seen = await findMemory(session, project, id, now);
   if (seen) await lockScope(session, { project, name: seen.scope_name });
   const current = seen && (await findMemory(session, project, id, now));
   if (!current) throw memoryNotFound(id);
+  requireWritable(actor, current.scope_name);
   requireVersion(condition, current, "The memory");
   return current;
 }

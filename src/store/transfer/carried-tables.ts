@@ -1,13 +1,11 @@
 import { z } from "zod";
+import { LAST_TIME } from "../../kernel/schemas.js";
 import type { Session } from "../database/index.js";
 import type { Head } from "../reading/head.js";
 import { pagedRows } from "../reading/pages.js";
 import { shownSchema } from "../receipts.js";
 import type { ReceiptRow } from "../tables.js";
 import { count, text } from "./format.js";
-
-/** The latest time that a reply can show. */
-const LAST_TIME = Date.UTC(9999, 11, 31);
 
 /** A table outside `records` whose rows belong to a workflow, by its column `workflow`, and travel with it. */
 export interface CarriedTable {

@@ -790,6 +790,7 @@ class CreateToken(TypedDict, total=False):
     workflow: str | None
     act_as: str | Sequence[str] | None
     user: str | Sequence[str] | None
+    project_memory: Literal["read", "write"] | None
     admin: bool | None
     ttl_seconds: float | None
     idempotency_key: str | None

@@ -1226,6 +1226,7 @@ class NewToken(TypedDict):
     admin: bool
     actAs: list[str]
     user: list[str]
+    projectMemory: Literal["read", "write"]
     expiresAt: str | None
     createdBy: str
     createdAt: str
@@ -1241,6 +1242,7 @@ class Token(TypedDict):
     admin: bool
     actAs: list[str]
     user: list[str]
+    projectMemory: Literal["read", "write"]
     expiresAt: str | None
     createdBy: str
     createdAt: str
@@ -1254,9 +1256,11 @@ class Identity(TypedDict):
     admin: bool
     actAs: list[str]
     user: list[str]
+    projectMemory: Literal["read", "write"]
     expiresAt: str | None
     actedBy: NotRequired[str]
     tokenId: str | None
+    signedIn: NotRequired[bool]
 
 
 class ImportedWorkflow(TypedDict):

@@ -23,6 +23,8 @@ export interface ServerOptions extends Site {
   readonly host?: string | undefined;
   /** A free one by default. */
   readonly port?: number | undefined;
+  /** Hosts and CIDR ranges that webhooks may reach although they are private. */
+  readonly webhookAllow?: readonly string[] | undefined;
   /** Milliseconds since 1970, in place of the database's clock, so that tests need not wait. */
   readonly clock?: (() => number) | undefined;
 }
@@ -48,7 +50,7 @@ export async function createServer(options: ServerOptions = {}): Promise<Server>
   } = options;
   const log = options.logger ?? pino({ level: "silent" });
   const auditKeys = options.auditKeys ?? ("memory" in database ? [randomText(32)] : []);
-  const store = await Store.open({ database, auditKeys, log, clock });
+  const store = await Store.open({ database, auditKeys, log, clock, webhookAllow: options.webhookAllow });
   registerJobs(store);
   const signIn =
     options.signIn && new (await import("./services/sign-in/sign-in.js")).SignIn(options.signIn, store, log);

@@ -51,6 +51,8 @@ export function wholeNumber(text: string): number {
   throw new InvalidArgumentError("It must be a whole number.");
 }
 
+export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
 function flagOrVariable(flag: string | undefined, name: string, variable: string): string | undefined {
   // `--token "$UNSET"` must not fall back to the admin token, nor `--url "$UNSET"` to the local server.
   if (flag?.trim() === "")

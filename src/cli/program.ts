@@ -22,6 +22,7 @@ import { serveCommand } from "./serve.js";
 import { statusCommand } from "./status.js";
 import { tokenCommand } from "./token.js";
 import { exportCommand, importCommand } from "./transfer.js";
+import { webhookCommand } from "./webhook.js";
 import { locksCommand, tasksCommand, workflowsCommand } from "./workflows.js";
 
 const manifest = createRequire(import.meta.url)("../../package.json") as Record<
@@ -33,6 +34,7 @@ const COMMANDS = [
   serveCommand,
   migrateCommand,
   tokenCommand,
+  webhookCommand,
   workflowsCommand,
   getCommand,
   putCommand,

@@ -1,6 +1,6 @@
 import { Command, Option } from "commander";
 import { distance } from "fastest-levenshtein";
-import { type ClientFlags, clientCommand, connect, wholeNumber } from "./connection.js";
+import { type ClientFlags, clientCommand, connect, repeated, wholeNumber } from "./connection.js";
 import { EXIT, Failure } from "./failure.js";
 import { note, print, printJson, printList, shortTime } from "./output.js";
 
@@ -12,8 +12,6 @@ interface CreateFlags extends ClientFlags {
   readonly projectMemory?: "read" | "write";
   readonly ttlSeconds?: number;
 }
-
-const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 /** Each subcommand, with what other programs call it. */
 const SYNONYMS = {

@@ -21,6 +21,7 @@ export type {
 export type { ClientOptions } from "./settings.js";
 export { Stateboard } from "./stateboard.js";
 export type { WatchOptions } from "./watch.js";
+export type { WebhookEvent, Webhooks } from "./webhooks.js";
 export type {
   CommitOptions,
   Field,

@@ -4,12 +4,14 @@ import { Memories } from "./memories.js";
 import type { BodyOf, ItemOf, Loose, QueryOf, RequestOptions, Route, Schemas } from "./routes.js";
 import { type ClientOptions, settingsOf } from "./settings.js";
 import { Transport } from "./transport.js";
+import { Webhooks } from "./webhooks.js";
 import { work } from "./work.js";
 import { type TaskHandler, type WorkOptions, Workflow } from "./workflow.js";
 
 /** A Stateboard server, as one agent sees it. */
 export class Stateboard extends Caller<Route> {
   readonly memories: Memories = new Memories(this);
+  readonly webhooks: Webhooks = new Webhooks(this);
 
   constructor(options: ClientOptions | Transport = {}) {
     super(options instanceof Transport ? options : new Transport(settingsOf(options)));

@@ -2,6 +2,7 @@ import type { FastifyInstance } from "fastify";
 import { Counter, Gauge, Histogram, Registry, collectDefaultMetrics } from "prom-client";
 import { activities } from "../store/failures.js";
 import type { Store } from "../store/store.js";
+import { deliveryOutcomes } from "../store/webhooks/sender.js";
 
 declare module "fastify" {
   interface FastifyInstance {
@@ -10,6 +11,7 @@ declare module "fastify" {
 }
 
 const LATENCY_BUCKETS_SECONDS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60];
+const DELAY_BUCKETS_SECONDS = [0.5, 1, 2, 5, 15, 60, 600, 3600, 86_400];
 const BATCH_BUCKETS = [1, 2, 4, 8, 16, 32, 64, 128, 256];
 
 let processRegistry: Registry | undefined;
@@ -31,6 +33,7 @@ export function registerMetrics(app: FastifyInstance, store: Store): void {
   app.addHook("onListen", (done) => {
     measureCommits(store, registry);
     measureFailures(store, registry);
+    measureDeliveries(store, registry);
     done();
   });
   measureWatchers(app, registry);
@@ -98,6 +101,26 @@ function measureFailures(store: Store, registry: Registry): void {
   for (const activity of activities) failures.inc({ activity }, 0);
   store.failures.observers.add((activity) => {
     failures.inc({ activity });
+  });
+}
+
+function measureDeliveries(store: Store, registry: Registry): void {
+  const deliveries = new Counter({
+    name: "stateboard_webhook_deliveries_total",
+    help: "Webhook deliveries that were made, put off after a failed attempt, or given up.",
+    labelNames: ["outcome"],
+    registers: [registry],
+  });
+  const delay = new Histogram({
+    name: "stateboard_webhook_delay_seconds",
+    help: "Time from a commit until a receiver accepted its event.",
+    buckets: DELAY_BUCKETS_SECONDS,
+    registers: [registry],
+  });
+  for (const outcome of deliveryOutcomes) deliveries.inc({ outcome }, 0);
+  store.webhooks.observers.add((outcome, eventAt) => {
+    deliveries.inc({ outcome });
+    if (outcome === "delivered") delay.observe(Math.max(0, store.now() - eventAt) / 1000);
   });
 }
 

@@ -15,5 +15,6 @@ export const tagDescriptions: Readonly<Record<string, string>> = {
   Artifacts: "Immutable, versioned bytes with lineage.",
   History: "Checkpoints, diffs, restores, forks, erasure, export and import.",
   Context: "What an agent is shown, and why it acted.",
+  Webhooks: "Signed calls to your own service when something happens in a workflow.",
   Memory: "What outlives a workflow.",
 };

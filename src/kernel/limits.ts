@@ -270,4 +270,24 @@ export const jobLimits = {
   leaseSeconds: 5,
   longestBackoffSeconds: 300,
   runningPerServer: 4,
+  /** Each webhook is a lane. */
+  runningPerLane: 32,
+} as const;
+
+export const webhookLimits = {
+  perProject: 50,
+  urlCharacters: 2048,
+  eventPatterns: 100,
+  timeoutSeconds: 15,
+  /** Of a receiver's reply, which is thrown away. */
+  replyBytes: 64 * KiB,
+  /** The waits between attempts: over 27 hours in all. */
+  retrySeconds: [1, 5, 30, 120, 600, 1800, 3600, 7200, 14_400, 28_800, 43_200],
+  /** For one webhook, of each status. */
+  deliveriesKept: 100_000,
+  keptSeconds: 7 * 86_400,
+  defaultOverlapSeconds: 86_400,
+  overlapSeconds: 30 * 86_400,
+  /** How long creating or changing one waits for the commits that are being written. */
+  inFlightWaitSeconds: 30,
 } as const;

@@ -1,9 +1,11 @@
 import { ERASE_IN_FORKS } from "../kernel/history/erase.js";
 import type { Store } from "../store/store.js";
+import { DELIVERY } from "../store/webhooks/deliveries.js";
 import { eraseInForks } from "./erasure.js";
 import { PURGE, purgeOne } from "./purges.js";
 
 /** Every kind of job. A kind's name and input are stored, so later releases must go on reading them. */
 export function registerJobs(store: Store): void {
   store.jobs.handlers.set(ERASE_IN_FORKS, eraseInForks(store)).set(PURGE, purgeOne(store));
+  store.jobs.handlers.set(DELIVERY, store.webhooks.deliver);
 }

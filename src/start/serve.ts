@@ -46,6 +46,7 @@ async function start(settings: Settings, logger: Logger): Promise<{ close(): Pro
     port,
     basePath,
     allowedOrigins,
+    webhookAllow: settings.webhookAllow,
   });
 
   const url = reachableUrl(server.url);

@@ -34,6 +34,12 @@ export const SETTINGS = {
     argument: "origins",
     meaning: "comma-separated origins of web pages that may call this server, or *",
   },
+  webhookAllow: {
+    variable: "STATEBOARD_WEBHOOK_ALLOW",
+    flag: "--webhook-allow",
+    argument: "hosts",
+    meaning: "comma-separated private hosts or CIDR ranges that webhooks may reach",
+  },
   databaseUrl: {
     variable: "DATABASE_URL",
     flag: "--database-url",

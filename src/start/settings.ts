@@ -24,6 +24,7 @@ export interface Settings extends StorageSettings {
   readonly basePath: string | undefined;
   readonly allowedOrigins: string[] | undefined;
   readonly signIn: SignInOptions | undefined;
+  readonly webhookAllow: string[] | undefined;
   readonly adminToken: string | undefined;
   readonly auditKeys: string[] | undefined;
 }
@@ -52,6 +53,7 @@ export function readSettings(flags: Flags, env: NodeJS.ProcessEnv): Settings {
     basePath: path && basePath(path),
     allowedOrigins: origins && allowedOrigins(origins),
     signIn: readSignIn(flags, env),
+    webhookAllow: find("webhookAllow", flags, env)?.text.match(/[^\s,]+/g) ?? undefined,
     adminToken: token && adminToken(token),
     auditKeys: keys && auditKeys(keys),
   };

@@ -1,15 +1,33 @@
+import { setMaxListeners } from "node:events";
 import type { Selectable } from "kysely";
 import type { Logger } from "pino";
 import type { Job } from "../kernel/commit/job.js";
 import { jobLimits } from "../kernel/limits.js";
+import { Batcher } from "./batcher.js";
 import type { Database, Session } from "./database/index.js";
+import { anyOf, arrayOf } from "./database/sql.js";
 import type { JobRow } from "./tables.js";
 
 const LEASE_MS = jobLimits.leaseSeconds * 1000;
-const ROWS_PER_INSERT = 1000;
+const ROWS_PER_STATEMENT = 1000;
+const SHARED_LANE = "";
+
+export interface JobAttempt {
+  /** How often this step has failed. */
+  readonly failures: number;
+  /** Aborts when the server stops. */
+  readonly signal: AbortSignal;
+}
+
+/** A failure that the handler expects. It is not logged, and sets its own wait. */
+export class RetryLater extends Error {
+  constructor(readonly seconds: number) {
+    super(`The job runs again in ${seconds} s`);
+  }
+}
 
 /** One bounded step, which is safe to repeat, even at the same time. Gives the next step's input, if there is one. */
-export type JobHandler<Input = never> = (project: string, input: Input) => Promise<object | undefined>;
+export type JobHandler<Input = never> = (project: string, input: Input, attempt: JobAttempt) => Promise<object | undefined>;
 
 /** Adds jobs in the caller's transaction, and counts the new ones. Their first lease is left for `runNow`. */
 export async function addJobs(
@@ -29,7 +47,7 @@ export async function addJobs(
   while (rows.length > 0) {
     const result = await session.kysely
       .insertInto("jobs")
-      .values(rows.splice(0, ROWS_PER_INSERT))
+      .values(rows.splice(0, ROWS_PER_STATEMENT))
       .onConflict((conflict) => conflict.doNothing())
       .executeTakeFirstOrThrow();
     added += Number(result.numInsertedOrUpdatedRows);
@@ -37,19 +55,49 @@ export async function addJobs(
   return added;
 }
 
+/** Lanes with a due job. It reads one index entry a lane, however many jobs wait in it. */
+const DUE_LANES = `
+  WITH RECURSIVE firsts AS (
+    (SELECT lane, run_at FROM jobs ORDER BY lane, run_at LIMIT 1)
+    UNION ALL
+    SELECT next.* FROM firsts,
+      LATERAL (SELECT lane, run_at FROM jobs WHERE lane > firsts.lane ORDER BY lane, run_at LIMIT 1) next
+  )
+  SELECT lane FROM firsts WHERE run_at <= $1`;
+
+type StoredJob = Selectable<JobRow>;
+
+/** The jobs that share a limit on how many run at once. Each webhook has a lane, and all other jobs share one. */
+interface Lane {
+  readonly name: string;
+  readonly taker: Batcher<undefined, StoredJob | undefined>;
+  workers: number;
+}
+
 /** Runs each job at least once, on any server. A server that dies stops renewing its leases, and another goes on. */
 export class JobRunner {
   /** By kind. A job of another kind is left for a server that knows it. */
   readonly handlers = new Map<string, JobHandler>();
   private readonly leased = new Set<number>();
+  private readonly lanes = new Map<string, Lane>();
   private readonly workers = new Set<Promise<void>>();
-  private stopped = false;
+  private readonly stopping = new AbortController();
+  private readonly remover = new Batcher<number, undefined>(
+    async (ids) => {
+      await this.database.kysely.deleteFrom("jobs").where("id", "=", anyOf(ids)).execute();
+      return [];
+    },
+    { inFlight: 1, maxWeight: ROWS_PER_STATEMENT },
+  );
 
   constructor(
     private readonly database: Database,
     private readonly now: () => number,
     private readonly log: Logger,
-  ) {}
+  ) {
+    // Every running step may listen.
+    setMaxListeners(0, this.stopping.signal);
+  }
 
   /** Runs a job to its end for the request that started it. If a step fails, it throws and the job is retried later. */
   async runNow(project: string, { kind, key }: Pick<Job, "kind" | "key">): Promise<void> {
@@ -65,13 +113,10 @@ export class JobRunner {
 
   /** Renews this server's leases and starts on what is due. It waits for no job, so a slow one delays no other. */
   async pass(): Promise<void> {
-    if (this.leased.size > 0)
-      await this.database.kysely
-        .updateTable("jobs")
-        .set({ run_at: this.now() + LEASE_MS })
-        .where("id", "in", [...this.leased])
-        .execute();
-    this.addWorker();
+    if (this.leased.size > 0) await this.renewLeases();
+    // Raw: Kysely has no short way to say it.
+    for (const { lane } of await this.database.query<{ lane: string }>(DUE_LANES, [this.now()]))
+      this.addWorkers(lane);
   }
 
   async idle(): Promise<void> {
@@ -79,74 +124,103 @@ export class JobRunner {
   }
 
   stop(): Promise<void> {
-    this.stopped = true;
+    this.stopping.abort();
     return this.idle();
   }
 
-  private addWorker(): void {
-    if (this.stopped || this.workers.size >= jobLimits.runningPerServer) return;
-    const worker = this.work().finally(() => this.workers.delete(worker));
-    this.workers.add(worker);
+  private async renewLeases(): Promise<void> {
+    const { kysely } = this.database;
+    const until = this.now() + LEASE_MS;
+    // One that has just ended may be locked for its removal, or be set to run later than this.
+    const running = kysely
+      .selectFrom("jobs")
+      .select("id")
+      .where("id", "=", anyOf([...this.leased]))
+      .where("run_at", "<", until)
+      .forUpdate()
+      .skipLocked();
+    await kysely
+      .updateTable("jobs")
+      .set({ run_at: until })
+      .where("id", "=", anyOf(arrayOf(running)))
+      .execute();
   }
 
-  private async work(): Promise<void> {
-    while (!this.stopped) {
-      let job: Selectable<JobRow> | undefined;
-      try {
-        job = await this.takeDue();
-        if (!job) return;
-        this.addWorker();
-        await this.runStep(job, 0);
-      } catch (error) {
-        // A database error's other members can hold rows, and so values.
-        const { message, stack } = error as Error;
-        this.log.warn(
-          { err: { message, stack }, job: job?.id, kind: job?.kind },
-          "a job failed and will run again",
-        );
-        if (!job) return;
-      }
+  private addWorkers(name: string): void {
+    if (this.stopping.signal.aborted) return;
+    const limit = name === SHARED_LANE ? jobLimits.runningPerServer : jobLimits.runningPerLane;
+    const lane = this.lanes.get(name) ?? {
+      name,
+      taker: new Batcher(({ length }) => this.takeDue(name, length), { inFlight: 1, maxWeight: limit }),
+      workers: 0,
+    };
+    this.lanes.set(name, lane);
+    for (; lane.workers < limit; lane.workers++) {
+      const worker = this.runOne(lane).then((goesOn) => {
+        this.workers.delete(worker);
+        if (--lane.workers === 0) this.lanes.delete(name);
+        if (goesOn) this.addWorkers(name);
+      });
+      this.workers.add(worker);
     }
   }
 
-  private takeDue(): Promise<Selectable<JobRow> | undefined> {
+  /** Says whether to take more before the next pass. */
+  private async runOne(lane: Lane): Promise<boolean> {
+    let job: StoredJob | undefined;
+    try {
+      job = await lane.taker.submit(undefined);
+      if (job) await this.runStep(job, 0);
+    } catch (error) {
+      // So a lane in which everything fails costs a few attempts a second, whatever its backlog.
+      if (error instanceof RetryLater) return false;
+      // A database error's other members can hold rows, and so values.
+      const { message, stack } = error as Error;
+      this.log.warn({ err: { message, stack }, job: job?.id, kind: job?.kind }, "a job failed and will run again");
+    }
+    return job !== undefined;
+  }
+
+  private takeDue(lane: string, count: number): Promise<StoredJob[]> {
     const { kysely } = this.database;
     const due = kysely
       .selectFrom("jobs")
       .select("id")
+      .where("lane", "=", lane)
       .where("run_at", "<=", this.now())
       .where("kind", "in", [...this.handlers.keys()])
       .orderBy("run_at")
-      .limit(1)
+      .limit(count)
       .forUpdate()
       .skipLocked();
     return kysely
       .updateTable("jobs")
       .set({ run_at: this.now() + LEASE_MS })
-      .where("id", "=", due)
+      .where("id", "=", anyOf(arrayOf(due)))
       .returningAll()
-      .executeTakeFirst();
+      .execute();
   }
 
   /** Gives the job as it is afterwards, unless it is done. Its next step is due in `nextInMs`. */
-  private async runStep(job: Selectable<JobRow>, nextInMs: number): Promise<Selectable<JobRow> | undefined> {
-    const { kysely } = this.database;
-    const update = kysely.updateTable("jobs").where("id", "=", job.id).returningAll();
+  private async runStep(job: StoredJob, nextInMs: number): Promise<StoredJob | undefined> {
+    const update = this.database.kysely.updateTable("jobs").where("id", "=", job.id).returningAll();
     const handler = this.handlers.get(job.kind);
     if (!handler) throw new Error(`Jobs of the kind ${job.kind} have no handler`);
     this.leased.add(job.id);
     try {
-      const next = await handler(job.project, JSON.parse(job.input) as never).finally(() =>
+      const attempt = { failures: job.failures, signal: this.stopping.signal };
+      const next = await handler(job.project, JSON.parse(job.input) as never, attempt).finally(() =>
         this.leased.delete(job.id),
       );
       if (next)
         return await update
           .set({ input: JSON.stringify(next), failures: 0, run_at: this.now() + nextInMs })
           .executeTakeFirst();
-      await kysely.deleteFrom("jobs").where("id", "=", job.id).execute();
+      await this.remover.submit(job.id);
       return undefined;
     } catch (error) {
-      const seconds = Math.min(2 ** job.failures, jobLimits.longestBackoffSeconds);
+      const seconds =
+        error instanceof RetryLater ? error.seconds : Math.min(2 ** job.failures, jobLimits.longestBackoffSeconds);
       await update.set({ failures: job.failures + 1, run_at: this.now() + seconds * 1000 }).execute();
       throw error;
     }

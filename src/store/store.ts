@@ -27,6 +27,9 @@ import { Sweeper } from "./sweeper.js";
 import { Timers } from "./timers.js";
 import { Tokens } from "./tokens.js";
 import { dropAbandonedImports } from "./transfer/import-batches.js";
+import { AddressGuard } from "./webhooks/address-guard.js";
+import { dropOldDeliveries } from "./webhooks/retention.js";
+import { WebhookSender } from "./webhooks/sender.js";
 import { Pipeline } from "./writing/pipeline.js";
 
 export interface StoreOptions {
@@ -35,6 +38,7 @@ export interface StoreOptions {
   readonly log: Logger;
   /** Replaces the database's clock. */
   readonly clock?: (() => number) | undefined;
+  readonly webhookAllow?: readonly string[] | undefined;
 }
 
 export interface Reader extends Attempt {
@@ -62,6 +66,7 @@ export class Store {
   readonly timers: Timers;
   readonly failures: WorkflowFailures;
   readonly jobs: JobRunner;
+  readonly webhooks: WebhookSender;
   readonly source: Source;
   readonly searches = new SharedCalls();
   readonly heads: ReturnType<typeof headLoader>;
@@ -71,6 +76,7 @@ export class Store {
     readonly keyring: Keyring,
     readonly now: () => number,
     readonly log: Logger,
+    guard: AddressGuard,
   ) {
     this.source = new Source(database, 2);
     this.heads = headLoader(database);
@@ -83,6 +89,7 @@ export class Store {
     this.tokens = new Tokens(database, now);
     this.blobs = new DatabaseBlobs(database, now);
     this.jobs = new JobRunner(database, now, log);
+    this.webhooks = new WebhookSender(this, guard);
     this.sweeper = new Sweeper(log);
     this.sweeper.every(1, "timers", () => this.timers.pass());
     this.sweeper.every(1, "jobs", () => this.jobs.pass());
@@ -90,11 +97,13 @@ export class Store {
     this.sweeper.every(2, "retention", () => purgeExpiredWorkflows(database, this.failures, now()));
     this.sweeper.every(10, "artifact bytes", () => this.blobs.sweep());
     this.sweeper.every(10, "memories", () => dropExpiredMemories(database, now()));
+    this.sweeper.every(60, "webhook deliveries", () => dropOldDeliveries(this));
     this.sweeper.every(600, "imports", () => dropAbandonedImports(database, now()));
     this.sweeper.every(60, "idempotency keys", () => dropExpiredKeys(database, now()));
   }
 
-  static async open({ database: target, auditKeys, log, clock }: StoreOptions): Promise<Store> {
+  static async open({ database: target, auditKeys, log, clock, webhookAllow }: StoreOptions): Promise<Store> {
+    const guard = new AddressGuard(webhookAllow);
     const keyring = new Keyring(auditKeys);
     const database = await openDatabase(target, log);
     try {
@@ -102,7 +111,7 @@ export class Store {
       await keyring.register(database);
       const databaseClock = new DatabaseClock();
       await databaseClock.synchronise(database);
-      const store = new Store(database, keyring, clock ?? databaseClock.now, log);
+      const store = new Store(database, keyring, clock ?? databaseClock.now, log, guard);
       store.sweeper.every(10, "clock", () => databaseClock.synchronise(database));
       return store;
     } catch (error) {
@@ -186,6 +195,7 @@ export class Store {
   async close(): Promise<void> {
     await this.sweeper.stop();
     await this.jobs.stop();
+    this.webhooks.close();
     await this.database.close();
   }
 

@@ -32,7 +32,9 @@ def before_call(context, case, kwargs):
         kept = {name: value for name, value in (generated or {}).items() if dice.random() < share}
         return {**fitting, **kept}
 
-    if share < 1:
+    # A webhook is called, so it may only have the URL of the test's own receiver.
+    takes_url = operation in ("createWebhook", "updateWebhook")
+    if share < 1 or takes_url:
         reply = requests.get(f"{os.environ['FITTING_REQUESTS_URL']}/{operation}", timeout=120)
         assert reply.ok, reply.text
         fitting = reply.json()
@@ -44,6 +46,8 @@ def before_call(context, case, kwargs):
             case.body = mixed(fitting["body"], case.body)
         elif "body" in fitting and dice.random() >= share:
             case.body, case.media_type = fitting["body"], fitting["type"]
+        if takes_url and isinstance(case.body, dict):
+            case.body["url"] = fitting["body"]["url"]
 
     # Waiting for work, or for a quota, would take up the run.
     for values in (case.query, case.body):

@@ -1,4 +1,5 @@
-import { effectUrl, hiddenOps, taskOnSecrets, waitForHiddenEffect, write } from "./world.js";
+import { startReceiver } from "../webhooks/receiver.js";
+import { effectUrl, hiddenOps, markOf, taskOnSecrets, waitForHiddenEffect, write } from "./world.js";
 
 let count = 0;
 export const freshName = () => `n${++count}`;
@@ -55,6 +56,30 @@ async function spareQuota({ root }) {
   const name = freshName();
   await root.ok.put(`/v1/quotas/${name}`, { limit: 1, windowSeconds: 1 });
   return { path: { name } };
+}
+
+let receiver;
+
+/** In place of all earlier ones. Another project has one too, whose URL holds that project's mark. */
+async function spareWebhook({ root, callers }) {
+  const { url } = await (receiver ??= startReceiver());
+  const replace = async (admin, place) => {
+    for (const { id } of await admin.all("/v1/webhooks")) await admin.ok.delete(`/v1/webhooks/${id}`);
+    return admin.ok.post("/v1/webhooks", { url: `${url}/${markOf(place)}`, events: ["*"] });
+  };
+  await replace(callers.foreigner, "project");
+  return { path: { webhookId: (await replace(root, "workflow")).id } };
+}
+
+async function webhookToSend(world) {
+  return { ...(await spareWebhook(world)), body: { url: (await receiver).url } };
+}
+
+async function spareDelivery(world) {
+  const { path } = await spareWebhook(world);
+  await readyTask(world);
+  const [{ id }] = await world.root.all(`/v1/webhooks/${path.webhookId}/deliveries`);
+  return { path: { ...path, delivery: id } };
 }
 
 /** Begun by the caller if it is a member, and otherwise by another. */
@@ -180,6 +205,14 @@ export const recipes = {
     body: { version: (await lead.ok.get("/artifacts/report")).version },
   }),
   callMcp: () => ({ header: { accept: "application/json, text/event-stream" } }),
+  createWebhook: webhookToSend,
+  updateWebhook: webhookToSend,
+  listWebhooks: spareWebhook,
+  getWebhook: spareWebhook,
+  deleteWebhook: spareWebhook,
+  rotateWebhookSecret: spareWebhook,
+  listWebhookDeliveries: spareDelivery,
+  retryWebhookDelivery: spareDelivery,
   async revokeToken({ root }) {
     return { path: { tokenId: (await root.ok.post("/v1/tokens", { agent: "spare" })).id } };
   },

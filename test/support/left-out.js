@@ -48,6 +48,7 @@ const SLOW = [
   "test/tasks/drain.test.js",
   "test/tasks/lock-contention.test.js",
   "test/transfer/files.test.js",
+  "test/webhooks/deliveries.test.js",
 ];
 const EMBEDDED_ONLY = ["test/database/embedded.test.js"];
 

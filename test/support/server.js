@@ -26,6 +26,7 @@ class Board {
       adminToken: ADMIN_TOKEN,
       auditKeys: [AUDIT_KEY],
       clock: () => this.now,
+      webhookAllow: ["127.0.0.1"],
       logger: pino({ level: "error" }),
       ...options,
     };

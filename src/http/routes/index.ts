@@ -30,6 +30,7 @@ import { templateRoutes } from "./templates.js";
 import { tokenRoutes } from "./tokens.js";
 import { transferRoutes } from "./transfer.js";
 import { watchRoutes } from "./watch.js";
+import { webhookRoutes } from "./webhooks.js";
 import { workflowRoutes } from "./workflows.js";
 
 /** In the order of the OpenAPI document. */
@@ -51,6 +52,7 @@ export const routes: readonly Route[] = [
   ...tagged("History", historyRoutes),
   ...tagged("Artifacts", artifactRoutes),
   ...tagged("History", transferRoutes),
+  ...tagged("Webhooks", webhookRoutes),
   ...tagged("Tokens", tokenRoutes),
   ...tagged("Server", healthRoutes, metricsRoutes, mcpRoutes),
 ];

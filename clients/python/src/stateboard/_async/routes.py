@@ -470,6 +470,38 @@ class AsyncBoardRoutes(AsyncCaller):
         """List the approvals, questions, doubtful effects, proposals and handoffs that wait for you, oldest first."""
         return self._pages("GET /v1/attention", options)
 
+    async def create_webhook(self, url: str, events: Sequence[Literal["*", "workflow.*", "task.*", "approval.*", "question.*", "proposal.*", "effect.*", "workflow.completed", "workflow.failed", "workflow.paused", "task.ready", "task.failed", "approval.requested", "approval.decided", "question.asked", "question.answered", "proposal.created", "effect.unknown"]], **options: Unpack[arguments.CreateWebhook]) -> replies.WebhookWithSecret:
+        """Create a webhook."""
+        return await self._write("POST /v1/webhooks", options, exact={"url": url, "events": events})
+
+    def webhooks(self, **options: Unpack[arguments.ListWebhooks]) -> AsyncListing[replies.Webhook]:
+        """List a project's webhooks."""
+        return self._pages("GET /v1/webhooks", options)
+
+    async def webhook(self, webhook_id: str) -> replies.Webhook:
+        """Read a webhook."""
+        return await self._query("GET /v1/webhooks/{webhookId}", {}, params={"webhookId": webhook_id})
+
+    async def update_webhook(self, webhook_id: str, **options: Unpack[arguments.UpdateWebhook]) -> replies.Webhook:
+        """Change, enable or disable a webhook."""
+        return await self._write("PATCH /v1/webhooks/{webhookId}", options, params={"webhookId": webhook_id})
+
+    async def delete_webhook(self, webhook_id: str, **options: Unpack[arguments.DeleteWebhook]) -> replies.Webhook:
+        """Delete a webhook and its deliveries."""
+        return await self._query("DELETE /v1/webhooks/{webhookId}", options, params={"webhookId": webhook_id})
+
+    async def rotate_webhook_secret(self, webhook_id: str, **options: Unpack[arguments.RotateWebhookSecret]) -> replies.WebhookWithSecret:
+        """Give a webhook a new secret."""
+        return await self._write("POST /v1/webhooks/{webhookId}/rotate", options, params={"webhookId": webhook_id})
+
+    def webhook_deliveries(self, webhook_id: str, **options: Unpack[arguments.ListWebhookDeliveries]) -> AsyncListing[replies.WebhookDelivery]:
+        """List a webhook's deliveries, newest first."""
+        return self._pages("GET /v1/webhooks/{webhookId}/deliveries", options, params={"webhookId": webhook_id})
+
+    async def retry_webhook_delivery(self, webhook_id: str, delivery: str, **options: Unpack[arguments.RetryWebhookDelivery]) -> replies.WebhookDelivery:
+        """Send a delivery again."""
+        return await self._query("POST /v1/webhooks/{webhookId}/deliveries/{delivery}/retry", options, params={"webhookId": webhook_id, "delivery": delivery})
+
     async def create_token(self, agent: str, **options: Unpack[arguments.CreateToken]) -> replies.NewToken:
         """Mint a token."""
         return await self._write("POST /v1/tokens", options, exact={"agent": agent})

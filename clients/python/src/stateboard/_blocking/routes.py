@@ -470,6 +470,38 @@ class BoardRoutes(Caller):
         """List the approvals, questions, doubtful effects, proposals and handoffs that wait for you, oldest first."""
         return self._pages("GET /v1/attention", options)
 
+    def create_webhook(self, url: str, events: Sequence[Literal["*", "workflow.*", "task.*", "approval.*", "question.*", "proposal.*", "effect.*", "workflow.completed", "workflow.failed", "workflow.paused", "task.ready", "task.failed", "approval.requested", "approval.decided", "question.asked", "question.answered", "proposal.created", "effect.unknown"]], **options: Unpack[arguments.CreateWebhook]) -> replies.WebhookWithSecret:
+        """Create a webhook."""
+        return self._write("POST /v1/webhooks", options, exact={"url": url, "events": events})
+
+    def webhooks(self, **options: Unpack[arguments.ListWebhooks]) -> Listing[replies.Webhook]:
+        """List a project's webhooks."""
+        return self._pages("GET /v1/webhooks", options)
+
+    def webhook(self, webhook_id: str) -> replies.Webhook:
+        """Read a webhook."""
+        return self._query("GET /v1/webhooks/{webhookId}", {}, params={"webhookId": webhook_id})
+
+    def update_webhook(self, webhook_id: str, **options: Unpack[arguments.UpdateWebhook]) -> replies.Webhook:
+        """Change, enable or disable a webhook."""
+        return self._write("PATCH /v1/webhooks/{webhookId}", options, params={"webhookId": webhook_id})
+
+    def delete_webhook(self, webhook_id: str, **options: Unpack[arguments.DeleteWebhook]) -> replies.Webhook:
+        """Delete a webhook and its deliveries."""
+        return self._query("DELETE /v1/webhooks/{webhookId}", options, params={"webhookId": webhook_id})
+
+    def rotate_webhook_secret(self, webhook_id: str, **options: Unpack[arguments.RotateWebhookSecret]) -> replies.WebhookWithSecret:
+        """Give a webhook a new secret."""
+        return self._write("POST /v1/webhooks/{webhookId}/rotate", options, params={"webhookId": webhook_id})
+
+    def webhook_deliveries(self, webhook_id: str, **options: Unpack[arguments.ListWebhookDeliveries]) -> Listing[replies.WebhookDelivery]:
+        """List a webhook's deliveries, newest first."""
+        return self._pages("GET /v1/webhooks/{webhookId}/deliveries", options, params={"webhookId": webhook_id})
+
+    def retry_webhook_delivery(self, webhook_id: str, delivery: str, **options: Unpack[arguments.RetryWebhookDelivery]) -> replies.WebhookDelivery:
+        """Send a delivery again."""
+        return self._query("POST /v1/webhooks/{webhookId}/deliveries/{delivery}/retry", options, params={"webhookId": webhook_id, "delivery": delivery})
+
     def create_token(self, agent: str, **options: Unpack[arguments.CreateToken]) -> replies.NewToken:
         """Mint a token."""
         return self._write("POST /v1/tokens", options, exact={"agent": agent})

@@ -3,3 +3,4 @@
 npm run example:research
 npm run example:blackboard
 npm run example:refund
+npm run example:webhooks

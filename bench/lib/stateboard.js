@@ -15,7 +15,7 @@ export async function startStateboard(lab, databaseUrl, checkout = root, nodeFla
   const admin = new Client(port, SECRETS.STATEBOARD_ADMIN_TOKEN);
   const { pid } = await lab.start(process.execPath, [...nodeFlags, join(checkout, "dist/cli.js"), "serve"], {
     cwd: lab.directory(),
-    env: { ...SECRETS, PORT: String(port), DATABASE_URL: databaseUrl },
+    env: { ...SECRETS, PORT: String(port), DATABASE_URL: databaseUrl, STATEBOARD_WEBHOOK_ALLOW: "127.0.0.1" },
     probe: () => admin.send("GET", "/readyz"),
   });
   const { token } = await admin.send("POST", "/v1/tokens", { agent: "worker" });

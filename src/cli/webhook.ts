@@ -70,7 +70,8 @@ export function webhookCommand(): Command {
       .option("--label <label>", LABEL_HELP, repeated)
       .action(async (id: string, flags: Flags) => {
         const { to: url, event: events, label: labels } = flags;
-        if ((url ?? events ?? labels) === undefined) throw new Failure(EXIT.usage, "Give --to, --event or --label.");
+        if ((url ?? events ?? labels) === undefined)
+          throw new Failure(EXIT.usage, "Give --to, --event or --label.");
         await printDone(flags, "Updated", await connect(flags).webhooks.update(id, { url, events, labels }));
       }),
     onWebhook("enable", "post events again, from now on").action(async (id: string, flags: Flags) =>
@@ -83,7 +84,11 @@ export function webhookCommand(): Command {
       printDone(flags, "Deleted", await connect(flags).webhooks.delete(id)),
     ),
     onWebhook("rotate", "give a webhook a new secret, and print it")
-      .option("--overlap-seconds <number>", "how long the old secret signs too; a day by default", wholeNumber)
+      .option(
+        "--overlap-seconds <number>",
+        "how long the old secret signs too; a day by default",
+        wholeNumber,
+      )
       .action(async (id: string, flags: Flags) => {
         const { overlapSeconds } = flags;
         await printSecret(flags, await connect(flags).webhooks.rotateSecret(id, { overlapSeconds }));
@@ -112,7 +117,9 @@ export function webhookCommand(): Command {
       .option("--failed", "send every failed delivery again")
       .action(retry),
   ];
-  const webhook = new Command("webhook").alias("webhooks").description("manage webhooks and their deliveries");
+  const webhook = new Command("webhook")
+    .alias("webhooks")
+    .description("manage webhooks and their deliveries");
   for (const command of commands) webhook.addCommand(command);
   return webhook;
 }

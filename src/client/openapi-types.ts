@@ -1537,6 +1537,86 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/webhooks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listWebhooks"];
+        put?: never;
+        post: operations["createWebhook"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/webhooks/{webhookId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["getWebhook"];
+        put?: never;
+        post?: never;
+        delete: operations["deleteWebhook"];
+        options?: never;
+        head?: never;
+        patch: operations["updateWebhook"];
+        trace?: never;
+    };
+    "/v1/webhooks/{webhookId}/rotate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["rotateWebhookSecret"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/webhooks/{webhookId}/deliveries": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listWebhookDeliveries"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/webhooks/{webhookId}/deliveries/{delivery}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["retryWebhookDelivery"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/tokens": {
         parameters: {
             query?: never;
@@ -3122,6 +3202,12 @@ export interface components {
             admin?: boolean;
             ttlSeconds?: number;
         };
+        CreateWebhookRequest: {
+            /** @description Where to post each event. */
+            url: string;
+            events: ("*" | "workflow.*" | "task.*" | "approval.*" | "question.*" | "proposal.*" | "effect.*" | "workflow.completed" | "workflow.failed" | "workflow.paused" | "task.ready" | "task.failed" | "approval.requested" | "approval.decided" | "question.asked" | "question.answered" | "proposal.created" | "effect.unknown")[];
+            labels?: components["schemas"]["Labels"];
+        };
         CreateWorkflowRequest: {
             id?: string;
             /** @description Gives the spec. `goal` then replaces the template's, and `labels` and `ops` follow its own. */
@@ -3376,6 +3462,8 @@ export interface components {
             /** @description The `seq` of the commit that last changed it; 0 means absent. */
             ifVersion?: number;
         };
+        /** @enum {string} */
+        DeliveryStatus: "pending" | "delivered" | "failed";
         DiffPage: {
             items: components["schemas"]["Difference"][];
             /** @description Pass it as `cursor` for the next page; null at the end. */
@@ -5696,6 +5784,10 @@ export interface components {
             /** @description May create, edit, cancel and reopen tasks. */
             taskManager: boolean;
         };
+        RotateWebhookSecretRequest: {
+            /** @description How long the old secret goes on signing; a day by default. */
+            overlapSeconds?: number;
+        };
         RuleInForce: {
             pattern: string;
             description?: string;
@@ -6655,6 +6747,13 @@ export interface components {
              */
             scope?: string;
         };
+        UpdateWebhookRequest: {
+            /** @description Where to post each event. */
+            url?: string;
+            events?: ("*" | "workflow.*" | "task.*" | "approval.*" | "question.*" | "proposal.*" | "effect.*" | "workflow.completed" | "workflow.failed" | "workflow.paused" | "task.ready" | "task.failed" | "approval.requested" | "approval.decided" | "question.asked" | "question.answered" | "proposal.created" | "effect.unknown")[];
+            labels?: components["schemas"]["Labels"];
+            enabled?: boolean;
+        };
         ValidateArtifactReply: {
             name: string;
             /** @description The `seq` of the commit that last changed it; 0 means absent. */
@@ -6776,6 +6875,87 @@ export interface components {
             retentionSeconds?: number;
             /** @description The `seq` of the commit that last changed it; 0 means absent. */
             version: number;
+        };
+        Webhook: {
+            id: string;
+            url: string;
+            events: string[];
+            /** @description It hears only of workflows that have all of these. */
+            labels: string[];
+            enabled: boolean;
+            /**
+             * @description A receiver disables it by answering 410.
+             * @enum {string}
+             */
+            disabledBy?: "admin" | "receiver";
+            /**
+             * Format: date-time
+             * @description Until then, the previous secret signs too.
+             */
+            oldSecretExpiresAt?: string;
+            createdBy: string;
+            /** Format: date-time */
+            createdAt: string;
+        };
+        WebhookDelivery: {
+            /** @description The `webhook-id` header of every attempt. */
+            id: string;
+            type: components["schemas"]["WebhookEventType"];
+            /**
+             * Format: date-time
+             * @description Of the commit. With `type` and `data`, it is the body that is sent.
+             */
+            timestamp: string;
+            data: components["schemas"]["WebhookEventData"];
+            status: components["schemas"]["DeliveryStatus"];
+            attempts: number;
+            /** Format: date-time */
+            lastAttemptAt?: string;
+            /** Format: date-time */
+            nextAttemptAt?: string;
+            /** @description The receiver's answer to the last attempt. */
+            responseStatus?: number;
+            error?: string;
+        };
+        WebhookDeliveryPage: {
+            items: components["schemas"]["WebhookDelivery"][];
+            /** @description Pass it as `cursor` for the next page; null at the end. */
+            next: string | null;
+        };
+        WebhookEventData: {
+            project: string;
+            workflow: string;
+            seq: number;
+            id?: string;
+        };
+        /** @enum {string} */
+        WebhookEventType: "workflow.completed" | "workflow.failed" | "workflow.paused" | "task.ready" | "task.failed" | "approval.requested" | "approval.decided" | "question.asked" | "question.answered" | "proposal.created" | "effect.unknown";
+        WebhookPage: {
+            items: components["schemas"]["Webhook"][];
+            /** @description Pass it as `cursor` for the next page; null at the end. */
+            next: string | null;
+        };
+        WebhookWithSecret: {
+            id: string;
+            url: string;
+            events: string[];
+            /** @description It hears only of workflows that have all of these. */
+            labels: string[];
+            enabled: boolean;
+            /**
+             * @description A receiver disables it by answering 410.
+             * @enum {string}
+             */
+            disabledBy?: "admin" | "receiver";
+            /**
+             * Format: date-time
+             * @description Until then, the previous secret signs too.
+             */
+            oldSecretExpiresAt?: string;
+            createdBy: string;
+            /** Format: date-time */
+            createdAt: string;
+            secret: string;
         };
         WithdrawProposalReply: {
             id: string;
@@ -13348,6 +13528,351 @@ export interface operations {
                      *     …
                      */
                     "application/x-ndjson": components["schemas"]["ExportFile"];
+                };
+            };
+        };
+    };
+    listWebhooks: {
+        parameters: {
+            query?: {
+                /** @description A page holds at most 1000 items, and fewer when they are large. */
+                limit?: number;
+                /** @description The previous page's `next`. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List a project's webhooks */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "id": "hook_5d1c7e0b9a3f2c4e61",
+                     *           "url": "http://localhost:8080/stateboard",
+                     *           "events": [
+                     *             "approval.requested",
+                     *             "task.*"
+                     *           ],
+                     *           "labels": [],
+                     *           "enabled": true,
+                     *           "createdBy": "admin",
+                     *           "createdAt": "2030-01-31T12:00:00.000Z"
+                     *         }
+                     *       ],
+                     *       "next": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["WebhookPage"];
+                };
+            };
+        };
+    };
+    createWebhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "url": "http://localhost:8080/stateboard",
+                 *       "events": [
+                 *         "approval.requested",
+                 *         "task.*"
+                 *       ]
+                 *     }
+                 */
+                "application/json": components["schemas"]["CreateWebhookRequest"];
+            };
+        };
+        responses: {
+            /** @description Create a webhook */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "hook_5d1c7e0b9a3f2c4e61",
+                     *       "url": "http://localhost:8080/stateboard",
+                     *       "events": [
+                     *         "approval.requested",
+                     *         "task.*"
+                     *       ],
+                     *       "labels": [],
+                     *       "enabled": true,
+                     *       "createdBy": "admin",
+                     *       "createdAt": "2030-01-31T12:00:00.000Z",
+                     *       "secret": "whsec_…"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["WebhookWithSecret"];
+                };
+            };
+        };
+    };
+    getWebhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                webhookId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Read a webhook */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "hook_5d1c7e0b9a3f2c4e61",
+                     *       "url": "http://localhost:8080/stateboard",
+                     *       "events": [
+                     *         "approval.requested",
+                     *         "task.*"
+                     *       ],
+                     *       "labels": [],
+                     *       "enabled": true,
+                     *       "createdBy": "admin",
+                     *       "createdAt": "2030-01-31T12:00:00.000Z"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Webhook"];
+                };
+            };
+        };
+    };
+    deleteWebhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                webhookId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Delete a webhook and its deliveries */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "hook_5d1c7e0b9a3f2c4e61",
+                     *       "url": "http://localhost:8080/stateboard",
+                     *       "events": [
+                     *         "approval.requested",
+                     *         "task.*"
+                     *       ],
+                     *       "labels": [],
+                     *       "enabled": true,
+                     *       "createdBy": "admin",
+                     *       "createdAt": "2030-01-31T12:00:00.000Z"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Webhook"];
+                };
+            };
+        };
+    };
+    updateWebhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                webhookId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "enabled": true
+                 *     }
+                 */
+                "application/json": components["schemas"]["UpdateWebhookRequest"];
+            };
+        };
+        responses: {
+            /** @description Change, enable or disable a webhook */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "hook_5d1c7e0b9a3f2c4e61",
+                     *       "url": "http://localhost:8080/stateboard",
+                     *       "events": [
+                     *         "approval.requested",
+                     *         "task.*"
+                     *       ],
+                     *       "labels": [],
+                     *       "enabled": true,
+                     *       "createdBy": "admin",
+                     *       "createdAt": "2030-01-31T12:00:00.000Z"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Webhook"];
+                };
+            };
+        };
+    };
+    rotateWebhookSecret: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                webhookId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "overlapSeconds": 3600
+                 *     }
+                 */
+                "application/json": components["schemas"]["RotateWebhookSecretRequest"];
+            };
+        };
+        responses: {
+            /** @description Give a webhook a new secret */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "hook_5d1c7e0b9a3f2c4e61",
+                     *       "url": "http://localhost:8080/stateboard",
+                     *       "events": [
+                     *         "approval.requested",
+                     *         "task.*"
+                     *       ],
+                     *       "labels": [],
+                     *       "enabled": true,
+                     *       "createdBy": "admin",
+                     *       "createdAt": "2030-01-31T12:00:00.000Z",
+                     *       "secret": "whsec_…"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["WebhookWithSecret"];
+                };
+            };
+        };
+    };
+    listWebhookDeliveries: {
+        parameters: {
+            query?: {
+                status?: "pending" | "delivered" | "failed";
+                /** @description A page holds at most 1000 items, and fewer when they are large. */
+                limit?: number;
+                /** @description The previous page's `next`. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                webhookId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List a webhook's deliveries, newest first */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "id": "msg_1b9761ff2000007c41d9e0b53a8f627",
+                     *           "type": "approval.requested",
+                     *           "timestamp": "2030-01-31T12:00:00.000Z",
+                     *           "data": {
+                     *             "project": "default",
+                     *             "workflow": "wf-001",
+                     *             "seq": 7,
+                     *             "id": "publish"
+                     *           },
+                     *           "status": "delivered",
+                     *           "attempts": 1,
+                     *           "lastAttemptAt": "2030-01-31T12:00:01.000Z",
+                     *           "responseStatus": 204
+                     *         }
+                     *       ],
+                     *       "next": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["WebhookDeliveryPage"];
+                };
+            };
+        };
+    };
+    retryWebhookDelivery: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                webhookId: string;
+                delivery: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Send a delivery again */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "msg_1b9761ff2000007c41d9e0b53a8f627",
+                     *       "type": "approval.requested",
+                     *       "timestamp": "2030-01-31T12:00:00.000Z",
+                     *       "data": {
+                     *         "project": "default",
+                     *         "workflow": "wf-001",
+                     *         "seq": 7,
+                     *         "id": "publish"
+                     *       },
+                     *       "status": "delivered",
+                     *       "attempts": 1,
+                     *       "lastAttemptAt": "2030-01-31T12:00:01.000Z",
+                     *       "responseStatus": 204
+                     *     }
+                     */
+                    "application/json": components["schemas"]["WebhookDelivery"];
                 };
             };
         };

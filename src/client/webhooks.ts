@@ -13,7 +13,10 @@ export class Webhooks {
   }
 
   /** The reply holds the secret, which is shown only now. */
-  create(body: Loose<Schemas["CreateWebhookRequest"]>, options?: RequestOptions): Promise<Schemas["WebhookWithSecret"]> {
+  create(
+    body: Loose<Schemas["CreateWebhookRequest"]>,
+    options?: RequestOptions,
+  ): Promise<Schemas["WebhookWithSecret"]> {
     return this.#board.call("POST /v1/webhooks", { ...options, body });
   }
 

@@ -12,13 +12,6 @@ const LEASE_MS = jobLimits.leaseSeconds * 1000;
 const ROWS_PER_STATEMENT = 1000;
 const SHARED_LANE = "";
 
-export interface JobAttempt {
-  /** How often this step has failed. */
-  readonly failures: number;
-  /** Aborts when the server stops. */
-  readonly signal: AbortSignal;
-}
-
 /** A failure that the handler expects. It is not logged, and sets its own wait. */
 export class RetryLater extends Error {
   constructor(readonly seconds: number) {
@@ -27,7 +20,11 @@ export class RetryLater extends Error {
 }
 
 /** One bounded step, which is safe to repeat, even at the same time. Gives the next step's input, if there is one. */
-export type JobHandler<Input = never> = (project: string, input: Input, attempt: JobAttempt) => Promise<object | undefined>;
+export type JobHandler<Input = never> = (
+  project: string,
+  input: Input,
+  stopping: AbortSignal,
+) => Promise<object | undefined>;
 
 /** Adds jobs in the caller's transaction, and counts the new ones. Their first lease is left for `runNow`. */
 export async function addJobs(
@@ -176,7 +173,10 @@ export class JobRunner {
       if (error instanceof RetryLater) return false;
       // A database error's other members can hold rows, and so values.
       const { message, stack } = error as Error;
-      this.log.warn({ err: { message, stack }, job: job?.id, kind: job?.kind }, "a job failed and will run again");
+      this.log.warn(
+        { err: { message, stack }, job: job?.id, kind: job?.kind },
+        "a job failed and will run again",
+      );
     }
     return job !== undefined;
   }
@@ -208,9 +208,8 @@ export class JobRunner {
     if (!handler) throw new Error(`Jobs of the kind ${job.kind} have no handler`);
     this.leased.add(job.id);
     try {
-      const attempt = { failures: job.failures, signal: this.stopping.signal };
-      const next = await handler(job.project, JSON.parse(job.input) as never, attempt).finally(() =>
-        this.leased.delete(job.id),
+      const next = await handler(job.project, JSON.parse(job.input) as never, this.stopping.signal).finally(
+        () => this.leased.delete(job.id),
       );
       if (next)
         return await update
@@ -220,7 +219,9 @@ export class JobRunner {
       return undefined;
     } catch (error) {
       const seconds =
-        error instanceof RetryLater ? error.seconds : Math.min(2 ** job.failures, jobLimits.longestBackoffSeconds);
+        error instanceof RetryLater
+          ? error.seconds
+          : Math.min(2 ** job.failures, jobLimits.longestBackoffSeconds);
       await update.set({ failures: job.failures + 1, run_at: this.now() + seconds * 1000 }).execute();
       throw error;
     }

@@ -14,10 +14,10 @@ export function verify(cluster, workflow, { seq, hash }) {
   return administer(cluster, `/v1/workflows/${workflow}/audit/verify?seq=${seq}&hash=${hash}`);
 }
 
-export async function administer(cluster, path, body, key) {
+export async function administer(cluster, path, body, key, method = body ? "POST" : "GET") {
   const { ok, reply } = await eventually(`an answer to ${path}`, async () => {
     const response = await fetch(cluster.up()[0].url + path, {
-      method: body ? "POST" : "GET",
+      method,
       headers: { authorization: `Bearer ${ADMIN_TOKEN}`, ...(key && { "idempotency-key": key }) },
       body: body && JSON.stringify(body),
     });

@@ -13,7 +13,7 @@ function soundHistory() {
     [[{ op: "budget.spend" }], { kind: "spend", budget: "usd", amount: 2 }],
     [[{ op: "task.claim", task: "t", fence: 5 }], { kind: "claim", task: "t" }, lease(5, "T7")],
     [[write("work", "c6")], { kind: "fenced write", task: "t", fence: 5 }],
-    [[{ op: "task.expire", task: "t" }]],
+    [[{ op: "task.expire", task: "t", status: "ready" }]],
     [[{ op: "task.claim", task: "t", fence: 8 }], { kind: "claim", task: "t" }, lease(8, "T9")],
   ];
   const answered = (start) => ({
@@ -36,9 +36,12 @@ function soundHistory() {
     ...answered(36),
     reply: { seq: 3, register: "c2", items: 1, lastItem: "c3" },
   };
+  const event = { type: "task.ready", timestamp: "T7", data: { seq: 7, id: "t" } };
+  const received = [false, true].map((isAccepted) => ({ id: "m", event, isAccepted, isVerified: true }));
   return {
     calls,
     log,
+    webhook: { received, head: 8 },
     watched: [log.map(({ seq, hash }) => ({ seq, hash }))],
     state: { fields: { list: ["c3"] } },
     budgets: [{ name: "usd", limit: 2, spent: 2 }],
@@ -78,6 +81,11 @@ const broken = (history) => [
 ];
 const conflict = { outcome: "refused", reply: { code: "version_conflict" } };
 
+const alsoSend =
+  (seq) =>
+  ({ webhook: { received } }) =>
+    received.push({ id: "x", event: { type: "task.ready", timestamp: `T${seq}`, data: { seq, id: "t" } } });
+
 const harms = [
   ["exactly-once", "a lost commit", ({ log }) => log.pop()],
   ["exactly-once", "a repeated commit", ({ log }) => log.push({ ...log[5], seq: 9 })],
@@ -100,6 +108,17 @@ const harms = [
   ["one-holder", "an early expiry", ({ log }) => (log[6].at = "T6")],
   ["no-overspend", "an overspent budget", ({ budgets }) => (budgets[0].limit = 1)],
   ["no-overspend", "a forgotten charge", ({ budgets }) => (budgets[0].spent = 0)],
+  ["delivered-at-least-once", "a lost event", ({ webhook }) => (webhook.received = [])],
+  [
+    "delivered-at-least-once",
+    "a refused event that is not sent again",
+    ({ webhook }) => webhook.received.pop(),
+  ],
+  ["delivered-at-least-once", "a bad signature", ({ webhook }) => (webhook.received[1].isVerified = false)],
+  ["no-false-event", "an event that its commit does not hold", alsoSend(6)],
+  ["no-false-event", "an event of a commit that does not exist", alsoSend(9)],
+  ["no-false-event", "an event of a commit whose seq another took", ({ log }) => (log[6].at = "T8")],
+  ["no-false-event", "one event under two ids", alsoSend(7)],
   ["verifiable-audit", "a broken chain", ({ verification }) => (verification.ok = false)],
   ["clean-failure", "a 500", ({ calls }) => (calls.c2.attempts = [{ status: 500 }])],
 ];

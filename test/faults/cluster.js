@@ -15,6 +15,7 @@ export async function startCluster(postgres, root) {
   const env = {
     DATABASE_URL: proxy.url,
     LOG_LEVEL: "error",
+    STATEBOARD_WEBHOOK_ALLOW: "127.0.0.1",
     STATEBOARD_ADMIN_TOKEN: ADMIN_TOKEN,
     STATEBOARD_AUDIT_KEY: "faults-audit-key-0123456789-0123456789",
   };

@@ -23,6 +23,13 @@ export const plantedBugs = {
     expose: runLoneWriter,
     caughtBy: "no-lost-update",
   },
+  "deliveries stored for a batch whose guard failed": {
+    file: "migrations/0013_webhooks.sql",
+    find: /e\.workflow = ANY \(held\)/,
+    replacement: "true",
+    expose: runLoneWriter,
+    caughtBy: "no-false-event",
+  },
   "a reply before COMMIT": {
     file: "dist/store/database/transaction.js",
     find: /await connection\.commit\(\)/,

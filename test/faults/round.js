@@ -5,6 +5,7 @@ import { faults } from "./faults.js";
 import { startPayments } from "./payments/payments.js";
 import { seeded } from "./random.js";
 import { eventually } from "./timing.js";
+import { startWebhook } from "./webhook.js";
 import { follow, workflowSpec, workloads } from "./workloads.js";
 
 const CLIENTS = ["write", "write", "append", "append", "spend", "spend", "claim", "claim", "claim", "read"];
@@ -47,6 +48,7 @@ export async function runRound(cluster, { seed, name, plan, onFault, withPayment
  * workflow's head can tell. A busy workflow hides that: its commits take the lock, or collide in the audit table.
  */
 export async function runLoneWriter(cluster, { seed, name: workflow }) {
+  const finishWebhook = await startWebhook(cluster, workflow, seeded(seed, workflow, "receiver"));
   await administer(cluster, "/v1/workflows", workflowSpec(workflow), workflow);
   const calls = [];
   const [name, random] = ["client-lone", seeded(seed, workflow)];
@@ -55,12 +57,19 @@ export async function runLoneWriter(cluster, { seed, name: workflow }) {
     const onlyThis = { up: () => [server] };
     await workloads.write(new Client({ cluster: onlyThis, calls, workflow, name, token, random }));
   }
-  return [{ workflow, calls, watched: [], ...(await readOutcome(cluster, workflow)) }];
+  // These raise an event, which a batch that fails its guard must not store.
+  for (const [index, server] of cluster.servers.entries()) {
+    const client = new Client({ cluster: { up: () => [server] }, calls, workflow, name, token, random });
+    await client.commit("plan", () => ({ ops: [{ op: "task.create", id: `planned-${index}` }] }));
+  }
+  const outcome = await readOutcome(cluster, workflow);
+  return [{ workflow, calls, watched: [], ...outcome, webhook: await finishWebhook() }];
 }
 
 const isCommitted = ({ id, outcome }) => id && outcome === "acknowledged";
 
 async function startWorkflow(cluster, seed, workflow, sticky) {
+  const finishWebhook = await startWebhook(cluster, workflow, seeded(seed, workflow, "receiver"));
   await administer(cluster, "/v1/workflows", workflowSpec(workflow), workflow);
   const calls = [];
   async function newClient(name) {
@@ -96,7 +105,7 @@ async function startWorkflow(cluster, seed, workflow, sticky) {
     const outcome = await readOutcome(cluster, workflow);
     target = outcome.state.seq;
     await eventually("the watchers to reach the head", () => watched.length === WATCHERS);
-    return { workflow, calls, watched, ...outcome };
+    return { workflow, calls, watched, ...outcome, webhook: await finishWebhook() };
   }
   return { calls, finish };
 }

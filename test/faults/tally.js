@@ -6,6 +6,7 @@ const USUAL = [
   "reads",
   "events watched",
   "leases expired",
+  "webhook events accepted",
   "with keys: cards charged",
   "with keys: calls reported",
   "without keys: cards charged",
@@ -40,7 +41,7 @@ export class Tally {
   }
 }
 
-function countCommits({ calls, log, watched }) {
+function countCommits({ calls, log, watched, webhook }) {
   const commits = calls.filter(({ id }) => id);
   const counts = {
     "commits acknowledged": commits.filter(({ outcome }) => outcome === "acknowledged"),
@@ -52,6 +53,11 @@ function countCommits({ calls, log, watched }) {
     reads: calls.filter(({ kind }) => kind.startsWith("read")),
     "leases expired": log.filter(({ ops = [] }) => ops.some(({ op }) => op === "task.expire")),
     "events watched": watched.flat(),
+    "webhook events accepted": [
+      ...new Set(webhook.received.filter((one) => one.isAccepted).map(({ id }) => id)),
+    ],
+    "webhook requests accepted": webhook.received.filter(({ isAccepted }) => isAccepted),
+    "webhook requests refused": webhook.received.filter(({ isAccepted }) => !isAccepted),
   };
   for (const code of ["version_conflict", "lease_lost", "budget_exceeded"])
     counts[`refusals with ${code}`] = calls.filter(({ reply }) => reply?.code === code);

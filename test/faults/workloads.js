@@ -11,6 +11,7 @@ const write = (path, value, more) => ({ op: "write", path, value, ...more });
 export function workflowSpec(id) {
   return {
     id,
+    labels: [id],
     agents: { "client-*": { roles: ["coordinator"] } },
     fields: {
       register: { write: ["*"] },

@@ -45,7 +45,16 @@ test("two runners share the jobs, and run each once", async () => {
   const keys = Array.from({ length: 40 }, (_, n) => `job-${n}`);
   await add(...keys);
   const ran = [[], []];
-  await runAfter(0, ...ran.map((own) => runnerOf(({ key }) => void own.push(key))));
+  let release;
+  const bothHaveJobs = new Promise((resolve) => (release = resolve));
+  const runners = ran.map((own) =>
+    runnerOf(({ key }) => {
+      own.push(key);
+      if (ran.every(({ length }) => length > 0)) release();
+      return bothHaveJobs;
+    }),
+  );
+  await runAfter(0, ...runners);
   expect(ran.flat().sort()).toEqual(keys.sort());
   for (const own of ran) expect(own.length).toBeGreaterThan(0);
   expect(await waiting()).toEqual([]);

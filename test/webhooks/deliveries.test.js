@@ -1,5 +1,9 @@
-import { expect, onTestFinished, test } from "vitest";
+import { readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import tls from "node:tls";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { webhookLimits } from "../../src/kernel/limits.js";
+import { makeCertificates } from "../database/certificates.js";
 import { AUDIT_KEY, refused, useBoard } from "../support/server.js";
 import { startReceiver } from "./receiver.js";
 import { hookOn, rowsOf, tasks, verify } from "./support.js";
@@ -42,13 +46,17 @@ test("a failing delivery backs off for over a day under one id, fails, and can b
   expect(board.now - start).toBeGreaterThan(DAY * 1000);
 
   receiver.answer = () => 200;
-  expect(await board.admin.ok.post(`${path}/deliveries/${delivery.id}/retry`)).toMatchObject({ status: "pending" });
+  expect(await board.admin.ok.post(`${path}/deliveries/${delivery.id}/retry`)).toMatchObject({
+    status: "pending",
+  });
   await after(0);
   expect(await deliveries("?status=delivered")).toMatchObject([{ attempts: 13 }]);
   expect(await deliveries("?status=failed")).toEqual([]);
   const sent = receiver.requests.map(({ headers, body }) => `${headers["webhook-id"]} ${body}`);
   expect(new Set(sent).size).toBe(1);
-  expect([await counted("retrying"), await counted("failed"), await counted("delivered")]).toEqual([11, 1, 1]);
+  expect([await counted("retrying"), await counted("failed"), await counted("delivered")]).toEqual([
+    11, 1, 1,
+  ]);
 });
 
 test("a 410 disables the webhook until it is enabled again", async () => {
@@ -81,7 +89,9 @@ test("a redirect is not followed, and a new URL takes what is pending", async ()
   const { deliveries, path } = await hookOn(board, { answer });
   await board.workflow(tasks("a"));
   await after(0);
-  expect(await deliveries()).toMatchObject([{ status: "pending", error: expect.stringContaining("not followed") }]);
+  expect(await deliveries()).toMatchObject([
+    { status: "pending", error: expect.stringContaining("not followed") },
+  ]);
   expect(elsewhere.requests).toEqual([]);
   await board.admin.ok.patch(path, { url: elsewhere.url });
   await after(1);
@@ -101,6 +111,27 @@ test("a receiver that is silent, cuts the connection or is down fails the attemp
   expect(await errorAfter(5)).toContain("ECONNREFUSED");
 });
 
+test("over HTTPS, only a receiver with a trusted certificate is called", async () => {
+  const folder = makeCertificates();
+  const [key, cert, ca] = ["server.key", "server.crt", "ca.crt"].map((name) =>
+    readFileSync(join(folder, name)),
+  );
+  rmSync(folder, { recursive: true });
+  const receiver = await startReceiver(undefined, { key, cert });
+  onTestFinished(receiver.close);
+  const { deliveries, secret } = await hookOn(board, { url: `https://localhost:${receiver.port}` });
+  await board.workflow(tasks("a"));
+  await after(0);
+  expect(await deliveries()).toMatchObject([
+    { status: "pending", error: expect.stringContaining("certificate") },
+  ]);
+  const { connect } = tls;
+  const trusting = vi.spyOn(tls, "connect").mockImplementation((options) => connect({ ...options, ca }));
+  onTestFinished(() => trusting.mockRestore());
+  await after(1);
+  expect(receiver.requests.map((request) => verify(secret, request).data.id)).toEqual(["a"]);
+});
+
 test("a reply that never ends is cut off, and its status counts", async () => {
   const answer = (_, response) => void response.writeHead(200).write("x".repeat(100_000));
   lower("timeoutSeconds", 3600);
@@ -117,16 +148,20 @@ test("a receiver that hangs delays no commit, other webhook, other job or shutdo
   const soon = { timeout: 30_000 };
   await expect.poll(() => slow.receiver.requests.length, soon).toBe(32);
   await lead.ok.post("/tasks", { id: "later" });
-  await rowsOf(board, "INSERT INTO jobs (run_at, project, kind, key, input) VALUES (0, 'default', 'purge', 'k', $1)", [
-    JSON.stringify({ pk: 0, agent: "admin" }),
-  ]);
+  await rowsOf(
+    board,
+    "INSERT INTO jobs (run_at, project, kind, key, input) VALUES (0, 'default', 'purge', 'k', $1)",
+    [JSON.stringify({ pk: 0, agent: "admin" })],
+  );
   await expect.poll(() => quick.receiver.requests.length, soon).toBe(41);
   await expect.poll(() => rowsOf(board, "SELECT 1 FROM jobs WHERE lane = ''"), soon).toEqual([]);
   expect(slow.receiver.requests).toHaveLength(32);
 
   await board.restart({}, () => (slow.receiver.answer = () => 204));
   await after(0);
-  expect((await slow.deliveries("?status=delivered")).map(({ attempts }) => attempts)).toEqual(Array(41).fill(1));
+  expect((await slow.deliveries("?status=delivered")).map(({ attempts }) => attempts)).toEqual(
+    Array(41).fill(1),
+  );
 });
 
 test("the oldest of a backlog over its limit are given up, and finished deliveries go after a week", async () => {
@@ -153,7 +188,10 @@ test("the oldest of a backlog over its limit are given up, and finished deliveri
 });
 
 test("purging a workflow or deleting a webhook leaves no delivery, and sends no more", async () => {
-  const [kept, deleted] = [await hookOn(board, { answer: () => 500 }), await hookOn(board, { answer: () => 500 })];
+  const [kept, deleted] = [
+    await hookOn(board, { answer: () => 500 }),
+    await hookOn(board, { answer: () => 500 }),
+  ];
   const lead = await board.workflow(tasks("private"));
   await board.workflow(tasks("stays"));
   await Promise.all([kept.heard(), deleted.heard()]);
@@ -200,8 +238,15 @@ test("a secret is shown again only to a retry, is stored nowhere in the clear, a
   const again = await admin.ok.post("/v1/webhooks", { url: receiver.url, events: ["*"] });
   expect(again.secret).toBe(secret);
   const rotated = await board.admin.ok.post(`${path}/rotate`, {}, { "idempotency-key": "rotate" });
-  const stored = await rowsOf(board, "SELECT h::text FROM webhooks h UNION ALL SELECT i::text FROM idempotency i");
-  const shown = JSON.stringify([stored, await board.admin.all("/v1/webhooks"), await board.admin.ok.get(path)]);
+  const stored = await rowsOf(
+    board,
+    "SELECT h::text FROM webhooks h UNION ALL SELECT i::text FROM idempotency i",
+  );
+  const shown = JSON.stringify([
+    stored,
+    await board.admin.all("/v1/webhooks"),
+    await board.admin.ok.get(path),
+  ]);
   for (const text of [secret, rotated.secret]) expect(shown).not.toContain(text.slice(6, 30));
   await board.restart({ auditKeys: ["a-new-key", AUDIT_KEY] });
   await board.workflow(tasks("a"));
@@ -228,11 +273,16 @@ test("only an admin of the project manages its webhooks", async () => {
     ["GET", `${path}/deliveries`],
     ["POST", `${path}/deliveries/${id}/retry`],
   ];
-  const all = [...onHook, ["GET", "/v1/webhooks"], ["POST", "/v1/webhooks", { url: receiver.url, events: ["*"] }]];
+  const all = [
+    ...onHook,
+    ["GET", "/v1/webhooks"],
+    ["POST", "/v1/webhooks", { url: receiver.url, events: ["*"] }],
+  ];
   for (const caller of [await board.agent("a"), await board.agent("b", { admin: true, workflow: "wf-1" })])
     for (const request of all) expect(await caller.send(...request)).toMatchObject(refused(403, "forbidden"));
   const foreigner = await board.agent("c", { admin: true, project: "abroad" });
-  for (const request of onHook) expect(await foreigner.send(...request)).toMatchObject(refused(404, "not_found"));
+  for (const request of onHook)
+    expect(await foreigner.send(...request)).toMatchObject(refused(404, "not_found"));
 });
 
 test("bad settings are refused by name, and so is one webhook too many", async () => {
@@ -246,7 +296,9 @@ test("bad settings are refused by name, and so is one webhook too many", async (
     [{ events: [] }, "events"],
     [{ events: ["task.done"] }, "task.ready"],
   ])
-    expect(await create(body)).toMatchObject(refused(400, "invalid_request", { detail: expect.stringContaining(detail) }));
+    expect(await create(body)).toMatchObject(
+      refused(400, "invalid_request", { detail: expect.stringContaining(detail) }),
+    );
   lower("perProject", 1);
   expect(await create()).toMatchObject(refused(413, "too_large"));
 });

@@ -1,11 +1,12 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
+import http from "node:http";
+import https from "node:https";
 import { text } from "node:stream/consumers";
 
 /** A loopback receiver that keeps every request. `answer` gives the status, or replies itself and gives none. */
-export async function startReceiver(answer = () => 204) {
+export async function startReceiver(answer = () => 204, certificate = undefined) {
   const receiver = { requests: [], answer };
-  const server = createServer(async (request, response) => {
+  const server = (certificate ? https : http).createServer(certificate ?? {}, async (request, response) => {
     // A sender that is killed leaves half a request.
     const body = await text(request).catch(() => undefined);
     if (body === undefined) return;

@@ -119,6 +119,11 @@ class AsyncMethods(AsyncBoardCase):
         with self.assertRaises(errors.NotFound):
             await self.workflow.status()
 
+    async def test_a_webhook_on_a_private_address_is_refused(self):
+        with self.assertRaisesRegex(errors.InvalidRequest, "STATEBOARD_WEBHOOK_ALLOW"):
+            await self.board.create_webhook(server_url(), ["task.*"], labels=["refund"])
+        self.assertEqual([each async for each in self.board.webhooks()], [])
+
     async def test_metrics_and_mcp_are_not_json(self):
         self.assertIn("# TYPE ", await self.board.metrics())
         pong = await self.board.call_mcp({"jsonrpc": "2.0", "id": 1, "method": "ping"})

@@ -55,7 +55,9 @@ const deliverySchema = z
   .object({
     id: z.string().describe("The `webhook-id` header of every attempt."),
     type: z.enum(eventTypes).meta({ id: "WebhookEventType" }),
-    timestamp: schemas.replyTime.describe("Of the commit. With `type` and `data`, it is the body that is sent."),
+    timestamp: schemas.replyTime.describe(
+      "Of the commit. With `type` and `data`, it is the body that is sent.",
+    ),
     data: z
       .object({ project: z.string(), workflow: z.string(), seq: z.int(), id: z.string().optional() })
       .meta({ id: "WebhookEventData" }),
@@ -119,7 +121,8 @@ export const webhookRoutes = [
     url: WEBHOOK,
     operationId: "updateWebhook",
     summary: "Change, enable or disable a webhook",
-    description: "A new `url` also takes the pending deliveries. A disabled webhook is told of no event, then or later.",
+    description:
+      "A new `url` also takes the pending deliveries. A disabled webhook is told of no event, then or later.",
     params,
     body: updateWebhookSchema,
     reply: webhookSchema,
@@ -139,7 +142,8 @@ export const webhookRoutes = [
     url: `${WEBHOOK}/rotate`,
     operationId: "rotateWebhookSecret",
     summary: "Give a webhook a new secret",
-    description: "During the overlap, each delivery is signed with both the new secret and the one before it.",
+    description:
+      "During the overlap, each delivery is signed with both the new secret and the one before it.",
     params,
     body: z
       .strictObject({

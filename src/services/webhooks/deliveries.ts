@@ -30,7 +30,7 @@ export async function listDeliveries(
   return pageOf(rows, limit, (row) => ({ item: describeDelivery(row), position: row.id }));
 }
 
-/** Sends it again now, whatever its status, and starts its back-off afresh. */
+/** Sends it again now, whatever its status. */
 export function retryDelivery(caller: Caller, webhook: string, id: string) {
   return writeToProject(caller, async (session) => {
     const { kysely } = session;
@@ -47,7 +47,10 @@ export function retryDelivery(caller: Caller, webhook: string, id: string) {
       .where((eb) => eb.and({ webhook, id }))
       .executeTakeFirst();
     if (Number(numUpdatedRows) === 0)
-      throw new Refusal("not_found", "The webhook has no such delivery, or no longer keeps it. List its deliveries.");
+      throw new Refusal(
+        "not_found",
+        "The webhook has no such delivery, or no longer keeps it. List its deliveries.",
+      );
     // A new row, since an attempt that is just ending will remove the old one.
     const job = { project: caller.actor.project, kind: DELIVERY, key: id };
     await kysely
@@ -58,7 +61,9 @@ export function retryDelivery(caller: Caller, webhook: string, id: string) {
       .insertInto("jobs")
       .values({ ...job, lane: webhook, input: JSON.stringify({ webhook, id }), run_at: caller.store.now() })
       .execute();
-    return describeDelivery(await deliveriesOf(session, webhook).where("d.id", "=", id).executeTakeFirstOrThrow());
+    return describeDelivery(
+      await deliveriesOf(session, webhook).where("d.id", "=", id).executeTakeFirstOrThrow(),
+    );
   });
 }
 

@@ -87,7 +87,11 @@ export async function getWebhook(caller: Caller, id: string, session: Session = 
   return describeWebhook(found(row));
 }
 
-export async function updateWebhook(caller: Caller, id: string, request: z.infer<typeof updateWebhookSchema>) {
+export async function updateWebhook(
+  caller: Caller,
+  id: string,
+  request: z.infer<typeof updateWebhookSchema>,
+) {
   const project = managedProject(caller);
   const { url, events, labels, enabled } = request;
   const changes = {
@@ -105,14 +109,22 @@ export async function updateWebhook(caller: Caller, id: string, request: z.infer
   return updated;
 }
 
-export function rotateSecret(caller: Caller, id: string, overlapSeconds: number = webhookLimits.defaultOverlapSeconds) {
+export function rotateSecret(
+  caller: Caller,
+  id: string,
+  overlapSeconds: number = webhookLimits.defaultOverlapSeconds,
+) {
   const { keyring, now } = caller.store;
   const project = managedProject(caller);
   const secret = newSecret();
   const until = schemas.secondsAfter(now(), overlapSeconds);
   const rotate = async (session: Session) => {
     const row = await changeWebhook(session, project, id)
-      .set(({ ref }) => ({ secret: keyring.encrypt(secret), old_secret: ref("secret"), old_secret_until: until }))
+      .set((eb) => ({
+        secret: keyring.encrypt(secret),
+        old_secret: eb.ref("secret"),
+        old_secret_until: until,
+      }))
       .executeTakeFirst();
     return { ...describeWebhook(found(row)), secret };
   };
@@ -144,7 +156,8 @@ function managedProject({ actor }: Caller): string {
 /** A name is judged only when it is called: it may not resolve yet, and it may resolve differently then. */
 function reachableUrl({ store }: Caller, text: string): string {
   const url = new URL(text);
-  if (store.webhooks.guard.refuses(url)) throw new Refusal("invalid_request", `body.url: ${notAllowed(url.hostname)}`);
+  if (store.webhooks.guard.refuses(url))
+    throw new Refusal("invalid_request", `body.url: ${notAllowed(url.hostname)}`);
   return url.href;
 }
 
@@ -161,7 +174,10 @@ function changeWebhook({ kysely }: Session, project: string, id: string) {
 
 function found(row: WebhookRow | undefined): WebhookRow {
   if (row) return row;
-  throw new Refusal("not_found", "No webhook has that id. GET /v1/webhooks lists the ids, which start with hook_.");
+  throw new Refusal(
+    "not_found",
+    "No webhook has that id. GET /v1/webhooks lists the ids, which start with hook_.",
+  );
 }
 
 function describeWebhook(row: WebhookRow) {

@@ -2,7 +2,8 @@ import { BlockList, isIP } from "node:net";
 import { StartupError } from "../database/errors.js";
 
 /** Loopback, private, link-local, shared, multicast and reserved ranges, and Azure's host address. */
-const NOT_PUBLIC_IPV4 = `0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 168.63.129.16/32 169.254.0.0/16 172.16.0.0/12
+const NOT_PUBLIC_IPV4 =
+  `0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 168.63.129.16/32 169.254.0.0/16 172.16.0.0/12
   192.0.0.0/24 192.0.2.0/24 192.88.99.0/24 192.168.0.0/16 198.18.0.0/15 198.51.100.0/24 203.0.113.0/24
   224.0.0.0/3`.split(/\s+/);
 

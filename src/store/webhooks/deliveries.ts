@@ -13,7 +13,8 @@ export type DeliveryStatus = (typeof deliveryStatuses)[number];
 export type DeliveryKey = Pick<DeliveryRow, "webhook" | "id">;
 export type Delivery = Selectable<DeliveryRow> & { project: string; workflow_id: string };
 
-export interface DeliveryResult extends DeliveryKey, Pick<DeliveryRow, "attempted_at" | "response_status" | "error"> {
+export interface DeliveryResult
+  extends DeliveryKey, Pick<DeliveryRow, "attempted_at" | "response_status" | "error"> {
   /** Null leaves it as it is. */
   readonly status: DeliveryStatus | null;
   readonly attempts: number;
@@ -40,7 +41,9 @@ export function selectDeliveries({ kysely }: Session) {
 /** Each delivery with its webhook's columns, which are null if that was deleted. */
 export async function loadDeliveries(session: Session, keys: readonly DeliveryKey[]) {
   const rows = await selectDeliveries(session)
-    .leftJoin("webhooks as h", (join) => join.onRef("h.project", "=", "w.project").onRef("h.id", "=", "d.webhook"))
+    .leftJoin("webhooks as h", (join) =>
+      join.onRef("h.project", "=", "w.project").onRef("h.id", "=", "d.webhook"),
+    )
     .select(["h.url", "h.secret", "h.old_secret", "h.old_secret_until", "h.disabled_by"])
     .where("d.webhook", "=", anyOf([...new Set(keys.map(({ webhook }) => webhook))]))
     .where("d.id", "=", anyOf(keys.map(({ id }) => id)))
@@ -50,7 +53,10 @@ export async function loadDeliveries(session: Session, keys: readonly DeliveryKe
 }
 
 /** False for a delivery that is gone, or locked: waiting for a purge, with other rows in hand, could deadlock. */
-export async function recordResults({ kysely }: Session, results: readonly DeliveryResult[]): Promise<boolean[]> {
+export async function recordResults(
+  { kysely }: Session,
+  results: readonly DeliveryResult[],
+): Promise<boolean[]> {
   const webhooks = anyOf([...new Set(results.map(({ webhook }) => webhook))]);
   const unlocked = kysely
     .selectFrom("webhook_deliveries")
@@ -59,16 +65,17 @@ export async function recordResults({ kysely }: Session, results: readonly Deliv
     .where("id", "=", anyOf(results.map(({ id }) => id)))
     .forUpdate()
     .skipLocked();
-  const columns = "id text, status text, attempts integer, attempted_at bigint, response_status integer, error text";
+  const columns =
+    "id text, status text, attempts integer, attempted_at bigint, response_status integer, error text";
   const rows = await kysely
     .updateTable("webhook_deliveries as d")
     .from(givenRows(results, columns))
-    .set(({ fn, ref }) => ({
-      status: fn.coalesce("q.status", "d.status"),
-      attempts: ref("q.attempts"),
-      attempted_at: ref("q.attempted_at"),
-      response_status: ref("q.response_status"),
-      error: ref("q.error"),
+    .set((eb) => ({
+      status: eb.fn.coalesce("q.status", "d.status"),
+      attempts: eb.ref("q.attempts"),
+      attempted_at: eb.ref("q.attempted_at"),
+      response_status: eb.ref("q.response_status"),
+      error: eb.ref("q.error"),
     }))
     .where("d.webhook", "=", webhooks)
     .where("d.id", "=", anyOf(arrayOf(unlocked)))

@@ -66,7 +66,8 @@ export class GuardedClient {
   /** One lookup at a time for a name, since each holds one of Node's few threads. */
   private resolve(host: string): Promise<LookupAddress[]> {
     const found =
-      this.lookups.get(host) ?? dns.promises.lookup(host, { all: true }).finally(() => this.lookups.delete(host));
+      this.lookups.get(host) ??
+      dns.promises.lookup(host, { all: true }).finally(() => this.lookups.delete(host));
     this.lookups.set(host, found);
     return found;
   }

@@ -19,7 +19,7 @@ export async function awaitCommitsInFlight(session: Session): Promise<void> {
   // Raw: the catalogue.
   const inFlight = async () => (await session.query<{ id: string }>(IN_FLIGHT)).map(({ id }) => id);
   const deadline = performance.now() + webhookLimits.inFlightWaitSeconds * 1000;
-  for (let open = await inFlight(); open.length > 0 && performance.now() < deadline; ) {
+  for (let open = await inFlight(); open.length > 0 && performance.now() < deadline;) {
     await sleep(POLL_MS);
     const stillOpen = await inFlight();
     open = open.filter((id) => stillOpen.includes(id));

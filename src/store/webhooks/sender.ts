@@ -4,12 +4,19 @@ import { Batcher } from "../batcher.js";
 import { type JobHandler, RetryLater } from "../jobs.js";
 import type { Store } from "../store.js";
 import type { AddressGuard } from "./address-guard.js";
-import { type DeliveryKey, type DeliveryResult, loadDeliveries, payloadOf, recordResults } from "./deliveries.js";
+import {
+  type DeliveryKey,
+  type DeliveryResult,
+  loadDeliveries,
+  payloadOf,
+  recordResults,
+} from "./deliveries.js";
 import { GuardedClient } from "./guarded-client.js";
 import { signedHeaders } from "./signature.js";
 
 const BATCHES = { inFlight: 1, maxWeight: 1000 };
 const GONE = 410;
+const ERROR_CHARACTERS = 500;
 
 export const deliveryOutcomes = ["delivered", "retrying", "failed"] as const;
 type Outcome = (typeof deliveryOutcomes)[number];
@@ -33,7 +40,7 @@ export class WebhookSender {
     this.recorder = new Batcher((results) => recordResults(store.database, results), BATCHES);
   }
 
-  readonly deliver: JobHandler<DeliveryKey> = async (_project, key, { failures, signal }) => {
+  readonly deliver: JobHandler<DeliveryKey> = async (_project, key, signal) => {
     const delivery = await this.loader.submit(key);
     if (!delivery) return undefined;
     // Its commit was being written while the webhook was deleted.
@@ -46,7 +53,7 @@ export class WebhookSender {
       const attempt = { attempts: delivery.attempts + 1, attempted_at: this.store.now() };
       const answer = await this.send(delivery, delivery.url, signal);
       if (answer.response_status === GONE) await this.disable(delivery);
-      const wait = answer.response_status === GONE ? undefined : webhookLimits.retrySeconds[failures];
+      const wait = answer.response_status === GONE ? undefined : waitAfter(delivery.attempts);
       const outcome = answer.error === null ? "delivered" : wait === undefined ? "failed" : "retrying";
       await this.record(delivery, outcome, { ...attempt, ...answer });
       if (answer.error !== null && wait !== undefined) throw new RetryLater(wait);
@@ -76,7 +83,9 @@ export class WebhookSender {
       // The server is stopping, which says nothing about the receiver.
       if (signal.aborted) throw new RetryLater(0);
       const { message, code = "The request failed." } = error as NodeJS.ErrnoException;
-      return { response_status: null, error: message || code };
+      // It may quote the receiver's certificate.
+      const text = (message || code).slice(0, ERROR_CHARACTERS).toWellFormed();
+      return { response_status: null, error: text.replace(/\p{Cc}/gu, " ") };
     }
   }
 
@@ -104,8 +113,15 @@ export class WebhookSender {
       .where((eb) => eb.and({ project, id: webhook, url: url ?? "", disabled_by: null }))
       .returning("id")
       .executeTakeFirst();
-    if (disabled) this.store.log.warn({ project, webhook }, "a webhook was disabled, since its receiver answered 410");
+    if (disabled)
+      this.store.log.warn({ project, webhook }, "a webhook was disabled, since its receiver answered 410");
   }
+}
+
+/** Undefined after the last attempt. A delivery that is retried by hand after that starts over. */
+function waitAfter(earlierAttempts: number): number | undefined {
+  const { retrySeconds } = webhookLimits;
+  return retrySeconds[earlierAttempts % (retrySeconds.length + 1)];
 }
 
 function problemWith(status: number): string | null {

@@ -9,6 +9,7 @@ export function evidenceOf({ calls = [], log = [], ...rest }) {
     calls,
     commits,
     log: entries,
+    events: [...readyEvents(rest.workflow, entries)],
     /** The writes of a field, oldest first. */
     writesOf: (path) =>
       entries.flatMap(({ seq, call, ops }) =>
@@ -20,6 +21,18 @@ export function evidenceOf({ calls = [], log = [], ...rest }) {
     /** The highest `seq` that could exist by then: the next one had not been asked for. */
     possibleAt: (time) => (entries.find(({ call }) => call?.start > time)?.seq ?? Infinity) - 1,
   };
+}
+
+/** What a webhook should hear, worked out from the log alone. An operation shows its task's status after the commit. */
+function* readyEvents(workflow, log) {
+  const statuses = new Map();
+  for (const { seq, at, ops } of log) {
+    for (const { task, status } of ops.filter(({ op }) => op.startsWith("task."))) {
+      if (status === "ready" && statuses.get(task) !== "ready")
+        yield { type: "task.ready", timestamp: at, data: { workflow, seq, id: task } };
+      statuses.set(task, status);
+    }
+  }
 }
 
 function seqSeenBy({ reply }) {

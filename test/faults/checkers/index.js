@@ -1,9 +1,11 @@
 import { chargedOnce } from "./charged-once.js";
 import { cleanFailure } from "./clean-failure.js";
 import { currentReads } from "./current-reads.js";
+import { deliveredAtLeastOnce } from "./delivered-at-least-once.js";
 import { evidenceOf } from "./evidence.js";
 import { exactlyOnce } from "./exactly-once.js";
 import { gaplessWatch } from "./gapless-watch.js";
+import { noFalseEvent } from "./no-false-event.js";
 import { noHiddenCharge } from "./no-hidden-charge.js";
 import { noLostUpdate } from "./no-lost-update.js";
 import { noOverspend } from "./no-overspend.js";
@@ -23,6 +25,8 @@ const ofCommits = {
   "gapless-watch": gaplessWatch,
   "one-holder": oneHolder,
   "no-overspend": noOverspend,
+  "delivered-at-least-once": deliveredAtLeastOnce,
+  "no-false-event": noFalseEvent,
 };
 const ofPayments = {
   "charged-once": chargedOnce,

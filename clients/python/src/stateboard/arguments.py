@@ -785,6 +785,43 @@ class ValidateArtifact(Commit, total=False):
     note: str | None
 
 
+class CreateWebhook(TypedDict, total=False):
+    labels: Sequence[str] | Mapping[str, str] | None
+    idempotency_key: str | None
+
+
+class ListWebhooks(TypedDict, total=False):
+    limit: int | None
+    cursor: str | None
+
+
+class UpdateWebhook(TypedDict, total=False):
+    url: str | None
+    events: Sequence[Literal["*", "workflow.*", "task.*", "approval.*", "question.*", "proposal.*", "effect.*", "workflow.completed", "workflow.failed", "workflow.paused", "task.ready", "task.failed", "approval.requested", "approval.decided", "question.asked", "question.answered", "proposal.created", "effect.unknown"]] | None
+    labels: Sequence[str] | Mapping[str, str] | None
+    enabled: bool | None
+    idempotency_key: str | None
+
+
+class DeleteWebhook(TypedDict, total=False):
+    idempotency_key: str | None
+
+
+class RotateWebhookSecret(TypedDict, total=False):
+    overlap_seconds: int | None
+    idempotency_key: str | None
+
+
+class ListWebhookDeliveries(TypedDict, total=False):
+    status: Literal["pending", "delivered", "failed"] | None
+    limit: int | None
+    cursor: str | None
+
+
+class RetryWebhookDelivery(TypedDict, total=False):
+    idempotency_key: str | None
+
+
 class CreateToken(TypedDict, total=False):
     project: str | None
     workflow: str | None

@@ -1218,6 +1218,51 @@ class ValidateArtifactReply(TypedDict):
     seq: int
 
 
+class WebhookWithSecret(TypedDict):
+    id: str
+    url: str
+    events: list[str]
+    labels: list[str]
+    enabled: bool
+    disabledBy: NotRequired[Literal["admin", "receiver"]]
+    oldSecretExpiresAt: NotRequired[str]
+    createdBy: str
+    createdAt: str
+    secret: str
+
+
+class Webhook(TypedDict):
+    id: str
+    url: str
+    events: list[str]
+    labels: list[str]
+    enabled: bool
+    disabledBy: NotRequired[Literal["admin", "receiver"]]
+    oldSecretExpiresAt: NotRequired[str]
+    createdBy: str
+    createdAt: str
+
+
+class WebhookEventData(TypedDict):
+    project: str
+    workflow: str
+    seq: int
+    id: NotRequired[str]
+
+
+class WebhookDelivery(TypedDict):
+    id: str
+    type: Literal["workflow.completed", "workflow.failed", "workflow.paused", "task.ready", "task.failed", "approval.requested", "approval.decided", "question.asked", "question.answered", "proposal.created", "effect.unknown"]
+    timestamp: str
+    data: WebhookEventData
+    status: Literal["pending", "delivered", "failed"]
+    attempts: int
+    lastAttemptAt: NotRequired[str]
+    nextAttemptAt: NotRequired[str]
+    responseStatus: NotRequired[int]
+    error: NotRequired[str]
+
+
 class NewToken(TypedDict):
     id: str
     agent: str

@@ -42,13 +42,14 @@ test("the graph shows holders, leases, staleness and blockers, now and in the pa
   const node = (title) => page.locator(".node").filter({ hasText: title });
   await shows(node("Draft the brief"), /running.*writer.*\d+:\d\d left/);
   await shows(node("Size the market"), /completed.*stale/);
-  await shows(node("Model payback"), "a dependency failed");
+  await shows(node("Model payback"), "prices failed");
   await node("Publish").click();
   await shows(page.getByRole("complementary"), 'its approval "publish" is pending');
   await page.getByRole("slider").fill("2");
   await shows(node("Size the market"), "waits for sales, policy");
+  page.tolerated = /404/;
   await page.getByRole("slider").fill("1");
-  await shows(page.getByRole("complementary"), "It did not exist yet");
+  await shows(page.getByRole("complementary"), "No such task as of #1");
 });
 
 test("a commit tells its reason, what the agent saw, and who wrote that", async () => {

@@ -1,8 +1,11 @@
+import type { Schemas } from "../../client/index.js";
 import { useLoad } from "../api/use-load.js";
-import { setParams, param, seqParam } from "../app/route.js";
+import { param, seqParam } from "../app/route.js";
 import { useRun } from "../run/run.js";
-import { counted } from "../ui/format.js";
-import { Form, type FormValues } from "../ui/forms.js";
+import { PathLink } from "../state/path-link.js";
+import { TaskLink } from "../tasks/task-line.js";
+import { counted, words } from "../ui/format.js";
+import { SearchForm } from "../ui/forms.js";
 import { Agent, Section } from "../ui/labels.js";
 import { Await } from "../ui/states.js";
 import { Code } from "../ui/value.js";
@@ -18,13 +21,9 @@ export function ContextTab() {
   };
   // Each new view leaves a receipt on the server, so it is built on request, not on every commit.
   const view = useLoad(JSON.stringify(request), 0, () => api.context(request));
-  const build = ({ maxTokens, forTask, query }: FormValues): void => {
-    setParams({ maxTokens, forTask: forTask?.trim(), query });
-    view.reload();
-  };
   return (
     <>
-      <Form onSubmit={build}>
+      <SearchForm onRepeat={view.reload}>
         <div class="row">
           <label class="row">
             Token budget{" "}
@@ -38,7 +37,7 @@ export function ContextTab() {
           </label>
           <button class="primary">Build view</button>
         </div>
-      </Form>
+      </SearchForm>
       <Await loaded={view}>
         {({ text, tokens, seq, omitted }) => (
           <>
@@ -56,19 +55,34 @@ export function ContextTab() {
             </div>
             {omitted.items.length > 0 && (
               <Section title="Left out for lack of room">
-                <p>
-                  <code>
-                    {omitted.items
-                      .map((item) => Object.values(item).find((name) => typeof name === "string"))
-                      .join(", ")}
-                  </code>
-                  {omitted.more && " and more"}
-                </p>
+                <ul>
+                  {omitted.items.map((item) => (
+                    <LeftOut item={item} />
+                  ))}
+                  {omitted.more && <li>and more</li>}
+                </ul>
               </Section>
             )}
           </>
         )}
       </Await>
     </>
+  );
+}
+
+function LeftOut({ item }: { item: Schemas["Context"]["omitted"]["items"][number] }) {
+  const { kind, path, id = "", part, version, itemsLeftOut } = item;
+  const share = itemsLeftOut ? counted(itemsLeftOut, "item") : part && `the ${words(part)}`;
+  return (
+    <li>
+      {share && `${share} of `}
+      {path ? (
+        <PathLink path={path} version={version} />
+      ) : (
+        <>
+          {kind} {kind === "task" ? <TaskLink id={id} /> : <code>{id}</code>}
+        </>
+      )}
+    </li>
   );
 }

@@ -9,7 +9,7 @@ import { WorkflowsPage } from "../pages/workflows-page.js";
 import { RunPage } from "../run/run-page.js";
 import { Await, Empty } from "../ui/states.js";
 import { Toasts } from "../ui/toasts.js";
-import { navigate, setParams, page, pageLink, param, useRouter } from "./route.js";
+import { navigate, setParams, page, pageLink, param, runLink, useRouter } from "./route.js";
 import { SessionContext, useSession } from "./session.js";
 import { SignIn } from "./sign-in.js";
 import {
@@ -62,6 +62,10 @@ function SignedIn({ token, project, askForToken }: SignedInProps) {
     // Every link names its project, so that it opens the same thing for whoever gets it.
     if (!linked) setParams({ project: identity.project });
   }, [identity, linked]);
+  useLayoutEffect(() => {
+    // A token for one workflow, such as the demo's, starts there.
+    if (identity?.workflow && project && page() === "") navigate(runLink(identity.workflow));
+  }, [identity]);
 
   if (error && !mayRetry(error)) {
     return (

@@ -8,7 +8,13 @@ let redraw = (): void => undefined;
 let pendingWrite: number | undefined;
 
 /** What the side panel can show. It shows one at a time. */
-export const NO_SELECTION = { commit: undefined, task: undefined, field: undefined, refusal: undefined };
+export const NO_SELECTION = {
+  commit: undefined,
+  task: undefined,
+  field: undefined,
+  effect: undefined,
+  refusal: undefined,
+};
 
 function read(): void {
   clearTimeout(pendingWrite);

@@ -9,7 +9,7 @@ import { applyTheme, chosenTheme, themes } from "./theme.js";
 
 const SHORTCUTS = {
   "/": "Search",
-  "1 – 8": "Switch between a run's tabs",
+  "1 – 9": "Switch between a run's tabs",
   "[ and ]": "Move the time slider by one commit",
   L: "Return to live",
   "← and →": "Move along the timeline, from a mark",

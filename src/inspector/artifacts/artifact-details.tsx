@@ -1,13 +1,13 @@
 import type { Schemas } from "../../client/index.js";
-import { useGet, usePages } from "../api/use-load.js";
+import { useGet, useLoad, usePages } from "../api/use-load.js";
 import { selectLink } from "../app/route.js";
-import { useRun } from "../run/run.js";
+import { asOf, unlessAbsent, useRun } from "../run/run.js";
 import { artifactLink } from "../state/path-link.js";
 import { TaskLink } from "../tasks/task-line.js";
 import { byteSize } from "../ui/format.js";
 import { Graph, type GraphNode } from "../ui/graph.js";
-import { Agent, Facts, Section, Seq, Status, Time } from "../ui/labels.js";
-import { Await, Listing } from "../ui/states.js";
+import { Agent, Badge, Facts, Section, Seq, Status, Time } from "../ui/labels.js";
+import { Await, Empty, Listing } from "../ui/states.js";
 import { Download, Preview } from "./preview.js";
 
 type Related = Schemas["LineageNode"];
@@ -22,57 +22,70 @@ export function ArtifactStatus({ artifact: { stale, validation } }: ArtifactStat
   );
 }
 
+/** Without a `version`, the one that was current at the slider's commit. */
 export function ArtifactDetails({ name, version }: { name: string; version: number | undefined }) {
-  const { api, head } = useRun();
-  const lineage = useGet(api, "GET W/artifacts/{name}/lineage", { params: { name }, version }, head);
-  const versions = usePages(api, "GET W/artifacts/{name}/versions", { params: { name } }, head);
+  const { api, at, revision } = useRun();
+  const artifact = useLoad(JSON.stringify([name, version, at]), revision, () =>
+    unlessAbsent(api.call("GET W/artifacts/{name}", { params: { name }, query: { version, at } })),
+  );
+  const absent = `There is no ${version ? `version #${version} of ` : ""}${name}${asOf(at)}`;
   return (
     <div class="stack">
-      <Await loaded={lineage}>
-        {(artifact) => (
-          <>
-            <div class="row">
-              <strong>{name}</strong> <ArtifactStatus artifact={artifact} /> <span class="push" />
-              <Download artifact={artifact} />
-            </div>
-            <Facts
-              of={{
-                Made: (
-                  <>
-                    <Seq of={artifact.version} /> by <Agent name={artifact.producer} />{" "}
-                    <Time at={artifact.createdAt} />
-                  </>
-                ),
-                Task: artifact.task && <TaskLink id={artifact.task} />,
-                Content: `${artifact.contentType}, ${byteSize(artifact.size)}`,
-                "SHA-256": <code>{artifact.sha256}</code>,
-                "Stale because": artifact.staleBecause.join(", "),
-                Review: artifact.validation?.note,
-                Versions: (
-                  <Listing paged={versions} empty={null}>
-                    {(items) =>
-                      items.map((item) => (
-                        <a
-                          class="button"
-                          href={artifactLink(name, item.version)}
-                          aria-current={item.version === artifact.version}
-                        >
-                          #{item.version}
-                        </a>
-                      ))
-                    }
-                  </Listing>
-                ),
-              }}
-            />
-            <Preview artifact={artifact} />
-            <Section title="Lineage">
-              <LineageGraph lineage={artifact} />
-            </Section>
-          </>
-        )}
+      <Await loaded={artifact}>
+        {(artifact) => (artifact ? <Version artifact={artifact} /> : <Empty title={absent} />)}
       </Await>
     </div>
+  );
+}
+
+function Version({ artifact }: { artifact: Schemas["Artifact"] }) {
+  const { api, at, head } = useRun();
+  const { name, version } = artifact;
+  const lineage = useGet(api, "GET W/artifacts/{name}/lineage", { params: { name }, version }, head);
+  const versions = usePages(api, "GET W/artifacts/{name}/versions", { params: { name } }, head);
+  const hasNewer = versions.data?.some((other) => other.version > version);
+  return (
+    <>
+      <div class="row">
+        <strong>{name}</strong> <ArtifactStatus artifact={artifact} />
+        {hasNewer && <Badge>an earlier version</Badge>}
+        <span class="push" />
+        <Download artifact={artifact} />
+      </div>
+      <Facts
+        of={{
+          Made: (
+            <>
+              <Seq of={version} /> by <Agent name={artifact.producer} /> <Time at={artifact.createdAt} />
+            </>
+          ),
+          Task: artifact.task && <TaskLink id={artifact.task} />,
+          Content: `${artifact.contentType}, ${byteSize(artifact.size)}`,
+          "SHA-256": <code>{artifact.sha256}</code>,
+          "Stale because": artifact.staleBecause.join(", "),
+          Review: artifact.validation?.note,
+          Versions: (
+            <Listing paged={versions} empty={null}>
+              {(items) =>
+                items.map((item) => (
+                  <a
+                    class="button"
+                    href={artifactLink(name, item.version)}
+                    aria-current={item.version === version}
+                  >
+                    #{item.version}
+                  </a>
+                ))
+              }
+            </Listing>
+          ),
+        }}
+      />
+      <Preview artifact={artifact} />
+      <Section title={at === undefined ? "Lineage" : "Lineage, as it is now"}>
+        <Await loaded={lineage}>{(lineage) => <LineageGraph lineage={lineage} />}</Await>
+      </Section>
+    </>
   );
 }
 

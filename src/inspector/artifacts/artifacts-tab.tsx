@@ -1,6 +1,6 @@
 import { usePages } from "../api/use-load.js";
 import { param, seqParam } from "../app/route.js";
-import { useRun } from "../run/run.js";
+import { asOf, useRun } from "../run/run.js";
 import { artifactLink } from "../state/path-link.js";
 import { byteSize } from "../ui/format.js";
 import { Agent } from "../ui/labels.js";
@@ -14,14 +14,13 @@ export function ArtifactsTab() {
     <Listing
       paged={artifacts}
       empty={
-        <Empty title="No artifacts to show">
+        <Empty title={`No artifacts to show${asOf(at)}`}>
           Files that agents store appear here, with what each was made from.
         </Empty>
       }
     >
       {(items) => {
         const name = param("artifact") ?? items[0]?.name ?? "";
-        const version = seqParam("version") ?? items.find((item) => item.name === name)?.version;
         return (
           <div class="split">
             <nav class="card choices" aria-label="Artifacts">
@@ -39,7 +38,7 @@ export function ArtifactsTab() {
                 </a>
               ))}
             </nav>
-            <ArtifactDetails name={name} version={version} />
+            <ArtifactDetails name={name} version={seqParam("version")} />
           </div>
         );
       }}

@@ -4,14 +4,13 @@ import { param, seqParam } from "../app/route.js";
 import { useRun } from "../run/run.js";
 import { summarize } from "../timeline/marks.js";
 import { Search, Switch } from "../ui/forms.js";
-import { Agent, Seq, Time } from "../ui/labels.js";
+import { Actor, Seq, Time } from "../ui/labels.js";
 import { Await, Empty, Listing } from "../ui/states.js";
 import { Table } from "../ui/table.js";
 import { showToast } from "../ui/toasts.js";
 import { Refusals } from "./refusals.js";
 
 export function AuditTab() {
-  const { refusals } = useRun();
   const view = param("view") ?? "Commits";
   const agent = param("agent")?.trim() || undefined;
   return (
@@ -23,7 +22,7 @@ export function AuditTab() {
         <Switch name="view" chosen={view} options={["Commits", "Refusals"]} />
       </div>
       {view === "Refusals" ? (
-        <Refusals of={refusals.filter((refusal) => (agent ?? refusal.agent) === refusal.agent)} />
+        <Refusals only={(refusal) => !agent || refusal.agent === agent || refusal.actedBy === agent} />
       ) : (
         <Commits agent={agent} />
       )}
@@ -75,12 +74,12 @@ function Commits({ agent }: { agent: string | undefined }) {
     <Listing paged={commits} empty={<Empty title="No commits by that agent">Type its whole name.</Empty>}>
       {(entries) => (
         <Table label="Commits" columns={["Commit", "Agent", "What and why", "When"]}>
-          {entries.map(({ seq, agent, ops, reason, at }) => (
+          {entries.map(({ seq, agent, actedBy, ops, reason, at }) => (
             <tr key={seq} aria-current={seq === seqParam("commit")}>
               <td>
                 <Seq of={seq} />
               </td>
-              <td>{agent && <Agent name={agent} />}</td>
+              <td class="nowrap">{agent && <Actor agent={agent} actedBy={actedBy} />}</td>
               <td class="fill">
                 <div class="clip">
                   {ops ? <code>{summarize(ops)}</code> : <em class="muted">hidden from you</em>}

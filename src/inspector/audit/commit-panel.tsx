@@ -4,19 +4,19 @@ import { link } from "../app/route.js";
 import { useRun } from "../run/run.js";
 import { PathLink } from "../state/path-link.js";
 import { TaskLink } from "../tasks/task-line.js";
-import { subjectOf } from "../timeline/marks.js";
 import { counted } from "../ui/format.js";
-import { Agent, Badge, Facts, Quote, Section, Seq, Time } from "../ui/labels.js";
+import { Actor, Agent, Badge, Facts, Quote, Section, Seq, Time } from "../ui/labels.js";
 import { Await, Empty } from "../ui/states.js";
 import { Value, whyNoValue } from "../ui/value.js";
+import { CommitChanges } from "./commit-changes.js";
 import { CommitTrail } from "./commit-trail.js";
 
 const OPEN_AT_FIRST = 3;
 
 export function CommitPanel({ seq }: { seq: number }) {
-  const { api, epoch } = useRun();
+  const { api, epoch, head } = useRun();
   // Asking to explain a hidden commit could be refused, and a refusal goes on the run's record.
-  const listed = useGet(api, "GET W/audit", { after: seq - 1, limit: 1 }, epoch);
+  const listed = useGet(api, "GET W/audit", { after: seq - 1, limit: 1 }, `${epoch} ${Math.min(seq, head)}`);
   return (
     <Await loaded={listed}>
       {({ items: [commit] }) => {
@@ -32,21 +32,12 @@ export function CommitPanel({ seq }: { seq: number }) {
 function Commit({ commit }: { commit: Schemas["AuditEntry"] }) {
   const { seq, agent = "", actedBy, at, reason, task, correlationId, ops = [] } = commit;
   const { api, epoch, head } = useRun();
-  const explanation = useGet(api, "GET W/explain/{seq}", { params: { seq } }, epoch);
+  const explanation = useGet(api, "GET W/explain/{seq}", { params: { seq } }, `${epoch} ${head}`);
   return (
     <>
       <Facts
         of={{
-          By: (
-            <>
-              <Agent name={agent} />{" "}
-              {actedBy && (
-                <>
-                  acted by <Agent name={actedBy} />
-                </>
-              )}
-            </>
-          ),
+          By: <Actor agent={agent} actedBy={actedBy} />,
           When: at && <Time at={at} />,
           Task: task && <TaskLink id={task} />,
           Correlation: correlationId,
@@ -65,39 +56,9 @@ function Commit({ commit }: { commit: Schemas["AuditEntry"] }) {
           </a>
         )}
       </div>
-      <Section title="What it did">
-        {ops.map((operation, index) => (
-          <Operation operation={operation} open={index < OPEN_AT_FIRST} />
-        ))}
-      </Section>
+      <CommitChanges seq={seq} ops={ops} />
       <Await loaded={explanation}>{(why) => <CommitExplanation agent={agent} explanation={why} />}</Await>
     </>
-  );
-}
-
-function Operation({ operation, open }: { operation: Schemas["AuditOperation"]; open: boolean }) {
-  const { op, path, task, value, erased, automatic, ...rest } = operation;
-  const subject = path ? (
-    <PathLink path={path} />
-  ) : op.startsWith("task.") ? (
-    <TaskLink id={String(task)} />
-  ) : (
-    <code>{subjectOf(operation)}</code>
-  );
-  const shown = value === undefined && Object.keys(rest).length > 0 ? rest : value;
-  return (
-    <div class="stack tight">
-      <div class="row">
-        <Badge>{op}</Badge> {subject} {erased && <Badge tone="bad">erased</Badge>}{" "}
-        {rest.lost !== undefined && <Badge tone="warn">conflict</Badge>}
-      </div>
-      {shown !== undefined && !automatic && (
-        <details open={open && value !== undefined}>
-          <summary>{value === undefined ? "Details" : "Value"}</summary>
-          <Value of={shown} />
-        </details>
-      )}
-    </div>
   );
 }
 
@@ -119,7 +80,7 @@ function CommitExplanation({
         {saw.map((seen, index) => (
           <div class="stack tight">
             <div class="row">
-              <PathLink path={seen.path} />
+              <PathLink path={seen.path} version={seen.version || undefined} />
               {seen.updatedBy !== null && (
                 <>
                   <Seq of={seen.version} /> by <Agent name={seen.updatedBy} />

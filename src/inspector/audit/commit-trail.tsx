@@ -1,16 +1,16 @@
 import type { Schemas } from "../../client/index.js";
 import { summarize } from "../timeline/marks.js";
-import { Agent, Quote, Seq, Time } from "../ui/labels.js";
+import { Actor, Quote, Seq, Time } from "../ui/labels.js";
 
-type Commit = Pick<Schemas["AuditEntry"], "seq" | "agent" | "at" | "reason" | "ops">;
+type Commit = Pick<Schemas["AuditEntry"], "seq" | "agent" | "actedBy" | "at" | "reason" | "ops">;
 
 export function CommitTrail({ commits }: { commits: readonly Commit[] }) {
   return (
     <ol class="trail">
-      {commits.map(({ seq, agent, at, reason, ops = [] }) => (
+      {commits.map(({ seq, agent, actedBy, at, reason, ops = [] }) => (
         <li key={seq}>
           <div class="row">
-            <Seq of={seq} /> {agent && <Agent name={agent} />}
+            <Seq of={seq} /> {agent && <Actor agent={agent} actedBy={actedBy} />}
             <span class="muted push">{at && <Time at={at} />}</span>
           </div>
           <code class="muted">{summarize(ops)}</code>

@@ -1,14 +1,15 @@
 import { navigate, link, param, runLink } from "../app/route.js";
-import { useRun } from "../run/run.js";
+import { isOpen, useRun } from "../run/run.js";
 import { Action } from "../ui/dialog.js";
 import { counted } from "../ui/format.js";
 import { TextField } from "../ui/forms.js";
 
 export function CheckpointAction() {
-  const { api } = useRun();
+  const { api, workflow, at } = useRun();
   return (
     <Action
       label="Checkpoint"
+      offered={isOpen(workflow) && at === undefined}
       title="Name the present state"
       perform={async ({ name = "" }) => {
         await api.call("POST W/checkpoints", { body: { name: name.trim() } });
@@ -20,11 +21,13 @@ export function CheckpointAction() {
   );
 }
 
-export function RestoreAction({ seq }: { seq: number }) {
-  const { api } = useRun();
+export function RestoreAction() {
+  const { api, workflow, rights, at, head } = useRun();
+  const seq = at ?? head;
   return (
     <Action
       label="Restore"
+      offered={isOpen(workflow) && at !== undefined && rights.creator}
       title={`Restore the fields of #${seq}`}
       danger
       perform={async ({ reason }) => {
@@ -45,11 +48,13 @@ export function RestoreAction({ seq }: { seq: number }) {
   );
 }
 
-export function ForkAction({ seq }: { seq: number }) {
-  const { api, workflow } = useRun();
+export function ForkAction() {
+  const { api, workflow, rights, at, head } = useRun();
+  const seq = at ?? head;
   return (
     <Action
       label="Fork"
+      offered={rights.creator}
       title={`Fork from #${seq}`}
       perform={async ({ id = "" }) => {
         await api.call("POST W/fork", { body: { id: id.trim(), at: seq } });

@@ -1,20 +1,21 @@
-import type { Schemas } from "../../client/index.js";
+import { useMemo } from "preact/hooks";
 import { usePages } from "../api/use-load.js";
 import { setParams, link, seqParam } from "../app/route.js";
 import { useRun } from "../run/run.js";
-import { PathLink } from "../state/path-link.js";
-import { Agent, Section, Seq, Status, Time } from "../ui/labels.js";
+import { Agent, Section, Seq, Time } from "../ui/labels.js";
 import { Empty, Listing } from "../ui/states.js";
 import { Table } from "../ui/table.js";
-import { Comparison, whyNoValue } from "../ui/value.js";
+import { Change } from "./change.js";
 
 const COMMITS_BACK = 10;
 
 export function ChangesTab() {
-  const { api, head, at, epoch } = useRun();
+  const { api, head, at, revision } = useRun();
   const to = at ?? head;
-  const from = Math.min(seqParam("from") ?? Math.max(1, to - COMMITS_BACK), head);
-  const differences = usePages(api, "GET W/diff", { from: String(from), to: String(to) }, epoch);
+  // It stays as a live run goes on, so that what the viewer reads does not slide away.
+  const recent = useMemo(() => Math.max(1, to - COMMITS_BACK), [at]);
+  const from = Math.min(seqParam("from") ?? recent, head);
+  const differences = usePages(api, "GET W/diff", { from: String(from), to: at?.toString() }, revision);
   return (
     <>
       <div class="row">
@@ -30,7 +31,13 @@ export function ChangesTab() {
           </Empty>
         }
       >
-        {(items) => items.map((difference) => <Change key={difference.path} difference={difference} />)}
+        {(items) =>
+          items.map((difference) => (
+            <article key={difference.path} class="card padded">
+              <Change difference={difference} />
+            </article>
+          ))
+        }
       </Listing>
       <Checkpoints />
     </>
@@ -55,27 +62,6 @@ function CommitInput({ label, name, seq }: { label: string; name: string; seq: n
         }}
       />
     </label>
-  );
-}
-
-function Change({ difference }: { difference: Schemas["Difference"] }) {
-  const { path, change, before, after, beforeVersion, afterVersion } = difference;
-  const side = (title: string, value: unknown, version: number) => ({
-    title: (
-      <>
-        {title} {version > 0 && <Seq of={version} />}
-      </>
-    ),
-    value,
-    absent: version > 0 ? whyNoValue(difference) : "Did not exist",
-  });
-  return (
-    <article class="card padded stack tight">
-      <div class="row">
-        <PathLink path={path} /> <Status of={change} />
-      </div>
-      <Comparison before={side("Before", before, beforeVersion)} after={side("After", after, afterVersion)} />
-    </article>
   );
 }
 

@@ -1,9 +1,10 @@
 import type { Schemas } from "../../client/index.js";
 import { type Query, param, runLink } from "../app/route.js";
-import { words } from "../ui/format.js";
+import { amount, words } from "../ui/format.js";
 import { type Tone, toneOf } from "../ui/labels.js";
 
-const STATUSES = ["completed", "running", "ready", "failed", "cancelled"] as const;
+const FINISHED = ["completed", "failed", "cancelled"] as const;
+const UNFINISHED = ["running", "ready", "blocked"] as const;
 const NEARLY_SPENT = 0.9;
 const INBOX = { tab: "inbox" };
 /** The view that shows each concern, if not the inbox. */
@@ -11,8 +12,8 @@ const ATTENTION_VIEWS: Partial<Record<Schemas["Workflow"]["attention"][number], 
   guardRail: ["bad", {}],
   failedTasks: ["bad", { tab: "tasks", status: "failed" }],
   stuckTasks: ["bad", { tab: "tasks", status: "blocked" }],
-  escalatedTasks: ["warn", { tab: "tasks", search: "escalated" }],
-  staleTasks: ["warn", { tab: "tasks", search: "stale" }],
+  escalatedTasks: ["warn", { tab: "tasks", status: "escalated" }],
+  staleTasks: ["warn", { tab: "tasks", status: "stale" }],
 };
 
 interface MeterProps {
@@ -43,17 +44,10 @@ export function Progress({ of: { progress } }: { of: Schemas["Workflow"] }) {
     <Meter
       label="tasks"
       text={`${progress.completed} / ${progress.total}`}
-      title={[...STATUSES, "blocked" as const].map((status) => `${progress[status]} ${status}`).join(", ")}
-      parts={STATUSES.map((status) => [toneOf(status), progress[status] / progress.total])}
+      title={[...FINISHED, ...UNFINISHED].map((status) => `${progress[status]} ${status}`).join(", ")}
+      parts={FINISHED.map((status) => [toneOf(status), progress[status] / progress.total])}
     />
   );
-}
-
-/** An amount that a JS number cannot hold keeps its own digits. */
-function amount(value: unknown): string {
-  return typeof value === "number"
-    ? value.toLocaleString("en", { maximumFractionDigits: 20 })
-    : String(value);
 }
 
 export function Budgets({ of: { budgets, steps, maxSteps } }: { of: Schemas["Workflow"] }) {

@@ -1,4 +1,5 @@
 import { ViewAs, ViewingAsNotice } from "../agents/view-as.js";
+import { param, runLink } from "../app/route.js";
 import { Budgets, AttentionBadges, Progress } from "../pages/workflow-summary.js";
 import { Action } from "../ui/dialog.js";
 import { TextField } from "../ui/forms.js";
@@ -14,24 +15,26 @@ const CONNECTIONS: Record<Connection, [Tone, string]> = {
 };
 
 export function RunHeader({ connection }: { connection: Connection }) {
-  const { workflow, rights } = useRun();
+  const { workflow, at } = useRun();
   const [tone, text] = CONNECTIONS[connection];
   return (
     <header class="stack tight">
       <div class="row">
         <h1>{workflow.id}</h1>
         <Status of={workflow.status} />
-
+        {at !== undefined && <small>now</small>}
+        <Origins />
         <span class={`connection push ${tone}`} role="status">
           {text}
         </span>
         <ViewAs />
-        {rights.coordinator && isOpen(workflow) && <PauseOrResume />}
+        <PauseOrResume />
       </div>
       <div class="row run-summary">
         <p class="muted clamp grow" title={workflow.goal}>
           {workflow.goal}
         </p>
+        {at !== undefined && <small>Now</small>}
         {workflow.deadline && (
           <span class="muted">
             Deadline <Time at={workflow.deadline} />
@@ -56,13 +59,36 @@ export function RunHeader({ connection }: { connection: Connection }) {
   );
 }
 
+function Origins() {
+  const { template, templateVersion, origin } = useRun().workflow;
+  return (
+    <>
+      {template && (
+        <span class="muted">
+          Template <strong>{template}</strong>, version {templateVersion}
+        </span>
+      )}
+      {origin && (
+        <span class="muted">
+          Forked from{" "}
+          <a href={runLink(origin.workflow, { at: origin.seq, as: param("as") })}>
+            {origin.workflow} at #{origin.seq}
+          </a>
+        </span>
+      )}
+    </>
+  );
+}
+
 function PauseOrResume() {
-  const { api, workflow } = useRun();
+  const { api, workflow, rights } = useRun();
   const [label, status] =
     workflow.status === "paused" ? (["Resume", "running"] as const) : (["Pause", "paused"] as const);
   return (
     <Action
       label={label}
+      offered={rights.coordinator && isOpen(workflow)}
+      version={workflow.status}
       title={`${label} ${workflow.id}`}
       perform={async ({ reason }) => {
         await api.call("POST W/status", { body: { status, reason: reason || undefined } });

@@ -7,10 +7,10 @@ import { TimeSlider } from "../timeline/time-slider.js";
 import { Timeline } from "../timeline/timeline.js";
 import { Await } from "../ui/states.js";
 import { RunHeader } from "./run-header.js";
-import { RunContext } from "./run.js";
+import { type Run, RunContext } from "./run.js";
 import { SidePanel } from "./side-panel.js";
 import { Tabs } from "./tabs.js";
-import { useLive, useRefusals } from "./use-live.js";
+import { type Connection, useLive, useRefusals } from "./use-live.js";
 
 /** A connection can die without a word, as when a laptop sleeps, so the head is also polled. */
 const SILENT_STREAM_MILLISECONDS = 15_000;
@@ -21,16 +21,16 @@ export function RunPage({ id }: { id: string }) {
   const transport = useMemo(() => session.connectAs(viewedAs), []);
   const board = useMemo(() => new Stateboard(transport), []);
   const api = useMemo(() => board.workflow(id), []);
-  const [isOpened, setOpened] = useState(false);
-  const { seq, epoch, connection } = useLive(transport, id, isOpened);
-  const tick = useTick(SILENT_STREAM_MILLISECONDS);
+  // A purged run may be created again under its id, and is then another run.
+  const [createdAt, setCreatedAt] = useState<string>();
+  const { seq, epoch, connection } = useLive(transport, id, createdAt);
+  const tick = useTick(createdAt === undefined ? undefined : SILENT_STREAM_MILLISECONDS);
   const loaded = useLoad(id, [seq, epoch, connection, tick].join(), async () => ({
     workflow: await api.call("GET W"),
     rights: await api.call("GET W/rights"),
   }));
   const { data } = loaded;
-  useEffect(() => setOpened(data !== undefined), [data === undefined]);
-  const refusals = useRefusals(api, data?.rights.coordinator ?? false);
+  useEffect(() => setCreatedAt(data?.workflow.createdAt), [data?.workflow.createdAt]);
 
   if (!data) {
     return (
@@ -45,12 +45,22 @@ export function RunPage({ id }: { id: string }) {
       </main>
     );
   }
-  const head = Math.max(seq, data.workflow.seq);
+  return <OpenRun key={data.workflow.createdAt} {...data} {...{ api, board, epoch, connection }} />;
+}
+
+type OpenRunProps = Pick<Run, "api" | "workflow" | "rights" | "epoch"> & {
+  board: Stateboard;
+  connection: Connection;
+};
+
+function OpenRun({ board, connection, ...run }: OpenRunProps) {
+  const { api, workflow, rights, epoch } = run;
+  const refusals = useRefusals(api, rights.coordinator, epoch);
+  const head = workflow.seq;
   const wanted = seqParam("at");
   const at = wanted && Math.min(wanted, head);
-  const revision = `${at ?? head} ${epoch}`;
   return (
-    <RunContext.Provider value={{ ...data, api, head, at, epoch, revision, refusals }}>
+    <RunContext.Provider value={{ ...run, head, at, revision: `${at ?? head} ${epoch}`, refusals }}>
       <div class="run">
         <main class="stack">
           <RunHeader connection={connection} />

@@ -1,6 +1,8 @@
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
+import { ignoreNotFound } from "../../client/errors.js";
 import type { Schemas, Workflow } from "../../client/index.js";
+import type { Loaded } from "../api/use-load.js";
 
 /** The workflow on screen, as one agent sees it at one point in time. */
 export interface Run {
@@ -16,7 +18,7 @@ export interface Run {
   readonly epoch: number;
   /** Changes when a read at `at` may give another answer. */
   readonly revision: string;
-  readonly refusals: readonly Schemas["Refusal"][];
+  readonly refusals: Loaded<readonly Schemas["Refusal"][]>;
 }
 
 export const RunContext = createContext<Run | undefined>(undefined);
@@ -29,4 +31,14 @@ export function useRun(): Run {
 
 export function isOpen({ status }: Schemas["Workflow"]): boolean {
   return status === "running" || status === "paused";
+}
+
+/** The end of a sentence about what the slider is on. */
+export function asOf(at: number | undefined): string {
+  return at === undefined ? "" : ` as of #${at}`;
+}
+
+/** Null for what does not exist, which in the past is no failure. */
+export async function unlessAbsent<Reply>(read: Promise<Reply>): Promise<Reply | null> {
+  return (await read.catch(ignoreNotFound)) ?? null;
 }

@@ -3,16 +3,18 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { navigate, param, selectLink, seqParam } from "../app/route.js";
 import { useShortcuts } from "../app/shortcuts.js";
 import { CommitPanel } from "../audit/commit-panel.js";
-import { RefusalPanel } from "../audit/refusals.js";
+import { Refusals } from "../audit/refusals.js";
+import { EffectPanel } from "../effects/effect-panel.js";
 import { FieldPanel } from "../state/field-panel.js";
 import { TaskPanel } from "../tasks/task-panel.js";
 
 function selection(): [title: string, content: ComponentChildren] | undefined {
   const [commit, refusal] = [seqParam("commit"), seqParam("refusal")];
-  const [task, field] = [param("task"), param("field")];
+  const [task, field, effect] = [param("task"), param("field"), param("effect")];
   if (commit) return [`Commit #${commit}`, <CommitPanel seq={commit} />];
-  if (refusal) return [`Refused after #${refusal}`, <RefusalPanel seq={refusal} />];
+  if (refusal) return [`Refused after #${refusal}`, <Refusals only={({ seq }) => seq === refusal} />];
   if (task) return [`Task ${task}`, <TaskPanel key={task} id={task} />];
+  if (effect) return [`Effect ${effect}`, <EffectPanel id={effect} />];
   return field ? [field, <FieldPanel path={field} />] : undefined;
 }
 

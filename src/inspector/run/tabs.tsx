@@ -1,3 +1,5 @@
+import type { ComponentChildren } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Stateboard } from "../../client/index.js";
 import { AccessTab } from "../agents/access-tab.js";
 import { ContextTab } from "../agents/context-tab.js";
@@ -6,40 +8,54 @@ import { navigate, link, param } from "../app/route.js";
 import { useShortcuts } from "../app/shortcuts.js";
 import { ArtifactsTab } from "../artifacts/artifacts-tab.js";
 import { AuditTab } from "../audit/audit-tab.js";
+import { CostsTab } from "../costs/costs-tab.js";
+import { EffectsTab } from "../effects/effects-tab.js";
 import { ChangesTab } from "../history/changes-tab.js";
 import { InboxTab } from "../inbox/inbox-tab.js";
+import { LocksTab } from "../locks/locks-tab.js";
 import { StateTab } from "../state/state-tab.js";
 import { TasksTab } from "../tasks/tasks-tab.js";
+import { ThreadTab, isThread } from "../thread/thread-tab.js";
 import { Count } from "../ui/labels.js";
 import { useRun } from "./run.js";
 
-const NAMES = ["Tasks", "State", "Inbox", "Changes", "Artifacts", "Context", "Access", "Audit"] as const;
-
 /** Filters belong to the tab that they were set in. */
+const FILTERS = ["search", "status", "view", "agent", "kind", "item"];
+
 const tabLink = (name: string): string =>
-  link({ tab: name.toLowerCase(), search: undefined, status: undefined, view: undefined, agent: undefined });
+  link({ ...Object.fromEntries(FILTERS.map((filter) => [filter, undefined])), tab: name.toLowerCase() });
 
 export function Tabs({ board }: { board: Stateboard }) {
   const { workflow, head } = useRun();
   const waiting = usePages(board, "GET /v1/attention", { workflow: workflow.id }, head);
-  const chosen =
-    NAMES.find((name) => name.toLowerCase() === param("tab")) ??
-    (workflow.progress.total > 0 ? "Tasks" : "State");
-  useShortcuts(Object.fromEntries(NAMES.map((name, index) => [index + 1, () => navigate(tabLink(name))])));
-  const content = {
+  const content: Record<string, ComponentChildren> = {
+    ...(isThread(workflow) && { Thread: <ThreadTab /> }),
     Tasks: <TasksTab />,
     State: <StateTab />,
     Inbox: <InboxTab waiting={waiting.data ?? []} />,
-    Changes: <ChangesTab />,
+    Effects: <EffectsTab />,
+    Locks: <LocksTab />,
+    Costs: <CostsTab />,
     Artifacts: <ArtifactsTab />,
+    Changes: <ChangesTab />,
     Context: <ContextTab />,
     Access: <AccessTab />,
     Audit: <AuditTab />,
   };
+  const names = Object.keys(content);
+  // Chosen once, so that the run's first task does not take the viewer away from what they read.
+  const [first] = useState(isThread(workflow) ? "Thread" : workflow.progress.total > 0 ? "Tasks" : "State");
+  const chosen = names.find((name) => name.toLowerCase() === param("tab")) ?? first;
+  useShortcuts(Object.fromEntries(names.map((name, index) => [index + 1, () => navigate(tabLink(name))])));
+  const bar = useRef<HTMLElement>(null);
+  useEffect(() => {
+    const [box, tab] = [bar.current, bar.current?.querySelector<HTMLElement>("[aria-current]")];
+    if (box && tab) box.scrollLeft = tab.offsetLeft - (box.clientWidth - tab.clientWidth) / 2;
+  }, [chosen]);
   return (
     <>
-      <nav class="tabs" aria-label="Views of the run">
-        {NAMES.map((name) => (
+      <nav class="tabs" ref={bar} aria-label="Views of the run">
+        {names.map((name) => (
           <a href={tabLink(name)} aria-current={name === chosen ? "page" : undefined}>
             {name} {name === "Inbox" && <Count of={waiting} />}
           </a>

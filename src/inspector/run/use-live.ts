@@ -4,20 +4,20 @@ import { backoffSeconds, pause } from "../../client/timing.js";
 import type { Transport } from "../../client/transport.js";
 import { watchOnce } from "../../client/watch.js";
 import { mayRetry } from "../api/connect.js";
-import { useLoad, useTick } from "../api/use-load.js";
+import { type Loaded, useLoad, useTick } from "../api/use-load.js";
 import { limits } from "../limits.js";
 
 const CHANGES_THE_PAST = /erase|^spec\.|^grant/;
 
 export type Connection = "connecting" | "live" | "reconnecting" | "ended";
 
-/** The head of a run, moved on by its commits a few times a second at most. */
-export function useLive(transport: Transport, id: string, wanted: boolean) {
+/** Changes as a run commits, a few times a second at most. It follows the run once its `createdAt` is known. */
+export function useLive(transport: Transport, id: string, createdAt: string | undefined) {
   const [position, setPosition] = useState({ seq: 0, epoch: 0 });
   const [connection, setConnection] = useState<Connection>("connecting");
   const latest = useMemo(() => ({ ...position, connections: 0 }), []);
   // A browser opens six connections to a host, so streams in background tabs would starve the one in front.
-  const isWatching = useVisible() && wanted;
+  const isWatching = useVisible() && createdAt !== undefined;
   useEffect(() => {
     if (!isWatching) return undefined;
     const stop = new AbortController();
@@ -53,7 +53,7 @@ export function useLive(transport: Transport, id: string, wanted: boolean) {
       stop.abort();
       clearTimeout(redraw);
     };
-  }, [isWatching]);
+  }, [isWatching, createdAt]);
   return { seq: position.seq, epoch: position.epoch, connection };
 }
 
@@ -68,9 +68,9 @@ function useVisible(): boolean {
 }
 
 /** Refusals take no `seq`, so no event announces them. Each poll reads only the last page again. */
-export function useRefusals(api: Workflow, allowed: boolean): readonly Schemas["Refusal"][] {
-  const known = useMemo(() => ({ cursor: undefined, fullPages: [] as Schemas["Refusal"][] }), []);
-  const { data = [] } = useLoad(String(allowed), useTick(), async () => {
+export function useRefusals(api: Workflow, allowed: boolean, epoch: number): Loaded<Schemas["Refusal"][]> {
+  const known = useMemo(() => ({ cursor: undefined, fullPages: [] as Schemas["Refusal"][] }), [epoch]);
+  return useLoad(String(allowed), `${useTick()} ${epoch}`, async () => {
     while (allowed) {
       const { items, next } = await api.call("GET W/refusals", { query: { cursor: known.cursor } });
       const all = [...known.fullPages, ...items].slice(-limits.refusals);
@@ -79,5 +79,4 @@ export function useRefusals(api: Workflow, allowed: boolean): readonly Schemas["
     }
     return [];
   });
-  return data;
 }

@@ -1,10 +1,10 @@
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { Schemas } from "../../client/index.js";
 import { usePages } from "../api/use-load.js";
-import { setParams, link, param, selectLink } from "../app/route.js";
+import { param, selectLink } from "../app/route.js";
 import { limits } from "../limits.js";
-import { useRun } from "../run/run.js";
-import { counted, oneLineJson } from "../ui/format.js";
+import { asOf, useRun } from "../run/run.js";
+import { countOf, counted, oneLineJson } from "../ui/format.js";
 import { Search } from "../ui/forms.js";
 import { Agent, Badge, Seq, Time } from "../ui/labels.js";
 import { Empty, Listing } from "../ui/states.js";
@@ -16,61 +16,48 @@ const indentOf = ({ depth }: TreeRow) => ({ paddingLeft: `${12 + depth * 18}px` 
 
 export function StateTab() {
   const { api, at, revision } = useRun();
-  const prefix = param("under");
-  const fields = usePages(api, "GET W/fields", { at, prefix, limit: limits.treeFields }, revision);
+  const search = param("search")?.trim() || undefined;
+  const fields = usePages(api, "GET W/fields", { at, search, limit: limits.treeFields }, revision);
   const [folded, setFolded] = useState<ReadonlySet<string>>(new Set());
+  // A hit must not lie in a folder that was folded before the search.
+  useEffect(() => setFolded(new Set()), [search]);
   const toggle = (path: string): void =>
     setFolded(new Set(folded.has(path) ? [...folded].filter((other) => other !== path) : [...folded, path]));
-  const typed = param("search")?.trim() ?? "";
-  const matching = (items: Schemas["Field"][]): Schemas["Field"][] =>
-    items.filter(({ path }) => path.toLowerCase().includes(typed.toLowerCase()));
+  const empty = search ? (
+    <Empty title={`No field's path holds “${search}”${asOf(at)}`} />
+  ) : (
+    <Empty title={`No fields to show${asOf(at)}`}>
+      Fields that you may read appear here as agents write them.
+    </Empty>
+  );
   return (
     <>
       <div class="row">
-        <Search name="search" label="Filter by path" />
-        {prefix && <button onClick={() => setParams({ under: undefined })}>Under {prefix} · show all</button>}
-        {fields.more && <span class="muted">More fields follow these.</span>}
-        {fields.more && typed && (
-          <a href={link({ under: typed.replace(/^\/+|\/+$/g, ""), search: undefined })}>
-            Load those under “{typed}”
-          </a>
-        )}
+        <Search name="search" label="Find a field by its path" />
+        <span class="muted push">{countOf(fields, "field")}</span>
       </div>
-      <Listing
-        paged={fields}
-        empty={
-          <Empty title="No fields to show">
-            {at === undefined
-              ? "Fields that you may read appear here as agents write them."
-              : `None that you may read existed at #${at}.`}
-          </Empty>
-        }
-      >
-        {(items) =>
-          matching(items).length === 0 ? (
-            <Empty title="No loaded path matches" />
-          ) : (
-            <Table label="State" columns={["Field", "Value", "Written by", "Version", "When"]}>
-              {treeRows(matching(items), folded).map((row) =>
-                row.field ? (
-                  <FieldRow key={`${row.path} ${row.field.version}`} row={row} field={row.field} />
-                ) : (
-                  <tr key={`${row.path}/`} class="folder">
-                    <td colSpan={5} style={indentOf(row)}>
-                      <button
-                        class="path"
-                        aria-expanded={!folded.has(row.path)}
-                        onClick={() => toggle(row.path)}
-                      >
-                        {row.name}/
-                      </button>
-                    </td>
-                  </tr>
-                ),
-              )}
-            </Table>
-          )
-        }
+      <Listing paged={fields} empty={empty}>
+        {(items) => (
+          <Table label="State" columns={["Field", "Value", "Written by", "Version", "When"]}>
+            {treeRows(items, folded).map((row) =>
+              row.field ? (
+                <FieldRow key={`${row.path} ${row.field.version}`} row={row} field={row.field} />
+              ) : (
+                <tr key={`${row.path}/`} class="folder">
+                  <td colSpan={5} style={indentOf(row)}>
+                    <button
+                      class="path"
+                      aria-expanded={!folded.has(row.path)}
+                      onClick={() => toggle(row.path)}
+                    >
+                      {row.name}/
+                    </button>
+                  </td>
+                </tr>
+              ),
+            )}
+          </Table>
+        )}
       </Listing>
     </>
   );

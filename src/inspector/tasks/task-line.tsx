@@ -64,14 +64,18 @@ export function Holder({
   );
 }
 
-type HolderOrBlockerProps = { task: Schemas["ListedTask"]; unfinished: readonly string[] };
+type HolderOrBlockerProps = { task: Schemas["ListedTask"]; blockers: readonly Schemas["ListedTask"][] };
 
-/** Who has the task, or what it waits for. `unfinished` are its dependencies that have not completed. */
-export function HolderOrBlocker({ task, unfinished }: HolderOrBlockerProps) {
+/** Who has the task, or what it waits for. `blockers` are its dependencies that have not completed. */
+export function HolderOrBlocker({ task, blockers }: HolderOrBlockerProps) {
   const { holder, leaseExpiresAt, blockedOn, finishedBy, status, assignee, errorCount } = task;
   if (holder) return <Holder name={holder} leaseExpiresAt={leaseExpiresAt} />;
-  if (blockedOn === "dependency" && unfinished.length > 0)
-    return <span class="clip">waits for {unfinished.join(", ")}</span>;
+  const dead = blockers.find(({ status }) => status === "failed" || status === "cancelled");
+  const open = blockers.filter(({ finishedAt }) => finishedAt === undefined).map(({ id }) => id);
+  if (blockedOn === "failedDependency" && dead)
+    return <span class="clip">{`${dead.id} ${dead.status === "failed" ? "failed" : "was cancelled"}`}</span>;
+  if (blockedOn === "dependency" && open.length > 0)
+    return <span class="clip">waits for {open.join(", ")}</span>;
   if (blockedOn) return <span class="clip">{BLOCKED_ON[blockedOn]}</span>;
   if (status === "ready")
     return (

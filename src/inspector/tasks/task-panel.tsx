@@ -1,30 +1,29 @@
-import type { Schemas } from "../../client/index.js";
 import { useLoad, usePages, useTick } from "../api/use-load.js";
+import { selectLink } from "../app/route.js";
 import { CommitTrail } from "../audit/commit-trail.js";
 import { HandoffNote } from "../inbox/handoff-card.js";
-import { isOpen, useRun } from "../run/run.js";
+import { asOf, unlessAbsent, useRun } from "../run/run.js";
 import { PathLink } from "../state/path-link.js";
-import { Action } from "../ui/dialog.js";
 import { selectorWords, words } from "../ui/format.js";
-import { TextField } from "../ui/forms.js";
 import { Agent, Facts, Section, Seq, Time } from "../ui/labels.js";
 import { Await, Empty, Listing } from "../ui/states.js";
-import { Value } from "../ui/value.js";
+import { Values } from "../ui/value.js";
+import { CancelAction, ReopenAction, type TaskActionProps } from "./task-actions.js";
 import { Holder, TaskLink, TaskStatus } from "./task-line.js";
 
 export function TaskPanel({ id }: { id: string }) {
-  const { api, at, head, revision } = useRun();
-  const task = useLoad(id, `${revision} ${useTick()}`, async () => {
-    const [created] =
-      at === undefined ? [] : (await api.call("GET W/audit", { query: { task: id, limit: 1 } })).items;
-    if (created && created.seq > (at ?? head)) return null;
-    return api.call("GET W/tasks/{task}", { params: { task: id }, query: { at } });
-  });
-  const commits = usePages(api, "GET W/audit", { task: id, order: "desc", limit: 10 }, head);
+  const { api, at, revision } = useRun();
+  const task = useLoad(String(at), `${revision} ${useTick()}`, () =>
+    unlessAbsent(api.call("GET W/tasks/{task}", { params: { task: id }, query: { at } })),
+  );
+  const newestFirst = { task: id, order: "desc", before: at && at + 1, limit: 10 } as const;
+  const commits = usePages(api, "GET W/audit", newestFirst, revision);
   return (
     <>
       <Await loaded={task}>
-        {(task) => (task ? <Details task={task} /> : <Empty title="It did not exist yet" />)}
+        {(found) =>
+          found ? <Details task={found} reload={task.reload} /> : <Empty title={`No such task${asOf(at)}`} />
+        }
       </Await>
       <Section title="Commits">
         <Listing paged={commits} empty={<p class="muted">None that you may read.</p>}>
@@ -35,24 +34,25 @@ export function TaskPanel({ id }: { id: string }) {
   );
 }
 
-function Details({ task }: { task: Schemas["Task"] }) {
-  const { at, rights, workflow } = useRun();
+function Details({ task, reload }: TaskActionProps) {
   const { blockers, staleBecause, errors, handoff, holder, leaseExpiresAt, dependsOn, inputs } = task;
-  const texts = { Input: task.input, Result: task.result, Feedback: task.feedback };
-  const values = Object.entries(texts).filter(([, value]) => value !== undefined && value !== null);
   return (
     <>
       {task.title && <p class="strong">{task.title}</p>}
       <div class="row">
         <TaskStatus task={task} />
         <span class="push" />
-        {at === undefined && rights.taskManager && isOpen(workflow) && <CancelOrReopen task={task} />}
+        <CancelAction task={task} reload={reload} />
+        <ReopenAction task={task} reload={reload} />
       </div>
       {blockers.length > 0 && (
         <Section title="Blocked because">
           <ul>
-            {blockers.map(({ detail }) => (
-              <li>{detail}</li>
+            {blockers.map(({ detail, task, effect }) => (
+              <li>
+                {detail} {task && <a href={selectLink({ task })}>Open {task}</a>}
+                {effect && <a href={selectLink({ effect })}>Open {effect}</a>}
+              </li>
             ))}
           </ul>
         </Section>
@@ -73,6 +73,7 @@ function Details({ task }: { task: Schemas["Task"] }) {
           Deadline: task.deadline && <Time at={task.deadline} />,
           "Part of": task.parent && <TaskLink id={task.parent} />,
           "Depends on": dependsOn.length > 0 && dependsOn.map((id) => <TaskLink id={id} />),
+          Locks: task.resources?.length && task.resources.map((resource) => <code>{resource}</code>),
           Inputs: inputs.length > 0 && inputs.map((path) => <PathLink path={path} />),
         }}
       />
@@ -81,11 +82,7 @@ function Details({ task }: { task: Schemas["Task"] }) {
           <HandoffNote handoff={handoff} />
         </Section>
       )}
-      {values.map(([title, value]) => (
-        <Section title={title}>
-          <Value of={value} />
-        </Section>
-      ))}
+      <Values of={{ Input: task.input, Result: task.result, Feedback: task.feedback }} />
       {errors.length > 0 && (
         <Section title="Errors">
           {errors.map(({ attempt, cause, message, seq }) => (
@@ -96,26 +93,5 @@ function Details({ task }: { task: Schemas["Task"] }) {
         </Section>
       )}
     </>
-  );
-}
-
-function CancelOrReopen({ task: { id, status, version } }: { task: Schemas["Task"] }) {
-  const { api } = useRun();
-  const finished = ["completed", "failed", "cancelled"].includes(status);
-  const verb = finished ? "Reopen" : "Cancel";
-  const noteLabel = finished ? "Feedback for the next attempt (optional)" : "Reason (optional)";
-  return (
-    <Action
-      label={`${verb} task`}
-      title={`${verb} ${id}`}
-      danger={!finished}
-      perform={async ({ note }) => {
-        const body = { ifVersion: version, [finished ? "feedback" : "reason"]: note || undefined };
-        await api.send(`POST W/tasks/{task}/${verb.toLowerCase()}`, { params: { task: id }, body });
-        return `The task is ${finished ? "open again" : "cancelled"}.`;
-      }}
-    >
-      <TextField label={noteLabel} name="note" />
-    </Action>
   );
 }

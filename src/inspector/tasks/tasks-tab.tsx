@@ -1,35 +1,28 @@
-import type { Schemas } from "../../client/index.js";
-import { useGet, usePages, useTick } from "../api/use-load.js";
+import { useState } from "preact/hooks";
+import type { Paged } from "../api/use-load.js";
 import { param, selectLink } from "../app/route.js";
 import { limits } from "../limits.js";
-import { useRun } from "../run/run.js";
-import { counted } from "../ui/format.js";
+import { asOf, useRun } from "../run/run.js";
+import { countOf } from "../ui/format.js";
 import { Choice, Search, Switch } from "../ui/forms.js";
 import { Graph } from "../ui/graph.js";
-import { toneOf } from "../ui/labels.js";
-import { Empty, Listing } from "../ui/states.js";
+import { Badge, toneOf } from "../ui/labels.js";
+import { Empty, Failure, Listing } from "../ui/states.js";
 import { Table } from "../ui/table.js";
-import { TaskLink, TaskStatus, HolderOrBlocker } from "./task-line.js";
-
-type ListedTask = Schemas["ListedTask"];
-
-const STATUSES: ListedTask["status"][] = ["blocked", "ready", "running", "completed", "failed", "cancelled"];
+import { HolderOrBlocker, TaskLink, TaskStatus } from "./task-line.js";
+import { type ListedTask, TASK_FILTERS, useBlockers, useLeases, useTasks } from "./use-tasks.js";
 
 export function TasksTab() {
-  const { api, at, revision, workflow } = useRun();
-  const status = param("status") as ListedTask["status"] | undefined;
-  const query = { at, status, details: false, limit: limits.listedTasks };
-  const outlines = usePages(api, "GET W/tasks", query, revision);
-  // Heartbeats move a lease without a commit.
-  const running = useGet(api, "GET W/tasks", { at, status: "running" }, `${revision} ${useTick()}`);
-  const detailed = new Map(running.data?.items.map((task) => [task.id, task]));
-  const withLease = (task: ListedTask): ListedTask => {
-    const details = detailed.get(task.id);
-    return details?.version === task.version ? details : task;
-  };
-  const view = param("view") ?? (workflow.progress.total > limits.graphTasksByDefault ? "List" : "Graph");
-  const empty = (
-    <Empty title={`No ${status ?? ""} tasks${at === undefined ? "" : ` at #${at}`}`}>
+  const { at, workflow } = useRun();
+  const filter = TASK_FILTERS.find((name) => name === param("status"));
+  const search = param("search")?.trim() || undefined;
+  const [firstView] = useState(workflow.progress.total > limits.graphTasksByDefault ? "List" : "Graph");
+  const view = param("view") ?? firstView;
+  const tasks = useTasks(filter, search);
+  const empty = search ? (
+    <Empty title={`No ${filter ?? ""} task matches “${search}”${asOf(at)}`} />
+  ) : (
+    <Empty title={`No ${filter ?? ""} tasks${asOf(at)}`}>
       Tasks appear here with their dependencies, holders and leases.
     </Empty>
   );
@@ -37,78 +30,135 @@ export function TasksTab() {
     <>
       <div class="row">
         <Search name="search" label="Find a task" />
-        <Choice name="status" label="Status" none="Any status" options={STATUSES} />
-        <span class="muted push">{outlines.data && counted(outlines.data.length, "task")}</span>
+        <Choice name="status" label="Status" none="Any status" options={TASK_FILTERS} />
+        <span class="muted push" aria-live="polite">
+          {countOf(tasks, "task")}
+        </span>
         <Switch name="view" chosen={view} options={["Graph", "List"]} />
       </div>
-      <Listing paged={outlines} empty={empty}>
-        {(tasks) => <Tasks tasks={tasks.map(withLease)} asList={view === "List"} />}
+      {view === "Graph" && search && tasks.data?.length !== 0 ? (
+        <SearchedGraph filter={filter} hits={tasks} />
+      ) : (
+        <Listing paged={tasks} empty={empty}>
+          {(items) => <Tasks tasks={items} asList={view === "List"} />}
+        </Listing>
+      )}
+    </>
+  );
+}
+
+/** The hits among the other tasks, also those that lie beyond the loaded pages. */
+function SearchedGraph({ filter, hits }: { filter: string | undefined; hits: Paged<ListedTask> }) {
+  const others = useTasks(filter, undefined);
+  return (
+    <>
+      {hits.error && <Failure error={hits.error} />}
+      <Listing paged={{ ...others, more: hits.more ?? others.more }} empty={null}>
+        {(items) => {
+          const tasks = new Map([...items, ...(hits.data ?? [])].map((task) => [task.id, task]));
+          return <Tasks tasks={[...tasks.values()]} hits={hits.data?.map(({ id }) => id)} />;
+        }}
       </Listing>
     </>
   );
 }
 
-function Tasks({ tasks, asList }: { tasks: readonly ListedTask[]; asList: boolean }) {
-  const search = param("search")?.trim().toLowerCase() ?? "";
-  const matches = ({ id, title, holder, stale, escalated }: ListedTask): boolean =>
-    [id, title, holder, stale ? "stale" : "", escalated ? "escalated" : ""]
-      .join("\n")
-      .toLowerCase()
-      .includes(search);
-  const open = new Set(tasks.filter(({ status }) => status !== "completed").map(({ id }) => id));
-  const holderOrBlocker = (task: ListedTask) => (
-    <HolderOrBlocker task={task} unfinished={task.dependsOn.filter((id) => open.has(id))} />
-  );
+interface TasksProps {
+  readonly tasks: readonly ListedTask[];
+  readonly asList?: boolean;
+  readonly hits?: readonly string[] | undefined;
+}
 
-  if (asList) {
-    if (!tasks.some(matches)) return <Empty title="No task matches" />;
-    return (
-      <Table label="Tasks" columns={["Task", "Title", "Status", "Now", "Attempt"]}>
-        {tasks.filter(matches).map((task) => (
-          <tr key={task.id} aria-current={task.id === param("task")}>
+function Tasks({ tasks, asList, hits }: TasksProps) {
+  const withLease = useLeases();
+  const { data: blockers = [], error } = useBlockers(tasks);
+  const unfinished = [...tasks, ...blockers].filter(({ status }) => status !== "completed");
+  const byId = new Map(unfinished.map((task) => [task.id, task]));
+  const shown = [...(param("status") === "blocked" ? blockers : []), ...tasks].map((task) => ({
+    task: withLease(task),
+    isBlocker: blockers.includes(task),
+    blockers: task.dependsOn.flatMap((id) => byId.get(id) ?? []),
+  }));
+  return (
+    <>
+      {error && <Failure error={error}>What blocks these tasks may be missing.</Failure>}
+      {asList ? <TaskList rows={shown} /> : <TaskGraph rows={shown} hits={hits} />}
+    </>
+  );
+}
+
+interface TaskRow {
+  readonly task: ListedTask;
+  /** It does not pass the filter, and is shown since it holds up a task that does. */
+  readonly isBlocker: boolean;
+  readonly blockers: readonly ListedTask[];
+}
+
+function RowStatus({ task, isBlocker }: TaskRow) {
+  return (
+    <span class="row single">
+      <TaskStatus task={task} /> {isBlocker && <Badge tone="warn">blocker</Badge>}
+    </span>
+  );
+}
+
+function TaskList({ rows }: { rows: readonly TaskRow[] }) {
+  return (
+    <Table label="Tasks" columns={["Task", "Title", "Status", "Holder or cause", "Attempt"]}>
+      {rows.map((row) => {
+        const { id, title, attempt, maxAttempts } = row.task;
+        return (
+          <tr key={id} aria-current={id === param("task")}>
             <td>
-              <TaskLink id={task.id} />
+              <TaskLink id={id} />
             </td>
             <td class="fill">
-              <div class="clip">{task.title}</div>
+              <div class="clip">{title}</div>
             </td>
             <td>
-              <div class="row single">
-                <TaskStatus task={task} />
+              <RowStatus {...row} />
+            </td>
+            <td>
+              <div class="row single muted narrow">
+                <HolderOrBlocker {...row} />
               </div>
             </td>
-            <td>
-              <div class="row single muted narrow">{holderOrBlocker(task)}</div>
-            </td>
             <td class="muted nowrap">
-              {task.attempt} of {task.maxAttempts}
+              {attempt} of {maxAttempts}
             </td>
           </tr>
-        ))}
-      </Table>
-    );
-  }
-  const edges = tasks.flatMap(({ id, dependsOn }) =>
-    dependsOn.map((dependency) => [dependency, id] as const),
+        );
+      })}
+    </Table>
+  );
+}
+
+function TaskGraph({ rows, hits }: { rows: readonly TaskRow[]; hits: TasksProps["hits"] }) {
+  const edges = rows.flatMap(({ task }) =>
+    task.dependsOn.map((dependency) => [dependency, task.id] as const),
   );
   if (edges.length > limits.graphEdges)
     return <Empty title="Too many dependencies to draw">Choose a status, or switch to the list.</Empty>;
-  const nodes = tasks.map((task) => ({
-    id: task.id,
-    href: selectLink({ task: task.id }),
-    tone: toneOf(task.status),
-    dimmed: !matches(task),
-    content: (
-      <>
-        <strong class="clip" title={task.title}>
-          {task.title ?? task.id}
-        </strong>
-        <span class="row single">
-          <TaskStatus task={task} />
-        </span>
-        <span class="row single muted">{holderOrBlocker(task)}</span>
-      </>
-    ),
-  }));
-  return <Graph label="Task graph" nodes={nodes} edges={edges} selected={param("task")} />;
+  const found = hits && new Set(hits);
+  const nodes = rows.map((row) => {
+    const { id, title, status } = row.task;
+    return {
+      id,
+      href: selectLink({ task: id }),
+      tone: toneOf(status),
+      dimmed: found?.has(id) === false,
+      content: (
+        <>
+          <strong class="clip" title={title}>
+            {title ?? id}
+          </strong>
+          <RowStatus {...row} />
+          <span class="row single muted">
+            <HolderOrBlocker {...row} />
+          </span>
+        </>
+      ),
+    };
+  });
+  return <Graph label="Task graph" nodes={nodes} edges={edges} selected={param("task")} found={hits?.[0]} />;
 }

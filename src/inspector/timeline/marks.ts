@@ -21,9 +21,12 @@ const NAMED_OPERATIONS = 3;
 
 /** What an operation acted on. */
 export function subjectOf(operation: Schemas["AuditOperation"]): string {
-  const { path, approval, name, task, ops } = operation;
+  const { path, approval, effect, question, name, task, ops } = operation;
   const proposed = Array.isArray(ops) ? (ops[0] as Schemas["AuditOperation"] | undefined)?.path : undefined;
-  return [path, approval, proposed, name, task].find((member) => typeof member === "string") ?? "";
+  return (
+    [path, approval, effect, question, proposed, name, task].find((member) => typeof member === "string") ??
+    ""
+  );
 }
 
 export function summarize(ops: readonly Schemas["AuditOperation"][]): string {
@@ -37,18 +40,19 @@ export function summarize(ops: readonly Schemas["AuditOperation"][]): string {
 function kindOf(ops: readonly Schemas["AuditOperation"][]): Mark["kind"] {
   const has = (pattern: RegExp): boolean => ops.some(({ op, automatic }) => !automatic && pattern.test(op));
   if (ops.some(({ lost }) => lost)) return "conflict";
-  if (has(/^(approval\.(request|decide)|proposal\.)/)) return "decision";
+  if (has(/^(approval\.(request|decide)|proposal\.|question\.|effect\.resolve)/)) return "decision";
   if (has(/^task\./)) return "task";
   return ops.some(({ path }) => path) ? "write" : "other";
 }
 
-export function commitMark({ seq, agent, ops, reason }: Schemas["AuditEntry"]): Mark {
+export function commitMark({ seq, agent, actedBy, ops, reason }: Schemas["AuditEntry"]): Mark {
   const mark = { id: `commit ${seq}`, seq, selection: { commit: seq } };
   if (!ops || !agent)
     return { ...mark, lane: HIDDEN_LANE, kind: "hidden", label: `#${seq}: hidden from you` };
   const kind = kindOf(ops);
   const what = `${kind === "conflict" ? "conflict, " : ""}${summarize(ops)}${reason ? ` — ${reason}` : ""}`;
-  return { ...mark, lane: agent, kind, label: shortened(`#${seq} ${agent}: ${what}`, 200) };
+  const acted = actedBy ? ` (${actedBy} as ${agent})` : "";
+  return { ...mark, lane: agent, kind, label: shortened(`#${seq} ${agent}: ${what}`, 200) + acted };
 }
 
 /** One mark for all that an agent was refused between two commits. A queued write has its commit's mark already. */

@@ -1,10 +1,10 @@
 import { setParams } from "../app/route.js";
 import { useShortcuts } from "../app/shortcuts.js";
 import { CheckpointAction, ForkAction, RestoreAction } from "../history/actions.js";
-import { isOpen, useRun } from "../run/run.js";
+import { useRun } from "../run/run.js";
 
 export function TimeSlider() {
-  const { head, at, rights, workflow } = useRun();
+  const { head, at } = useRun();
   const seq = at ?? head;
   const moveTo = (wanted: number): void =>
     setParams({ at: wanted >= head ? undefined : Math.max(1, wanted) });
@@ -28,9 +28,9 @@ export function TimeSlider() {
             Back to live
           </button>
         )}
-        {isOpen(workflow) && at === undefined && <CheckpointAction />}
-        {isOpen(workflow) && at !== undefined && rights.creator && <RestoreAction seq={at} />}
-        {rights.creator && <ForkAction seq={seq} />}
+        <CheckpointAction />
+        <RestoreAction />
+        <ForkAction />
       </div>
     </div>
   );

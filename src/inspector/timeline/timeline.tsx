@@ -19,7 +19,7 @@ const ARROWS: Partial<Record<string, number>> = {
 
 export function Timeline() {
   const { loaded, first, last, endAt } = useWindow();
-  const { head } = useRun();
+  const { head, refusals } = useRun();
   const moves = [
     { label: "Earlier", end: first - 1, possible: first > 1 },
     { label: "Later", end: last + limits.timelineCommits, possible: last < head },
@@ -41,7 +41,7 @@ export function Timeline() {
             ))
           )}
         </div>
-        <span class="muted">{`#${first} – #${last}`}</span>
+        <span class="muted">{`#${loaded.data?.[0]?.seq ?? first} – #${loaded.data?.at(-1)?.seq ?? last}`}</span>
         <div class="switch">
           {moves.map(({ label, end, possible }) => (
             <button disabled={!possible} onClick={() => endAt(end)}>
@@ -51,6 +51,7 @@ export function Timeline() {
         </div>
       </div>
       <Await loaded={loaded}>{(commits) => <Lanes commits={commits} onPoint={setPointedAt} />}</Await>
+      {refusals.error && <p class="notice warn">Refusals could not be read, so some may be missing here.</p>}
     </div>
   );
 }
@@ -60,9 +61,8 @@ type LanesProps = { commits: readonly Mark[]; onPoint: (mark: Mark | undefined) 
 function Lanes({ commits, onPoint }: LanesProps) {
   const { refusals, at } = useRun();
   const shown = new Set(commits.map(({ seq }) => seq));
-  const marks = [...commits, ...refusalMarks(refusals.filter(({ seq }) => shown.has(seq)))].sort(
-    (a, b) => a.seq - b.seq,
-  );
+  const refused = refusals.data?.filter(({ seq }) => shown.has(seq)) ?? [];
+  const marks = [...commits, ...refusalMarks(refused)].sort((a, b) => a.seq - b.seq);
   const rank = (lane: string): number => LAST_LANES.indexOf(lane);
   const lanes = [...new Set(marks.map(({ lane }) => lane))].sort(
     (a, b) => rank(a) - rank(b) || a.localeCompare(b),

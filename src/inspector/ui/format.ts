@@ -17,6 +17,21 @@ export function counted(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** How many items a list has, or how many of them are loaded. */
+export function countOf(
+  { data, more }: { data?: readonly unknown[] | undefined; more: unknown },
+  noun: string,
+): string {
+  return data?.length ? `${more ? "The first " : ""}${counted(data.length, noun)}` : "";
+}
+
+/** An amount that a JS number cannot hold keeps its own digits. */
+export function amount(value: unknown): string {
+  return typeof value === "number"
+    ? value.toLocaleString("en", { maximumFractionDigits: 20 })
+    : String(value);
+}
+
 export function byteSize(bytes: number): string {
   if (bytes < 1024) return counted(bytes, "byte");
   return bytes < 1024 ** 2 ? `${(bytes / 1024).toFixed(1)} KiB` : `${(bytes / 1024 ** 2).toFixed(1)} MiB`;

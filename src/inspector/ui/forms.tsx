@@ -105,6 +105,7 @@ export function Search({ name, label }: { name: string; label: string }) {
       type="search"
       aria-label={label}
       placeholder={label}
+      maxLength={200}
       value={param(name) ?? ""}
       onInput={({ currentTarget }) => setParams({ [name]: currentTarget.value })}
     />

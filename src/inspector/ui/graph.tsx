@@ -19,9 +19,11 @@ interface GraphProps {
   readonly nodes: readonly GraphNode[];
   readonly edges: readonly Edge[];
   readonly selected: string | undefined;
+  /** A search's first hit, to scroll to. */
+  readonly found?: string | undefined;
 }
 
-export function Graph({ label, nodes, edges, selected }: GraphProps) {
+export function Graph({ label, nodes, edges, selected, found }: GraphProps) {
   const ids = nodes.map(({ id }) => id);
   const known = new Set(ids);
   const drawn = edges.filter((edge) => edge.every((id) => known.has(id)));
@@ -32,17 +34,22 @@ export function Graph({ label, nodes, edges, selected }: GraphProps) {
   const [chosenZoom, setZoom] = useState<number>();
   const zoom = chosenZoom ?? Math.max(ZOOM.leastFitted, Math.min(1, room / width));
   const zoomTo = (wanted: number) => () => setZoom(Math.max(ZOOM.least, Math.min(ZOOM.most, wanted)));
-  useEffect(() => {
-    const [box, corner] = [viewport.current, corners.get(selected ?? "")];
-    if (!box || !corner) return;
-    // Not `scrollIntoView`, which would scroll the page as well.
-    const nearest = (offset: number, start: number, size: number, visible: number): number =>
-      Math.min(start * zoom, Math.max(offset, (start + size) * zoom - visible));
-    box.scrollTo(
-      nearest(box.scrollLeft, corner.x, NODE.width, box.clientWidth),
-      nearest(box.scrollTop, corner.y, NODE.height, box.clientHeight),
-    );
-  }, [selected, room]);
+  const useScrollTo = (id = ""): void =>
+    useEffect(() => {
+      const [box, corner] = [viewport.current, corners.get(id)];
+      if (!box || !corner) return;
+      // Not `scrollIntoView`, which would scroll the page as well.
+      const showing = (offset: number, start: number, size: number, visible: number): number =>
+        start * zoom >= offset && (start + size) * zoom <= offset + visible
+          ? offset
+          : (start + size / 2) * zoom - visible / 2;
+      box.scrollTo(
+        showing(box.scrollLeft, corner.x, NODE.width, box.clientWidth),
+        showing(box.scrollTop, corner.y, NODE.height, box.clientHeight),
+      );
+    }, [id, room, JSON.stringify(corners.get(id))]);
+  useScrollTo(selected);
+  useScrollTo(found);
 
   return (
     <div class="graph card">

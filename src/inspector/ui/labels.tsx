@@ -8,10 +8,14 @@ import { duration, words } from "./format.js";
 export type Tone = "good" | "busy" | "open" | "warn" | "bad" | "plain";
 
 const TONES = new Map<string, Tone>([
-  ...["completed", "approved", "accepted", "valid", "added"].map((status) => [status, "good"] as const),
+  ...["completed", "approved", "accepted", "valid", "added", "succeeded", "done"].map(
+    (status) => [status, "good"] as const,
+  ),
   ...["running", "changed"].map((status) => [status, "busy"] as const),
   ...["ready"].map((status) => [status, "open"] as const),
-  ...["paused", "pending", "stale", "conflict", "escalated"].map((status) => [status, "warn"] as const),
+  ...["paused", "pending", "stale", "conflict", "escalated", "unknown", "waiting"].map(
+    (status) => [status, "warn"] as const,
+  ),
   ...["failed", "rejected", "invalid", "removed"].map((status) => [status, "bad"] as const),
 ]);
 const AGENT_HUES = 12;

@@ -1,11 +1,11 @@
-import { diffArrays } from "diff";
 import type { ComponentChildren } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { limits } from "../limits.js";
 import { counted, indentedJson, shortened } from "./format.js";
+import { Section } from "./labels.js";
+import { diffRows, foldedRows } from "./line-diff.js";
 
 const TOKEN = /("(?:[^"\\]|\\.)*":?|-?\d[\d.eE+-]*|true|false|null)/;
-const MOST_EDITS = 500;
 
 function coloured(json: string): ComponentChildren {
   if (json.length > limits.shownCharacters + 1) return json;
@@ -48,48 +48,62 @@ export function Value({ of, absent = "No value" }: { of: unknown; absent?: strin
   return text === undefined ? <p class="absent">{absent}</p> : <Code text={text} draw={coloured} />;
 }
 
+/** A section for each value that is there. */
+export function Values({ of }: { of: Readonly<Record<string, unknown>> }) {
+  const given = Object.entries(of).filter(([, value]) => value !== undefined && value !== null);
+  return given.map(([title, value]) => (
+    <Section key={title} title={title}>
+      <Value of={value} />
+    </Section>
+  ));
+}
+
 interface Side {
   readonly title: ComponentChildren;
   readonly value: unknown;
   readonly absent?: string;
 }
 
-/** Two values side by side, with the lines that differ marked. */
+/** Two values side by side, with the lines that differ marked. What they share is folded, if it is much. */
 export function Comparison({ before, after, unmarked }: { before: Side; after: Side; unmarked?: boolean }) {
-  const sides = useMemo(() => markLines(before.value, after.value), [before.value, after.value]);
+  const [whole, setWhole] = useState(false);
+  const { all, folded } = useMemo(() => {
+    const all = diffRows(before.value, after.value);
+    return { all, folded: unmarked ? undefined : foldedRows(all) };
+  }, [before.value, after.value, unmarked]);
+  const side = (name: "before" | "after", { title, value, absent }: Side) => {
+    const rows = (whole ? all : (folded ?? all)).filter((row) => row[name] !== undefined);
+    const Changed = name === "before" ? "del" : "ins";
+    const drawLine = (line: string, index: number) => {
+      const kind = rows[index]?.kind;
+      if (kind === "folded") return <div class="folded">{line}</div>;
+      return kind === "changed" ? <Changed>{coloured(line)}</Changed> : <div>{coloured(line)}</div>;
+    };
+    return (
+      <div class="stack tight">
+        <div class="row muted">{title}</div>
+        {value === undefined ? (
+          <Value of={value} absent={absent} />
+        ) : (
+          <Code
+            text={rows.map((row) => row[name]).join("\n")}
+            draw={unmarked ? coloured : (shown) => shown.split("\n").map(drawLine)}
+          />
+        )}
+      </div>
+    );
+  };
   return (
-    <div class="comparison">
-      {[before, after].map(({ title, value, absent }, index) => {
-        const { text, differs } = index === 0 ? sides.before : sides.after;
-        const Changed = index === 0 ? "del" : "ins";
-        const draw = (shown: string) =>
-          shown
-            .split("\n")
-            .map((line, number) =>
-              differs[number] ? <Changed>{coloured(line)}</Changed> : <div>{coloured(line)}</div>,
-            );
-        return (
-          <div class="stack tight">
-            <div class="row muted">{title}</div>
-            {value === undefined ? (
-              <Value of={value} absent={absent} />
-            ) : (
-              <Code text={text} draw={unmarked ? coloured : draw} />
-            )}
-          </div>
-        );
-      })}
+    <div class="stack tight">
+      <div class="comparison">
+        {side("before", before)}
+        {side("after", after)}
+      </div>
+      {folded && (
+        <button type="button" class="more quiet" onClick={() => setWhole(!whole)}>
+          {whole ? "Show only what differs" : "Show the whole values"}
+        </button>
+      )}
     </div>
   );
-}
-
-function markLines(before: unknown, after: unknown) {
-  const [old, fresh] = [indentedJson(before), indentedJson(after)];
-  const linesOf = (text: string) => text.split("\n").map((line) => line.replace(/,$/, ""));
-  const changes = diffArrays(linesOf(old), linesOf(fresh), { maxEditLength: MOST_EDITS }) ?? [];
-  const side = (text: string, own: "added" | "removed", other: "added" | "removed") => ({
-    text,
-    differs: changes.flatMap((change) => (change[other] ? [] : change.value.map(() => change[own]))),
-  });
-  return { before: side(old, "removed", "added"), after: side(fresh, "added", "removed") };
 }

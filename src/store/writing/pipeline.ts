@@ -5,7 +5,7 @@ import { limits } from "../../kernel/limits.js";
 import { Refusal } from "../../kernel/refusal.js";
 import type { Overlay } from "../../kernel/state/overlay.js";
 import type { Keyring } from "../audit/keyring.js";
-import { Batcher } from "../batcher.js";
+import { Batcher, evenShare } from "../batcher.js";
 import type { BlobStore } from "../blobs/blob-store.js";
 import {
   type Database,
@@ -93,6 +93,7 @@ export class Pipeline {
       inFlight: Math.min(2, database.concurrency),
       maxWeight: STATEMENT_BYTES,
       weigh: ({ bytes }) => bytes,
+      spreads: true,
     });
     const writeApart = (units: WriteUnit[]) =>
       database.transaction((session) => Promise.all(units.map((unit) => writeInParts(session, unit))));
@@ -155,11 +156,13 @@ export class Pipeline {
 
   private async drain(ref: WorkflowRef, queue: Queued[]): Promise<void> {
     this.queues.set(refKey(ref), queue);
-    while (queue.length > 0) {
+    for (let answered = 0; queue.length > 0; ) {
       this.began.set(queue, performance.now());
-      const result = await this.runBatch(ref, queue);
+      // Two batches of a size take turns: the callers of one send again while the other is written.
+      const result = await this.runBatch(ref, queue, evenShare(queue.length + answered, 2));
       switch (result.kind) {
         case "decided":
+          answered = result.outcomes.length;
           for (const outcome of result.outcomes) queue.shift()?.settle(outcome);
           if (result.isBehind) settleSteps(queue);
           break;
@@ -176,8 +179,8 @@ export class Pipeline {
     this.queues.delete(refKey(ref));
   }
 
-  private async runBatch(ref: WorkflowRef, queue: readonly Queued[]): Promise<BatchResult> {
-    let batch = nextBatch(queue);
+  private async runBatch(ref: WorkflowRef, queue: readonly Queued[], most: number): Promise<BatchResult> {
+    let batch = nextBatch(queue).slice(0, most);
     // Commits that arrive while the lock is awaited share it.
     const takeBatch = (): Queued[] => (batch = nextBatch(queue));
     try {

@@ -7,7 +7,9 @@ import { registerJobs } from "./services/jobs.js";
 import type { SignInOptions } from "./services/sign-in/options.js";
 import { type DatabaseTarget, StartupError } from "./store/database/index.js";
 import { randomText } from "./store/random.js";
+import type { Siblings } from "./store/siblings.js";
 import { Store } from "./store/store.js";
+import { forwardCommits } from "./store/writing/forwarding.js";
 
 export interface ServerOptions extends Site {
   /** In memory by default. */
@@ -38,7 +40,12 @@ export interface Server {
   close(): Promise<void>;
 }
 
-export async function createServer(options: ServerOptions = {}): Promise<Server> {
+export function createServer(options: ServerOptions = {}): Promise<Server> {
+  return createWorker(options, undefined);
+}
+
+/** A server, which may be one of several processes on its port. */
+export async function createWorker(options: ServerOptions, siblings: Siblings | undefined): Promise<Server> {
   const {
     database = { memory: true },
     adminToken = `sb_${randomText(30)}`,
@@ -51,16 +58,22 @@ export async function createServer(options: ServerOptions = {}): Promise<Server>
   const log = options.logger ?? pino({ level: "silent" });
   const auditKeys = options.auditKeys ?? ("memory" in database ? [randomText(32)] : []);
   const store = await Store.open({ database, auditKeys, log, clock, webhookAllow: options.webhookAllow });
+  if (siblings) forwardCommits(store.pipeline, siblings);
   registerJobs(store);
   const signIn =
     options.signIn && new (await import("./services/sign-in/sign-in.js")).SignIn(options.signIn, store, log);
-  const app = buildApp({ store, signIn, authenticate: authenticator(store, adminToken, signIn) }, log, {
-    basePath,
-    allowedOrigins,
-  });
+  const app = buildApp(
+    { store, siblings, signIn, authenticate: authenticator(store, adminToken, signIn) },
+    log,
+    {
+      basePath,
+      allowedOrigins,
+    },
+  );
 
   let closed: Promise<void> | undefined;
-  const close = (): Promise<void> => (closed ??= app.close().then(() => store.close()));
+  const close = (others?: Siblings): Promise<void> =>
+    (closed ??= app.close().then(() => store.close(others)));
   try {
     // With the default backlog of 511, a burst of connections would be dropped before it could be queued or refused.
     await app.listen({ host, port, backlog: 4096 });
@@ -73,7 +86,7 @@ export async function createServer(options: ServerOptions = {}): Promise<Server>
     url: urlOf(app.server.address() as AddressInfo),
     adminToken,
     sweep: () => store.sweeper.sweep().then(() => store.jobs.idle()),
-    close,
+    close: () => close(siblings),
   };
 }
 

@@ -10,14 +10,23 @@ export const SECRETS = { STATEBOARD_ADMIN_TOKEN: `sb_${randomUUID()}`, STATEBOAR
 const SPEC = { fields: { log: { write: ["role:coordinator"], read: ["*"], reducer: "append" } } };
 
 /** The shipped program with its default settings, and a client with a minted token. Embedded if there is no URL. */
-export async function startStateboard(lab, databaseUrl, checkout = root, nodeFlags = []) {
+export async function startStateboard(lab, databaseUrl, checkout = root, nodeFlags = [], serveFlags = []) {
   const port = await freePort();
   const admin = new Client(port, SECRETS.STATEBOARD_ADMIN_TOKEN);
-  const { pid } = await lab.start(process.execPath, [...nodeFlags, join(checkout, "dist/cli.js"), "serve"], {
-    cwd: lab.directory(),
-    env: { ...SECRETS, PORT: String(port), DATABASE_URL: databaseUrl, STATEBOARD_WEBHOOK_ALLOW: "127.0.0.1" },
-    probe: () => admin.send("GET", "/readyz"),
-  });
+  const { pid } = await lab.start(
+    process.execPath,
+    [...nodeFlags, join(checkout, "dist/cli.js"), "serve", ...serveFlags],
+    {
+      cwd: lab.directory(),
+      env: {
+        ...SECRETS,
+        PORT: String(port),
+        DATABASE_URL: databaseUrl,
+        STATEBOARD_WEBHOOK_ALLOW: "127.0.0.1",
+      },
+      probe: () => admin.send("GET", "/readyz"),
+    },
+  );
   const { token } = await admin.send("POST", "/v1/tokens", { agent: "worker" });
   return Object.assign(new Client(port, token), { pid, admin });
 }

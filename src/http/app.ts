@@ -84,7 +84,7 @@ export function buildApp(
 
   registerSite(app, site);
   registerWaiting(app, dependencies.store);
-  registerMetrics(app, dependencies.store);
+  registerMetrics(app, dependencies.store, dependencies.siblings);
   declineMcpSessions(app);
   registerOpenApi(app, routes);
   registerInspector(app);

@@ -1,6 +1,7 @@
 import type { FastifyInstance } from "fastify";
-import { Counter, Gauge, Histogram, Registry, collectDefaultMetrics } from "prom-client";
+import { AggregatorRegistry, Counter, Gauge, Histogram, Registry, collectDefaultMetrics } from "prom-client";
 import { activities } from "../store/failures.js";
+import type { Siblings } from "../store/siblings.js";
 import type { Store } from "../store/store.js";
 import { deliveryOutcomes } from "../store/webhooks/sender.js";
 
@@ -17,16 +18,16 @@ const BATCH_BUCKETS = [1, 2, 4, 8, 16, 32, 64, 128, 256];
 let processRegistry: Registry | undefined;
 
 /** These monitors cannot be stopped, so a process has one set, and none until it is scraped. */
-function processMetrics(): Promise<string> {
+function processMetrics(): Registry {
   if (!processRegistry) {
     processRegistry = new Registry();
     collectDefaultMetrics({ register: processRegistry });
   }
-  return processRegistry.metrics();
+  return processRegistry;
 }
 
 /** A label holds a route's pattern, a method, a status or an error code, and never a caller's text. */
-export function registerMetrics(app: FastifyInstance, store: Store): void {
+export function registerMetrics(app: FastifyInstance, store: Store, siblings?: Siblings): void {
   const registry = new Registry();
   measureRequests(app, registry);
   // An app that only describes its routes has no store.
@@ -37,7 +38,12 @@ export function registerMetrics(app: FastifyInstance, store: Store): void {
     done();
   });
   measureWatchers(app, registry);
-  app.decorate("metricsText", async () => `${await registry.metrics()}\n${await processMetrics()}`);
+  const own = (): Registry => Registry.merge([registry, processMetrics()]);
+  siblings?.answer("metrics", async () => JSON.stringify(await own().getMetricsAsJSON()));
+  app.decorate("metricsText", async () => {
+    const all = (await siblings?.askAll("metrics"))?.map((text) => JSON.parse(text) as object);
+    return (all ? AggregatorRegistry.aggregate(all) : own()).metrics();
+  });
 }
 
 function measureRequests(app: FastifyInstance, registry: Registry): void {

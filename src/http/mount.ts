@@ -7,6 +7,7 @@ import { parseInput } from "../kernel/parse-input.js";
 import { type ErrorCode, Refusal } from "../kernel/refusal.js";
 import type { Identity } from "../services/identity.js";
 import type { SignIn } from "../services/sign-in/sign-in.js";
+import type { Siblings } from "../store/siblings.js";
 import type { Store } from "../store/store.js";
 import { finishSteps } from "../store/yielding.js";
 import { Capacity } from "./admission-capacity.js";
@@ -36,6 +37,7 @@ const LARGE_BODY_BYTES = 128 * 1024;
 /** What the routes run on. */
 export interface Dependencies {
   readonly store: Store;
+  readonly siblings?: Siblings | undefined;
   readonly authenticate: Authenticate;
   readonly signIn?: SignIn | undefined;
 }

@@ -9,6 +9,8 @@ const BATCHING = { contentMode: "buffer", minLength: 32 * 1024, maxWrite: 64 * 1
 
 export interface Log {
   readonly logger: pino.Logger;
+  /** A whole line of another process. */
+  write(line: string): void;
   /** Waits, for a bounded time, until all lines are written. Nothing may be logged afterwards. */
   finish(): Promise<void>;
 }
@@ -41,7 +43,7 @@ export function openLog(level: string): Log {
     });
   }
 
-  return { logger, finish };
+  return { logger, write, finish };
 }
 
 /** The replies of one batch are logged within the same few milliseconds, and formatting a date is slow. */

@@ -52,6 +52,13 @@ export const SETTINGS = {
     argument: "number",
     meaning: "most pooled connections to Postgres",
   },
+  workers: {
+    variable: "STATEBOARD_WORKERS",
+    flag: "--workers",
+    argument: "number",
+    meaning: "processes that share the port, to use several cores; needs Postgres",
+    fallback: "1",
+  },
   dataDir: {
     variable: "STATEBOARD_DATA_DIR",
     flag: "--data-dir",

@@ -9,6 +9,7 @@ import { readSignIn } from "./sign-in-settings.js";
 
 const MAX_PORT = 65_535;
 const MAX_POOL_SIZE = 1000;
+const MAX_WORKERS = 64;
 const OWN_PATHS = ["v1", "ui", "docs", "mcp", "metrics", "healthz", "readyz", "openapi.json"];
 const LOG_LEVELS = ["trace", "debug", "info", "warn", "error", "fatal", "silent"];
 
@@ -21,6 +22,7 @@ export interface StorageSettings {
 export interface Settings extends StorageSettings {
   readonly host: string;
   readonly port: number;
+  readonly workers: number;
   readonly basePath: string | undefined;
   readonly allowedOrigins: string[] | undefined;
   readonly signIn: SignInOptions | undefined;
@@ -46,8 +48,10 @@ export function readSettings(flags: Flags, env: NodeJS.ProcessEnv): Settings {
   const keys = find("auditKey", flags, env);
   const path = find("basePath", flags, env);
   const origins = find("allowedOrigins", flags, env);
+  const storage = readStorageSettings(flags, env);
   return {
-    ...readStorageSettings(flags, env),
+    ...storage,
+    workers: workers(findOrDefault("workers", flags, env), storage),
     host: host(findOrDefault("host", flags, env)),
     port: wholeNumber(findOrDefault("port", flags, env), 0, MAX_PORT),
     basePath: path && basePath(path),
@@ -60,11 +64,19 @@ export function readSettings(flags: Flags, env: NodeJS.ProcessEnv): Settings {
 }
 
 function findOrDefault(
-  name: "port" | "host" | "dataDir" | "logLevel",
+  name: "port" | "workers" | "host" | "dataDir" | "logLevel",
   flags: Flags,
   env: NodeJS.ProcessEnv,
 ): Given {
   return find(name, flags, env) ?? { source: SETTINGS[name].variable, text: SETTINGS[name].fallback };
+}
+
+function workers(given: Given, { database }: StorageSettings): number {
+  const count = wholeNumber(given, 1, MAX_WORKERS);
+  if (count === 1 || "url" in database) return count;
+  throw new StartupError(
+    `The embedded database serves one process. Set DATABASE_URL, or leave out ${given.source}.`,
+  );
 }
 
 function host(given: Given): string {

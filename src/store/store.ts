@@ -23,6 +23,7 @@ import { WorkflowCache } from "./reading/workflow-cache.js";
 import { type Attempt, recordRefusal, refusalRow } from "./refusals.js";
 import { purgeExpiredWorkflows } from "./retention.js";
 import { SharedCalls } from "./shared-calls.js";
+import type { Siblings } from "./siblings.js";
 import { Sweeper } from "./sweeper.js";
 import { Timers } from "./timers.js";
 import { Tokens } from "./tokens.js";
@@ -192,10 +193,14 @@ export class Store {
     return writeOnce(this, write, work);
   }
 
-  async close(): Promise<void> {
+  async close(siblings?: Siblings): Promise<void> {
     await this.sweeper.stop();
     await this.jobs.stop();
     this.webhooks.close();
+    // A worker decides its siblings' commits until they have finished too.
+    const allIdle = siblings?.askAll("idle");
+    siblings?.answer("idle", () => Promise.resolve(""));
+    await allIdle;
     await this.database.close();
   }
 

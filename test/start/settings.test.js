@@ -7,6 +7,7 @@ import { runCli } from "../support/process.js";
 
 const defaults = {
   port: 7411,
+  workers: 1,
   host: "127.0.0.1",
   dataDir: resolve(".stateboard"),
   database: { dataDir: resolve(".stateboard") },
@@ -38,6 +39,7 @@ test("every variable is read, without the carriage return of a Windows env file"
   );
   expect(settings).toEqual({
     port: 8080,
+    workers: 1,
     host: "::1",
     database: { url: "postgres://db/app", poolSize: 5 },
     dataDir: join(homedir(), "state"),
@@ -65,6 +67,7 @@ test.each([
   ["HOST", "localhost:7411"],
   ["LOG_LEVEL", "loud"],
   ["STATEBOARD_POOL_SIZE", "0"],
+  ["STATEBOARD_WORKERS", "0"],
 ])("%s=%s is refused by name and value", (variable, value) => {
   expect(() => readSettings({}, { [variable]: value })).toThrow(
     new RegExp(`^${variable} must be .+, not "${value}"\\.$`),

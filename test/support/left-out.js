@@ -44,6 +44,7 @@ const SLOW = [
   "test/start/failures.test.js",
   "test/start/import-direction.test.js",
   "test/start/shutdown.test.js",
+  "test/start/workers.test.js",
   "test/tasks/cost.test.js",
   "test/tasks/drain.test.js",
   "test/tasks/lock-contention.test.js",

@@ -9,7 +9,10 @@ export class DatabaseUnavailable extends Error {
   /** The work was sent for commit and no answer came, so it may have been applied. */
   readonly outcomeUnknown: boolean;
 
-  constructor(reason: string, options: { outcomeUnknown?: boolean; cause?: unknown } = {}) {
+  constructor(
+    readonly reason: string,
+    options: { outcomeUnknown?: boolean; cause?: unknown } = {},
+  ) {
     super(`The database is unavailable: ${reason}`, { cause: options.cause });
     this.outcomeUnknown = options.outcomeUnknown ?? false;
   }

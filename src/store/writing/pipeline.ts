@@ -77,6 +77,8 @@ type BatchResult =
  */
 export class Pipeline {
   readonly observers = new Set<CommitObserver>();
+  /** Undefined for a commit that is to be decided here. */
+  forward?: (commit: PendingCommit) => Promise<Committed> | undefined;
   private readonly queues = new Map<string, Queued[]>();
   /** When each queue's current batch began. */
   private readonly began = new WeakMap<Queued[], number>();
@@ -104,7 +106,8 @@ export class Pipeline {
   }
 
   async commit(commit: PendingCommit): Promise<Committed> {
-    const committed = await this.enqueue({ project: commit.actor.project, id: commit.workflow }, commit);
+    const committed = await (this.forward?.(commit) ??
+      this.enqueue({ project: commit.actor.project, id: commit.workflow }, commit));
     if (!committed) throw new Error("A commit was settled with no outcome");
     const { refusal } = committed;
     if (refusal) throw new Refusal(refusal.code, refusal.detail, refusal.members);
@@ -156,7 +159,7 @@ export class Pipeline {
 
   private async drain(ref: WorkflowRef, queue: Queued[]): Promise<void> {
     this.queues.set(refKey(ref), queue);
-    for (let answered = 0; queue.length > 0; ) {
+    for (let answered = 0; queue.length > 0;) {
       this.began.set(queue, performance.now());
       // Two batches of a size take turns: the callers of one send again while the other is written.
       const result = await this.runBatch(ref, queue, evenShare(queue.length + answered, 2));

@@ -2,11 +2,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { createServer } from "../src/server.js";
+import { answersShown, poster, readRuns, replay, sharesOf } from "./public-data/context-quality.js";
 import { knownMisses } from "./public-data/known-misses.js";
 import { suites } from "./public-data/suites.js";
 
 const [folder = ""] = process.argv.slice(2);
-const absent = Object.keys(suites).filter((name) => !existsSync(join(folder, name)));
+const absent = [...Object.keys(suites), "traces", "xquad"].filter((name) => !existsSync(join(folder, name)));
 if (absent.length > 0) {
   console.error(`Usage: npx tsx scripts/check-public-data.js FOLDER\nFOLDER lacks: ${absent.join(", ")}`);
   process.exit(2);
@@ -21,6 +22,26 @@ async function send(method, path, body, headers = {}) {
     headers: { authorization: `Bearer ${server.adminToken}`, ...headers },
   });
   return { status: response.status, text: await response.text() };
+}
+
+async function checkContextViews() {
+  const post = poster(server);
+  const sums = [];
+  for (const run of readRuns(join(folder, "traces")).filter(({ length }) => length === "long"))
+    sums.push(...(await replay(post, run, [{ maxTokens: 4000, fit: "passages" }])));
+  const { kept, saved } = sharesOf(sums);
+  const answered = await answersShown(post, join(folder, "xquad/xquad.en.json"), {
+    maxTokens: 1000,
+    fit: "passages",
+  });
+  for (const [name, share, least] of [
+    ["facts kept", kept, 0.85],
+    ["tokens saved", saved, 0.8],
+    ["answers shown", answered, 0.9],
+  ]) {
+    console.log(`context, ${name}: ${(100 * share).toFixed(1)}%, of at least ${100 * least}%`);
+    if (!(share >= least)) process.exitCode = 1;
+  }
 }
 
 const seen = new Map();
@@ -46,6 +67,7 @@ try {
     console.log(`Expected ${known.count} misses, not ${seen.get(known) ?? 0}, where ${known.why}`);
     process.exitCode = 1;
   }
+  await checkContextViews();
 } finally {
   await server.close();
 }

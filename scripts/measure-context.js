@@ -1,90 +1,51 @@
-// Replays recorded multi-agent runs, and compares the tokens of each speaker's view with the whole transcript so far.
-import { readFileSync, readdirSync } from "node:fs";
+// Reports what context views keep beside the tokens that they save, on recorded multi-agent runs and on XQuAD.
 import { join } from "node:path";
-import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { createServer } from "../dist/index.js";
+import { answersShown, poster, readRuns, replay, sharesOf } from "./public-data/context-quality.js";
 
-const BUDGETS = [2000, 4000, 8000];
-const LONG_RUN_MESSAGES = 50;
+const BUDGETS = [1000, 2000, 4000, 8000];
+const FITS = ["whole", "passages"];
 
-const [folder] = process.argv.slice(2);
-if (!folder) {
-  console.error("Usage: node scripts/measure-context.js TRACES_FOLDER");
+const [traces, xquad] = process.argv.slice(2);
+if (!traces) {
+  console.error("Usage: node scripts/measure-context.js TRACES_FOLDER [XQUAD_FOLDER]");
   process.exit(2);
 }
 
+const percent = (share) => `${(100 * share).toFixed(1)}%`;
+const printRow = (...cells) => console.log(`| ${cells.join(" | ")} |`);
+function printHeading(...cells) {
+  console.log();
+  printRow(...cells);
+  printRow(...cells.map(() => "---"));
+}
+
 const server = await createServer();
-
-async function post(path, agent, body) {
-  const response = await fetch(`${server.url}/v1/workflows${path}`, {
-    method: "POST",
-    headers: { authorization: `Bearer ${server.adminToken}`, "stateboard-agent": agent },
-    body: JSON.stringify(body),
-  });
-  if (!response.ok) throw new Error(await response.text());
-  return response.json();
-}
-
-async function replay({ question, history }) {
-  const fields = { transcript: { write: ["*"], reducer: "append" } };
-  const { id } = await post("", "recorder", { goal: question, fields });
-  const count = (text) => countTokens(text, { disallowedSpecial: new Set() });
-  const turns = [];
-  let transcriptTokens = count(question);
-  for (const [earlier, { name, role, content }] of history.entries()) {
-    const speaker = name ?? role.split("(")[0].trim();
-    for (const maxTokens of BUDGETS) {
-      const { tokens, entries } = await post(`/${id}/context`, speaker, { maxTokens, structured: true });
-      const shown = entries.filter(({ kind }) => kind === "item");
-      const lacksLast = earlier > 0 && shown.at(-1)?.part !== `item ${earlier}`;
-      turns.push({
-        maxTokens,
-        tokens,
-        transcriptTokens,
-        earlier,
-        leftOut: earlier - shown.length,
-        lacksLast,
-      });
-    }
-    await post(`/${id}/fields/transcript`, speaker, { value: content });
-    transcriptTokens += count(`${speaker}: ${content}\n`);
-  }
-  return { isLong: history.length >= LONG_RUN_MESSAGES, turns };
-}
-
-function row(label, runs, budget) {
-  const turns = runs.flatMap((run) => run.turns).filter(({ maxTokens }) => maxTokens === budget);
-  const sum = (member) => turns.reduce((total, turn) => total + Number(turn[member]), 0);
-  const percent = (share) => `${Math.round(100 * share)}%`;
-  const figures = [budget, sum("transcriptTokens"), sum("tokens")].map((figure) =>
-    figure.toLocaleString("en"),
-  );
-  const saved = percent(1 - sum("tokens") / sum("transcriptTokens"));
-  const leftOut = percent(sum("leftOut") / sum("earlier"));
-  return `| ${runs.length} ${label} | ${figures.join(" | ")} | ${saved} | ${leftOut} | ${sum("lacksLast")} of ${turns.length} |`;
-}
-
+const post = poster(server);
 try {
+  const requests = BUDGETS.flatMap((maxTokens) => FITS.map((fit) => ({ maxTokens, fit })));
   const runs = [];
-  for (const file of readdirSync(folder, { recursive: true }).filter((name) => name.endsWith(".json"))) {
-    runs.push(await replay(JSON.parse(readFileSync(join(folder, file), "utf8"))));
+  for (const run of readRuns(traces)) runs.push({ ...run, sums: await replay(post, run, requests) });
+  printHeading("Runs", "Facts", "Budget", ...FITS.flatMap((fit) => [`Kept, \`${fit}\``, "Fewer tokens"]));
+  for (const length of ["long", "short"]) {
+    const all = runs.filter((run) => run.length === length);
+    const heldOut = all.filter(({ isHeldOut }) => isHeldOut);
+    for (const [label, some] of Object.entries({ [length]: all, [`${length}, held out`]: heldOut })) {
+      for (const budget of some.length > 0 ? BUDGETS : []) {
+        const shares = requests.flatMap(({ maxTokens }, index) =>
+          maxTokens === budget ? sharesOf(some.map(({ sums }) => sums[index])) : [],
+        );
+        const figures = shares.flatMap(({ kept, saved }) => [percent(kept), percent(saved)]);
+        printRow(`${some.length} ${label}`, shares[0].needed, budget, ...figures);
+      }
+    }
   }
-  console.log(
-    "| Runs | Budget | Transcript tokens | View tokens | Fewer | Earlier messages left out | Turns without the last message |",
-  );
-  console.log("| --- | --- | --- | --- | --- | --- | --- |");
-  for (const [label, isLong] of [
-    ["long", true],
-    ["short", false],
-  ]) {
-    for (const budget of BUDGETS)
-      console.log(
-        row(
-          label,
-          runs.filter((run) => run.isLong === isLong),
-          budget,
-        ),
-      );
+  if (xquad) printHeading("XQuAD", ...FITS.map((fit) => `Answer in 1,000 tokens, \`${fit}\``));
+  for (const language of xquad ? ["en", "de", "zh"] : []) {
+    const file = join(xquad, `xquad.${language}.json`);
+    const shares = [];
+    for (const fit of FITS) shares.push(percent(await answersShown(post, file, { maxTokens: 1000, fit })));
+    printRow(language, ...shares);
   }
 } finally {
   await server.close();

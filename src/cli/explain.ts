@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { Schemas, Workflow } from "../client/index.js";
+import { stringifyJson } from "../kernel/json/stringify.js";
 import { type ClientFlags, clientCommand, connect, wholeNumber } from "./connection.js";
 import { EXIT, Failure } from "./failure.js";
 import { entryLines, operationText } from "./log.js";
@@ -55,6 +56,14 @@ async function explainCommit(workflow: Workflow, seq: number, { depth, json }: E
       VALUE: ({ value }) => briefJson(value),
     },
     "The commit cites no receipt, reads or task inputs that you may see.",
+  );
+  await printWrapped(
+    saw.flatMap(({ path, passages = [] }) =>
+      passages.map(
+        ({ item, version, updatedBy, value }) =>
+          `Passages of ${path}${item === undefined ? "" : ` item ${item}`}, v${version} by ${updatedBy}: ${stringifyJson(value)}`,
+      ),
+    ),
   );
   await print("");
   await printTable(

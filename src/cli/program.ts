@@ -4,6 +4,7 @@ import { answerCommand } from "./answer.js";
 import { approveCommand, rejectCommand } from "./approve.js";
 import { budgetCommand } from "./budget.js";
 import { cancelCommand, reopenCommand } from "./cancel.js";
+import { contextCommand } from "./context.js";
 import { costCommand } from "./cost.js";
 import { demoCommand } from "./demo.js";
 import { explainCommand } from "./explain.js";
@@ -38,6 +39,7 @@ const COMMANDS = [
   workflowsCommand,
   getCommand,
   putCommand,
+  contextCommand,
   tasksCommand,
   statusCommand,
   locksCommand,

@@ -156,6 +156,14 @@ export const contextLimits = {
   omittedShown: 20,
   memories: 10,
   openMessages: 200,
+  /** How many items before a tool's result its call is looked for. */
+  callDistance: 100,
+  /** Of the text that one view chooses passages from. */
+  passageCharacters: 4 * MiB,
+  /** Of each kind of entry, how many that do not fit can give passages. */
+  passageEntries: 128,
+  passageCacheBytes: 128 * MiB,
+  passageCacheSeconds: 300,
 } as const;
 
 export const memoryLimits = {

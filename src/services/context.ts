@@ -1,14 +1,19 @@
 import { z } from "zod";
 import { contextLimits } from "../kernel/limits.js";
 import * as schemas from "../kernel/schemas.js";
-import { joinKey } from "../kernel/state/records.js";
 import { rawValue } from "../kernel/values.js";
-import { type Shown, entryKinds, saveReceipt, shownItemSchema } from "../store/receipts.js";
+import { refKey } from "../store/reading/head.js";
+import { PastRecords } from "../store/reading/past-records.js";
+import { entryKinds, saveReceipt, shownItemSchema } from "../store/receipts.js";
 import type { Reader, Store } from "../store/store.js";
-import { type Composed, compose } from "../views/context/compose.js";
-import { type Entry, type Section, sectionTitles } from "../views/context/entry.js";
+import { compose, finish } from "../views/context/compose.js";
+import { type Entry, type Section, hasPath, sectionTitles } from "../views/context/entry.js";
+import { analysesOf } from "../views/context/passages/cache.js";
+import { addPassages } from "../views/context/passages/place.js";
+import { shownIn } from "../views/context/receipts.js";
 import type { ContextRequest } from "../views/context/request.js";
 import { tokenCounter } from "../views/context/tokenizer.js";
+import { encodeCursor } from "../views/page.js";
 import type { ViewOf } from "../views/view.js";
 import { scopesInWorkflow } from "./memory/reach.js";
 import { searchMemories } from "./memory/search.js";
@@ -30,6 +35,11 @@ const entrySchema = z
     proposed: z.boolean(),
     note: z.string().optional(),
     value: schemas.jsonValue.optional(),
+    partial: z
+      .literal(true)
+      .optional()
+      .describe("`value` holds only passages. A string that is cut is the array of its passages."),
+    rest: z.string().optional().describe("Of a partial entry: the URL to GET it whole."),
   })
   .meta({ id: "ContextEntry" });
 
@@ -67,16 +77,22 @@ export async function buildContext(
 ): Promise<ViewOf<typeof contextSchema>> {
   const count = await tokenCounter(request.encoding);
   const now = store.now();
-  const { head, view } = await store.read(reader, async (reading) => {
+  const { head, draft } = await store.read(reader, async (reading) => {
     const search = { project: reader.actor.project, limit: contextLimits.memories, now };
     const findMemories = (query: string) =>
       searchMemories(reading.session, { ...search, scopes: scopesInWorkflow(reading.access), query });
-    return { head: reading.head, view: await compose({ ...reading, request, now, findMemories }, count) };
+    return { head: reading.head, draft: await compose({ ...reading, request, now, findMemories }, count) };
   });
-  const { text, tokens, entries, omissions } = view;
-  const shown = shownIn(view);
-
   const { agent } = reader.actor;
+  if (request.fit === "passages") {
+    const state = new PastRecords(store.source, head.pk, head.seq);
+    const workflow = `${refKey(head)} ${head.pk}`;
+    await addPassages(draft, request.query, { workflow, reader: agent, state, analyses: analysesOf(store) });
+  }
+  const view = finish(draft);
+  const { text, tokens, entries, omissions } = view;
+  const shown = shownIn(view, request);
+
   const { task = null, encoding } = request;
   // Keyed, since the id is public: a plain digest would confirm a guess at a hidden or erased value.
   const { mac } = store.keyring.sign(JSON.stringify(["receipt", head.hash, agent, task, encoding, text]));
@@ -90,38 +106,47 @@ export async function buildContext(
     text,
     tokens,
     seq: head.seq,
-    items: shown.items,
+    items: shown.items.map(({ masks: _masks, ...item }) => item),
     omitted: {
       items: sample.map((omission) => ({ ...identify(omission), itemsLeftOut: omission.itemsLeftOut })),
       more: omissions.length > sample.length,
     },
     receipt,
-    entries: request.structured ? entries.map(structure) : undefined,
+    entries: request.structured ? entries.map((entry) => structure(head.id, entry)) : undefined,
   };
-}
-
-function hasPath(kind: Entry["kind"]): boolean {
-  return kind === "field" || kind === "item" || kind === "artifact";
 }
 
 function identify({ kind, name, part, version }: Pick<Entry, "kind" | "name" | "part" | "version">): object {
   return { kind, [hasPath(kind) ? "path" : "id"]: name, part, version };
 }
 
-function structure(entry: Entry): object {
+function structure(workflow: string, entry: Entry): object {
   const { section, kind, updatedBy, stale = false, note, value } = entry;
   const proposed = kind === "proposal";
-  return { section, ...identify(entry), updatedBy, stale, proposed, note, value: rawValue(value) };
+  const partial = entry.spans && { partial: true, rest: urlOfRest(workflow, entry) };
+  return {
+    section,
+    ...identify(entry),
+    updatedBy,
+    stale,
+    proposed,
+    note,
+    value: rawValue(value),
+    ...partial,
+  };
 }
 
-function shownIn({ entries, itemsLeftOut }: Composed): Shown {
-  const shown: Shown = { items: [], others: [] };
-  for (const { kind, name, part, version, updatedBy, stale = false } of entries) {
-    if (!hasPath(kind)) shown.others.push({ kind, id: name, part, version, updatedBy });
-    else if (kind !== "item") {
-      const leftOut = itemsLeftOut.get(joinKey(name, String(version))) || undefined;
-      shown.items.push({ path: name, version, updatedBy, stale, itemsLeftOut: leftOut });
-    }
-  }
-  return shown;
+function urlOfRest(workflow: string, { kind, name, version, item }: Entry): string {
+  const [base, id] = [`/v1/workflows/${encodeURIComponent(workflow)}`, encodeURIComponent(name)];
+  if (kind === "memory") return `/v1/memories/${id}`;
+  if (kind === "message") return `${base}/messages/${id}`;
+  if (kind === "task") return `${base}/tasks/${id}`;
+  const path = id.replaceAll("%2F", "/");
+  if (!item) return `${base}/fields/${path}?at=${version}`;
+  // The cursor of the items route, just before this item.
+  const cursor =
+    item.position === 1
+      ? ""
+      : `&cursor=${encodeCursor(item.index > 0 ? [version, item.index - 1] : [version - 1, Number.MAX_SAFE_INTEGER])}`;
+  return `${base}/items/${path}?at=${item.heading.version}&limit=1${cursor}`;
 }

@@ -20,6 +20,19 @@ export const entryKinds = [
   "question",
 ] as const;
 
+const spansSchema = z
+  .array(z.array(z.int().min(0)).length(2))
+  .describe("The start and end of each passage in the value's text, as the agent was shown it.");
+
+export const shownPassagesSchema = z
+  .object({
+    item: z.int().optional().describe("Of a list: the item's place, from 1."),
+    version: schemas.version,
+    updatedBy: z.string(),
+    spans: spansSchema,
+  })
+  .meta({ id: "ShownPassages", description: "The passages that a view showed of one value or item." });
+
 export const shownItemSchema = z
   .object({
     path: z.string(),
@@ -27,6 +40,12 @@ export const shownItemSchema = z
     updatedBy: z.string(),
     stale: z.boolean(),
     itemsLeftOut: z.int().optional().describe("Of a list that was shown in part."),
+    partial: z.literal(true).optional().describe("The value, or some of the items, came as passages."),
+    passages: z.array(shownPassagesSchema).optional(),
+    wholeItems: z
+      .array(z.int())
+      .optional()
+      .describe("With `fit: passages`: the places of the items that came whole, unless all did."),
   })
   .meta({ id: "ShownItem" });
 
@@ -37,14 +56,19 @@ export const shownOtherSchema = z
     part: z.string().optional(),
     version: z.int(),
     updatedBy: z.string(),
+    partial: z.literal(true).optional(),
+    spans: spansSchema.optional(),
   })
   .meta({
     id: "ShownOther",
     description: "A goal, task, message, proposal, memory, effect or question that a view showed.",
   });
 
-/** What a receipt stores. */
-export const shownSchema = z.object({ items: z.array(shownItemSchema), others: z.array(shownOtherSchema) });
+/** What a receipt stores. `masks` are the redactions under which a field's passages were cut. */
+export const shownSchema = z.object({
+  items: z.array(shownItemSchema.extend({ masks: z.array(z.array(z.string())).optional() })),
+  others: z.array(shownOtherSchema),
+});
 export type Shown = z.infer<typeof shownSchema>;
 
 /** The id follows from the content, so asking for the same view again stores nothing more. */

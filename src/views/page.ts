@@ -19,6 +19,10 @@ export interface Page<Item> {
 export const cursorText = z.string().refine((text) => text.isWellFormed() && !text.includes("\0"));
 export const cursorNumber = z.int().min(0);
 
+export function encodeCursor(position: unknown): string {
+  return Buffer.from(JSON.stringify(position)).toString("base64url");
+}
+
 export function decodeCursor<Position>(
   cursor: string | undefined,
   schema: z.ZodType<Position>,
@@ -70,7 +74,7 @@ export async function pageOf<Row, Item>(
     if (!next) continue;
     bytes += next.bytes ?? 0;
     if (items.length === limit || (items.length > 0 && bytes > limits.pageBytes)) {
-      return { items, next: Buffer.from(JSON.stringify(position)).toString("base64url") };
+      return { items, next: encodeCursor(position) };
     }
     items.push(next.item);
     position = next.position;

@@ -70,6 +70,18 @@ test("stored text reaches no terminal as a control code, and comes back equal fr
   expect(await json("tasks", id)).toMatchObject([{ title: text }]);
 });
 
+test("context prints passages, and explain the ones that a commit's agent saw", async () => {
+  const lead = await board.workflow();
+  await lead.ok.put("/fields/shared/page", {
+    value: `${"Nothing to see here. ".repeat(200)}The code is 7719.`,
+  });
+  const flags = ["--max-tokens", "150", "--fit", "passages"];
+  expect((await cli("context", lead.id, ...flags)).stdout).toMatch(/^- shared\/page .*partial.*7719/m);
+  const { receipt } = await lead.ok.post("/context", { maxTokens: 150, fit: "passages" });
+  await lead.ok.put("/fields/shared/code", { value: 1, receipt });
+  expect((await cli("explain", lead.id, "3")).stdout).toMatch(/^Passages of shared\/page, v2 by lead.*7719/m);
+});
+
 test("a token is minted alone on stdout, listed and revoked", async () => {
   const token = (await cli("token", "ana")).stdout.trim();
   const ana = board.admin.with({ authorization: `Bearer ${token}` });

@@ -29,7 +29,14 @@ const text = fc
     maxLength: 25,
   })
   .map((parts) => parts.join(""));
-const value = fc.oneof(text, fc.jsonValue({ maxDepth: 2 }), fc.integer());
+const long = fc.array(text, { minLength: 8, maxLength: 20 }).map((parts) => parts.join(". Tide 12 "));
+const value = fc.oneof(
+  text,
+  long,
+  fc.record({ role: text, content: long }),
+  fc.jsonValue({ maxDepth: 2 }),
+  fc.integer(),
+);
 const segment = fc.constantFrom("a", "b c", "ü\u2028", "(v1 by lead)", "#", "7");
 
 const write = fc.oneof(
@@ -38,7 +45,7 @@ const write = fc.oneof(
   fc.record({ path: segment.map((name) => `coordinator/SECRET ${name}`), value: fc.constant("SECRET") }),
   fc.record({
     path: fc.constantFrom("card", "cards"),
-    value: fc.record({ pin: fc.constant("SECRET"), name: text }),
+    value: fc.record({ pin: fc.constant("SECRET"), name: fc.oneof(text, long) }),
   }),
 );
 const request = fc.record(
@@ -46,16 +53,20 @@ const request = fc.record(
     maxTokens: fc.integer({ min: 1, max: 600 }),
     encoding: fc.constantFrom(...Object.keys(tokenizers)),
     query: fc.oneof(text, fc.constant("secret")),
+    fit: fc.constantFrom("whole", "passages", "passages"),
     since: fc.integer({ min: 0, max: 1 }),
   },
-  { requiredKeys: ["maxTokens", "encoding"] },
+  { requiredKeys: ["maxTokens", "encoding", "fit"] },
 );
 
-const redact = [{ pointer: "/pin" }];
+const stringsIn = (json) =>
+  typeof json === "string" ? [json] : Object.values(json ?? {}).flatMap(stringsIn);
+
+const redact = [{ pointer: "/pin", except: ["lead"] }];
 const fields = { log: { reducer: "append" }, card: { redact }, cards: { reducer: "append", redact } };
 
 test("for any state and budget, the count is true and within it, the framing holds, and nothing hidden shows", async () => {
-  let views = 0;
+  let [views, cut] = [0, 0];
   const property = fc.asyncProperty(
     text,
     fc.array(write, { minLength: 1, maxLength: 12 }),
@@ -80,11 +91,39 @@ test("for any state and budget, the count is true and within it, the framing hol
           .filter((line) => line !== "" && !line.startsWith("#"));
         expect(lines).toHaveLength(shown.entries.length);
         views++;
+        for (const { value, rest } of shown.entries.filter(({ partial }) => partial)) {
+          const whole = await board.admin.as("reader").ok.get(rest);
+          const stored = stringsIn((whole.items?.[0] ?? whole).value);
+          for (const passage of stringsIn(value))
+            expect(stored.some((each) => each.includes(passage))).toBe(true);
+          cut++;
+        }
       }
     },
   );
   await fc.assert(property, { seed: 5, numRuns: 40 });
   expect(views).toBeGreaterThan(80);
+  expect(cut).toBeGreaterThan(10);
+});
+
+test("what is hidden from an agent changes neither its passages nor their choice", async () => {
+  const notes = Array.from({ length: 60 }, (_, n) => `The berth of Ship${n} is number ${100 + n}.`);
+  const hidden = fc.subarray(notes).map((some) => some.join(" "));
+  const texts = new Set();
+  const property = fc.asyncProperty(hidden, hidden, async (pin, secret) => {
+    const lead = await board.workflow({ fields });
+    const admin = board.admin.in(lead.id);
+    await admin.ok.put("/fields/coordinator/secret", { value: secret });
+    await admin.ok.put("/fields/card", { value: { pin, name: notes.slice(0, 30).join(" ") } });
+    await admin.ok.post("/fields/cards", { value: [{ pin, name: notes.slice(30).join(" ") }] });
+    const request = { maxTokens: 250, fit: "passages", query: "Ship7 Ship41" };
+    // One who sees everything fills the cache first.
+    await lead.ok.post("/context", request);
+    const { text, items } = await lead.as("reader").ok.post("/context", request);
+    texts.add(text.slice(text.indexOf("\n")) + JSON.stringify(items));
+  });
+  await fc.assert(property, { seed: 5, numRuns: 8 });
+  expect([...texts]).toEqual([expect.stringMatching(/Ship7 [^]*Ship41 [^]*spans/)]);
 });
 
 test("500 emoji at every small budget come whole or are reported", async () => {

@@ -195,7 +195,19 @@ async function plantWork(lead, keeper) {
   const first = await keeper.ok.post("/tasks/done/claim", {});
   await keeper.ok.post("/tasks/done/fail", { token: first.lease.token, error: { message: secret("task") } });
   const { token } = (await keeper.ok.post("/tasks/done/claim", {})).lease;
-  const { receipt } = await keeper.ok.post("/context", { maxTokens: 4000, task: "done", include: ["**"] });
+  // Too long for any view, so that views, the receipt and its explanation have passages to hide.
+  const long = (place) => `The code is ${secret(place)}.\n`.repeat(1500);
+  const ops = [
+    write("vault/long", long("field")),
+    write("customers", [{ card: long("redacted"), note: "Paid in full. ".repeat(1500) }]),
+  ];
+  await keeper.ok.post("/commits", { ops });
+  const { receipt } = await keeper.ok.post("/context", {
+    maxTokens: 4000,
+    task: "done",
+    include: ["**"],
+    fit: "passages",
+  });
   await keeper.ok.post("/tasks/done/complete", { token, result: 3, ops: hiddenOps("field"), receipt });
   const { lease } = await keeper.ok.post("/tasks/running/claim", { leaseSeconds: 86_400 });
   await keeper.ok.post("/tasks/running/handoff", { token: lease.token, to: ["*"], summary: "Half done" });

@@ -34,6 +34,19 @@ test("a task is claimed, handed off and completed with its writes", async () => 
   });
 });
 
+test("context gives passages of a long field, and an adapter's saved state only when asked", async () => {
+  const lead = await board.workflow();
+  await lead.ok.put("/fields/shared/page", {
+    value: `${"Nothing to see here. ".repeat(2000)}The code is 7719.`,
+  });
+  await lead.ok.put("/fields/agents/lead/sessions/chat", { value: "An earlier view" });
+  const { call } = await connect(lead);
+  const { text } = await call("context");
+  expect(text).toMatch(/partial.*The code is 7719/);
+  expect(text).not.toContain("An earlier view");
+  expect((await call("context", { include: ["agents/**"] })).text).toContain("An earlier view");
+});
+
 test("a task is released at no cost, or failed", async () => {
   const { ok } = await connect(
     await board.workflow({ ops: [{ op: "task.create", id: "t", maxAttempts: 2 }] }),

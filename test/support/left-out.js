@@ -9,6 +9,7 @@ const SLOW = [
   "test/cli/transfer.test.js",
   "test/consequences/cost.test.js",
   "test/consequences/properties.test.js",
+  "test/context/passages.test.js",
   "test/context/properties.test.js",
   "test/database/embedded.test.js",
   "test/docs/readme.test.js",

@@ -88,7 +88,13 @@ function CommitExplanation({
               )}
               {seen.changedSince && <Badge tone="warn">changed since</Badge>}
             </div>
-            <details open={index < OPEN_AT_FIRST}>
+            {seen.passages?.map(({ item, value }) => (
+              <details open>
+                <summary>Passages shown{item !== undefined && ` of item ${item}`}</summary>
+                <Value of={value} />
+              </details>
+            ))}
+            <details open={index < OPEN_AT_FIRST && !seen.passages}>
               <summary>Value then</summary>
               <Value of={seen.value} absent={whyNoValue(seen, "Did not exist")} />
             </details>

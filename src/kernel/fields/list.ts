@@ -69,7 +69,7 @@ export async function* chunksBackFrom(
   if (list.summary && lastSeq > 0) yield* chunksOf(state, path, { ...list, spans: list.spans.slice(0, 1) });
 }
 
-async function* chunksIn(
+export async function* chunksIn(
   revisions: AsyncIterable<Revision<FieldMeta>>,
   isSummary: boolean,
 ): AsyncIterable<Chunk> {

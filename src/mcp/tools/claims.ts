@@ -10,7 +10,7 @@ import { overspending } from "../budgets.js";
 import { defineTool } from "../tool.js";
 import type { Approval } from "./decisions.js";
 import { actOnTask, leaseSeconds } from "./holder.js";
-import type { View } from "./state.js";
+import { type View, viewRequest } from "./state.js";
 
 type Claim = Omit<Schemas["ClaimNextReply"], "workflow" | "agent"> & { workflow?: string };
 type Workflow = Schemas["Workflow"];
@@ -104,7 +104,7 @@ async function describeClaim(api: Api, claim: Claim): Promise<object> {
   const { workflow = await api.requireWorkflow() } = claim;
   const { id, title, input, feedback, note, outputSchema, reviews, maxAttempts } = claim.task;
   const essentials = { id, title, input, feedback, note, outputSchema, reviews, maxAttempts };
-  const body = { task: id, maxTokens: mcpLimits.claimContextTokens };
+  const body = viewRequest({ task: id, maxTokens: mcpLimits.claimContextTokens });
   // The task is taken by now, so the claim must reach the agent even if its view does not.
   const view = await api
     .send<View>("POST /v1/workflows/{id}/context", { params: { id: workflow }, body })

@@ -18,6 +18,14 @@ import { defineTool } from "../tool.js";
 
 export type View = { text: string; seq: number; receipt: string; omitted: { items: object[] } };
 
+/** Where the framework adapters save conversations and runs. These hold earlier views, and would soon fill a view. */
+const SAVED_STATE = ["sessions", "runs", "contexts", "teams", "flows"].map((kind) => `agents/*/${kind}/**`);
+
+/** `include` is taken at its word, so it can ask for saved state. */
+export function viewRequest(request: { include?: string[] | undefined; [member: string]: unknown }): object {
+  return { ...request, fit: "passages", exclude: request.include ? undefined : SAVED_STATE };
+}
+
 export const stateTools = [
   defineTool({
     name: "context",
@@ -37,7 +45,7 @@ export const stateTools = [
       input: { task: text(), query: text(), maxTokens: count("0 for the default") },
     },
     async run({ maxTokens = mcpLimits.defaultContextTokens, ...rest }, api) {
-      const view = await api.send<View>("POST W/context", { body: { maxTokens, ...rest } });
+      const view = await api.send<View>("POST W/context", { body: viewRequest({ maxTokens, ...rest }) });
       const { seq, receipt, omitted } = view;
       return `${view.text.trimEnd()}\n${stringifyJson({ seq, receipt, omitted: omitted.items.length > 0 ? omitted : undefined })}`;
     },

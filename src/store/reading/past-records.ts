@@ -1,6 +1,7 @@
 import { sql } from "kysely";
 import { type RecordKind, type Revision, type StateRecord, recordId } from "../../kernel/state/records.js";
 import type { KeyRange, Records, SeqRange } from "../../kernel/state/snapshot.js";
+import { anyOf } from "../database/sql.js";
 import type { RevisionRow } from "../tables.js";
 import type { KnownRecord } from "./head.js";
 import { pagedRows, keyInRange } from "./pages.js";
@@ -88,5 +89,19 @@ export class PastRecords implements Records {
       sizedBy: ["value", "added"],
     });
     for await (const row of rows) yield revisionFromRow<Meta>(row);
+  }
+
+  /** The revisions that these commits made. */
+  async *revisionsAt<Meta>(
+    kind: RecordKind<Meta>,
+    key: string,
+    seqs: readonly number[],
+  ): AsyncIterable<Revision<Meta>> {
+    const rows = await this.source.session.kysely
+      .selectFrom("revisions")
+      .selectAll()
+      .where((eb) => eb.and({ workflow: this.workflow, kind: kind.name, key, seq: anyOf(seqs) }))
+      .execute();
+    for (const row of rows) yield revisionFromRow<Meta>(row);
   }
 }

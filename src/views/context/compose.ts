@@ -6,6 +6,7 @@ import { decodeValue } from "../../kernel/values.js";
 import { Spec } from "../../kernel/workflow/records.js";
 import { type Entry, oneLine, sectionTitles, word } from "./entry.js";
 import { Layout } from "./layout.js";
+import type { ListInView } from "./lists.js";
 import { effectEntries, questionEntries } from "./outside-entries.js";
 import type { Subject } from "./request.js";
 import { StatePlacer } from "./state-entries.js";
@@ -16,10 +17,27 @@ import type { CountTokens } from "./tokenizer.js";
 /** Memories get this part of what is left before other state is placed, and any room after it. */
 const MEMORY_SHARE = 1 / 5;
 
-export type Composed = ReturnType<Layout["finish"]> & Pick<StatePlacer, "itemsLeftOut">;
+/** A view of whole entries, which `fit: "passages"` goes on to change. */
+export interface DraftView {
+  readonly layout: Layout;
+  readonly lists: readonly ListInView[];
+  /** The task's title. */
+  readonly task: string | undefined;
+}
+
+export type Composed = ReturnType<Layout["finish"]> & { readonly lists: readonly ListInView[] };
+
+export function finish({ layout, lists }: DraftView): Composed {
+  const placed = new Set([...layout.placed].map(({ entries }) => entries[0]));
+  const inPart = lists.filter(({ source, leftOut }) => leftOut > 0 && placed.has(source.heading));
+  return {
+    ...layout.finish(inPart.map(({ source, leftOut }) => ({ ...source.heading, itemsLeftOut: leftOut }))),
+    lists,
+  };
+}
 
 /** Fills the budget in order of need. */
-export async function compose(subject: Subject, count: CountTokens): Promise<Composed> {
+export async function compose(subject: Subject, count: CountTokens): Promise<DraftView> {
   const { state, access, request } = subject;
   const since = request.since ?? 0;
   if (since > state.seq)
@@ -29,7 +47,7 @@ export async function compose(subject: Subject, count: CountTokens): Promise<Com
     );
   const task = request.task === undefined ? undefined : await requireTask(state, request.task);
   const headings = { ...sectionTitles, ...(task?.meta.holder === access.agent && { task: "Your task" }) };
-  const layout = new Layout(count, request.maxTokens, titleOf(subject), headings);
+  const layout = new Layout(count, request, titleOf(subject), headings);
   const placer = new StatePlacer(subject, layout);
   const offerChanged = (entries: AsyncIterable<Entry>) =>
     layout.offerEach(entries, async (entry) => entry.version <= since || layout.offer(entry));
@@ -57,14 +75,14 @@ export async function compose(subject: Subject, count: CountTokens): Promise<Com
     .filter((text) => typeof text === "string");
   const memories = await relevantMemories(subject, topic.join(" "));
   const floor = layout.remaining * (1 - MEMORY_SHARE);
-  while (memories[0] && (await layout.add(memories[0], Math.floor(layout.remaining - floor))))
+  while (memories[0] && (await layout.add([memories[0]], Math.floor(layout.remaining - floor))))
     memories.shift();
   await placer.offerOtherFields();
   await placer.offerOtherArtifacts();
   await offerChanged(pendingProposals(subject));
   await layout.offerAll(memories);
   await placer.finishLists();
-  return { ...layout.finish(), itemsLeftOut: placer.itemsLeftOut };
+  return { layout, lists: placer.lists, task: task && topic[0] };
 }
 
 function titleOf({ head, access, request: { since } }: Subject): string {

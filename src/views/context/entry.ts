@@ -1,4 +1,6 @@
+import type { Pointer } from "../../kernel/access/redaction.js";
 import type { entryKinds } from "../../store/receipts.js";
+import type { Span } from "./passages/split.js";
 
 /** In the order of the text: what changes least comes first, so that prompt caches hit. */
 export const sectionTitles = {
@@ -33,6 +35,12 @@ export interface Entry {
   readonly note?: string | undefined;
   /** JSON text that has passed the read check. */
   readonly value?: string | undefined;
+  /** Of a field: the redactions that apply to this reader. */
+  readonly masks?: readonly Pointer[] | undefined;
+  /** Of an item: its list's line, its place in the list from 1, and its place among what its commit added. */
+  readonly item?: { readonly heading: Entry; readonly position: number; readonly index: number } | undefined;
+  /** Set if `value` is only these passages. */
+  readonly spans?: readonly Span[] | undefined;
   /** Its place in the section. By default, older versions come first. */
   readonly order?: readonly number[] | undefined;
 }
@@ -52,9 +60,20 @@ export function oneLine(text: string): string {
 }
 
 /** Stored text appears only as JSON after the server's own words, so it can never begin a line or end one. */
-export function lineOf({ kind, name, part, version, updatedBy, stale, note, value }: Entry): string {
+export function lineOf({ kind, name, part, version, updatedBy, stale, note, value, spans }: Entry): string {
   const label =
     kind === "item" ? `  - ${part ?? "item"}` : `- ${word(name)}${part === undefined ? "" : ` ${part}`}`;
-  const marks = [`v${version} by ${word(updatedBy)}`, stale ? "STALE" : [], note ?? []].flat().join("; ");
+  const marks = [
+    `v${version} by ${word(updatedBy)}`,
+    stale ? "STALE" : [],
+    note ?? [],
+    spans ? "partial" : [],
+  ]
+    .flat()
+    .join("; ");
   return oneLine(`${label} (${marks})${value === undefined ? "" : `: ${value}`}`);
+}
+
+export function hasPath(kind: Entry["kind"]): boolean {
+  return kind === "field" || kind === "item" || kind === "artifact";
 }

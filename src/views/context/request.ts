@@ -40,6 +40,12 @@ export const contextRequestSchema = z
       .default("o200k_base")
       // With this default in the document, a client generated for Java does not compile.
       .meta({ default: undefined, description: "`o200k_base` by default." }),
+    fit: z
+      .enum(["whole", "passages"])
+      .optional()
+      .describe(
+        "`whole` by default. With `passages`, what does not fit whole may come as verbatim passages.",
+      ),
     structured: z.boolean().optional().describe("Adds `entries`, to render the view yourself."),
   })
   .meta({ id: "ContextRequest", examples: [{ maxTokens: 2000, task: "write", query: "spring tides" }] });

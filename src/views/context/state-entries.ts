@@ -11,7 +11,7 @@ import { candidates, selectionsOf } from "./candidates.js";
 import { withoutRawOutput } from "./conventions.js";
 import { type Entry, type Section, word } from "./entry.js";
 import type { Layout } from "./layout.js";
-import { ListInView } from "./lists.js";
+import { ListInView, newsSince } from "./lists.js";
 import type { Subject } from "./request.js";
 
 /** At first a list takes no more than this part of what is left, so that it does not crowd out what follows. */
@@ -21,10 +21,8 @@ type Marks = Pick<Entry, "stale" | "note">;
 
 /** Places fields and artifacts, each version once, whichever section asks for it first. */
 export class StatePlacer {
-  /** By `joinKey(path, version)`: how many items of a list the view lacks. */
-  readonly itemsLeftOut = new Map<string, number>();
+  readonly lists: ListInView[] = [];
   private readonly offered = new Set<string>();
-  private readonly lists: ListInView[] = [];
 
   constructor(
     private readonly subject: Subject,
@@ -37,7 +35,8 @@ export class StatePlacer {
     const { key: name, version, agent: updatedBy, meta } = field;
     if (!this.isFirstOffer(name, version)) return true;
     const order = [version, this.offered.size];
-    const entry: Entry = { section, kind: "field", name, version, updatedBy, order, ...marks };
+    const masks = await access.redactions(name);
+    const entry: Entry = { section, kind: "field", name, version, updatedBy, order, masks, ...marks };
     const erased = marks.stale === true && (await wasErased(state, name, version));
     if (!meta.list || erased) {
       const value = erased ? undefined : (await visibleValue(state, access, field))?.text;
@@ -46,11 +45,12 @@ export class StatePlacer {
       );
     }
     const heading = { ...entry, note: [marks.note ?? [], `list of ${meta.list.count}`].flat().join("; ") };
-    if (!(await this.layout.offer(heading))) return false;
-    const list = new ListInView(heading, { state, access, list: meta.list, since: request.since ?? 0 });
+    const fits = await this.layout.offer(heading);
+    const source = { heading, list: meta.list, since: newsSince(meta.list, request.since ?? 0) };
+    const list = new ListInView(state, source, Math.floor(this.layout.remaining * LIST_SHARE));
     this.lists.push(list);
-    await list.fill(this.layout, Math.floor(this.layout.remaining * LIST_SHARE));
-    return true;
+    if (fits) await list.fill(this.layout);
+    return fits;
   }
 
   /** An artifact comes as a reference, never as its bytes. */
@@ -87,10 +87,7 @@ export class StatePlacer {
   }
 
   async finishLists(): Promise<void> {
-    for (const list of this.lists) {
-      const { name, version } = list.heading;
-      this.itemsLeftOut.set(joinKey(name, String(version)), await list.finish(this.layout));
-    }
+    for (const list of this.lists) await list.finish(this.layout, this.subject.request.fit);
   }
 
   private isFirstOffer(name: string, version: number): boolean {

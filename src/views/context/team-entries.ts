@@ -21,7 +21,7 @@ export async function offerMessages({ state, access, request }: Subject, layout:
     const { from: updatedBy, type, task, seq: version } = message.meta;
     const note = task === undefined ? word(type) : `${word(type)}, task ${word(task)}`;
     const entry: Entry = { section: "messages", kind: "message", name, version, updatedBy, note, value };
-    if (index === contextLimits.openMessages) layout.omit(entry);
+    if (index === contextLimits.openMessages) layout.miss({ ...entry, value: undefined });
     else if (version > (request.since ?? 0)) return layout.offer(entry);
     return true;
   });

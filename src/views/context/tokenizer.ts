@@ -33,8 +33,16 @@ const loaders = {
 /** The text's tokens, or Infinity as soon as they are known to be more than `most`. */
 export type CountTokens = (text: string, most: number) => Promise<number>;
 
+const cacheClearers = new Set<() => void>();
+
+/** Each encoding remembers the last words that it counted. */
+export function forgetCountedWords(): void {
+  for (const clear of cacheClearers) clear();
+}
+
 export async function tokenCounter(encoding: Encoding): Promise<CountTokens> {
-  const { isWithinTokenLimit, setMergeCacheSize } = await loaders[encoding]();
+  const { isWithinTokenLimit, setMergeCacheSize, clearMergeCache } = await loaders[encoding]();
+  cacheClearers.add(clearMergeCache);
   setMergeCacheSize(CACHED_WORDS);
   return async (text, most) => {
     if (text.length > most * LONGEST_TOKEN_BYTES) return Infinity;

@@ -7,6 +7,7 @@ import type { StateRecord } from "../../kernel/state/records.js";
 import { Task, TaskPins, TaskPlan } from "../../kernel/tasks/records.js";
 import { awaitedVersions } from "../../kernel/tasks/waits.js";
 import { decodeValue } from "../../kernel/values.js";
+import type { Shown } from "../../store/receipts.js";
 import type { Reading } from "../../store/store.js";
 import type { AuditEntryView } from "../audit-entry.js";
 import { type Receipt, readReceipt } from "../context/receipts.js";
@@ -25,6 +26,10 @@ export const seenSchema = z
     currentVersion: schemas.version,
     changedSince: z.boolean(),
     itemsLeftOut: z.int().optional().describe("The view lacked this many of the list's items."),
+    partial: z
+      .literal(true)
+      .optional()
+      .describe("The view showed the value, or some of the items, as passages."),
   })
   .meta({ id: "Seen" });
 
@@ -38,25 +43,33 @@ export type Seen = z.infer<typeof seenSchema>;
 export interface Evidence {
   readonly task: ViewOf<typeof attemptSchema> | undefined;
   readonly receipt: Receipt | undefined;
-  readonly saw: { seen: Seen; record: StateRecord | undefined }[];
+  readonly saw: { seen: Seen; record: StateRecord | undefined; cut: Shown["items"][number] | undefined }[];
   /** The commits that wrote what it saw, settled what its task waited for, or approved its effect. */
   readonly causes: number[];
 }
 
 export async function evidenceOf(reading: Reading, commit: AuditEntryView): Promise<Evidence> {
   const { state, access } = reading;
-  const [receipt, work] = await Promise.all([
+  const [{ receipt, items = [] } = {}, work] = await Promise.all([
     typeof commit.receipt === "string" ? readReceipt(reading, commit.receipt) : undefined,
     typeof commit.task === "string" ? workOn(reading, commit, commit.task) : undefined,
   ]);
-  const cited = new Map<string, Pick<Seen, "path" | "version" | "via" | "itemsLeftOut">>();
-  const cite = (via: Seen["via"][number], path: string, version: number, itemsLeftOut?: number): void => {
+  const cited = new Map<string, Pick<Seen, "path" | "version" | "via" | "itemsLeftOut" | "partial">>();
+  const cite = (
+    via: Seen["via"][number],
+    path: string,
+    version: number,
+    inPart?: Pick<Seen, "itemsLeftOut" | "partial">,
+  ): void => {
     const earlier = cited.get(`${version} ${path}`);
     if (earlier) earlier.via.push(via);
-    else cited.set(`${version} ${path}`, { path, version, via: [via], itemsLeftOut });
+    else cited.set(`${version} ${path}`, { path, version, via: [via], ...inPart });
   };
-  for (const { path, version, itemsLeftOut } of receipt?.items ?? [])
-    cite("receipt", path, version, itemsLeftOut);
+  for (const { path, version, itemsLeftOut, partial } of items)
+    cite("receipt", path, version, { itemsLeftOut, partial });
+  const cut = new Map(
+    items.filter(({ passages }) => passages).map((item) => [`${item.version} ${item.path}`, item]),
+  );
   const begun = commit.ops?.filter(({ op }) => op === beginEffect.name) ?? [];
   const reads = Object.assign({}, commit.reads, ...begun.map((effect) => effect.reads)) as Record<
     string,
@@ -74,7 +87,11 @@ export async function evidenceOf(reading: Reading, commit: AuditEntryView): Prom
       const currentVersion = current?.version ?? 0;
       const changedSince = currentVersion !== (record?.version ?? 0);
       const updatedBy = record?.agent ?? null;
-      return { seen: { ...citation, updatedBy, currentVersion, changedSince }, record };
+      return {
+        seen: { ...citation, updatedBy, currentVersion, changedSince },
+        record,
+        cut: cut.get(`${citation.version} ${citation.path}`),
+      };
     }),
   );
   const told =

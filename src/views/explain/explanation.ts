@@ -7,11 +7,13 @@ import { Refusal } from "../../kernel/refusal.js";
 import * as schemas from "../../kernel/schemas.js";
 import type { StateRecord } from "../../kernel/state/records.js";
 import { rawValue } from "../../kernel/values.js";
+import { shownPassagesSchema } from "../../store/receipts.js";
 import type { Reading } from "../../store/store.js";
 import { auditEntrySchema } from "../audit-entry.js";
 import { receiptSchema } from "../context/receipts.js";
 import type { ViewOf } from "../view.js";
 import { type Evidence, attemptSchema, evidenceOf, seenSchema } from "./evidence.js";
+import { passagesSeen } from "./passages.js";
 import { type Step, commitAt, stepExample, stepOf, stepSchema } from "./steps.js";
 
 const explanationExample = {
@@ -31,6 +33,10 @@ export const explanationSchema = z
         value: schemas.jsonValue
           .optional()
           .describe("As it was then; for an artifact, its hash, size and type."),
+        passages: z
+          .array(shownPassagesSchema.extend({ value: schemas.jsonValue }))
+          .optional()
+          .describe("What the view showed of a `partial` value, exactly as it showed it."),
         erased: z.literal(true).optional(),
         tooLarge: z.literal(true).optional().describe("Left out for the reply's size; read it with `?at=`."),
       }),
@@ -60,7 +66,7 @@ export async function explain(
 async function withValues({ state, access }: Reading, { saw }: Evidence): Promise<object[]> {
   const shown: object[] = [];
   let bytes = 0;
-  for (const { seen, record } of saw) {
+  for (const { seen, record, cut } of saw) {
     if (!record || artifactNamedBy(seen.path) !== undefined) {
       shown.push({ ...seen, value: rawValue(record?.value) });
       continue;
@@ -69,7 +75,14 @@ async function withValues({ state, access }: Reading, { saw }: Evidence): Promis
     const fits = bytes + sizeOfField(field) <= limits.pageBytes;
     const value = fits ? await visibleValue(state, access, field) : undefined;
     if (fits) bytes += sizeOfField(field);
-    shown.push({ ...seen, value, erased: (fits && !value) || undefined, tooLarge: !fits || undefined });
+    const passages = cut && (await passagesSeen(state, field, cut));
+    shown.push({
+      ...seen,
+      value,
+      passages,
+      erased: (fits && !value) || undefined,
+      tooLarge: !fits || undefined,
+    });
   }
   return shown;
 }

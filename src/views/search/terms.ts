@@ -53,6 +53,12 @@ export function guesserFor(languages: readonly string[]): (token: Token) => read
   };
 }
 
+/** Empties the caches, which may hold words of an erased text. */
+export function forgetWords(): void {
+  termsOfWord.clear();
+  guesses.clear();
+}
+
 export interface Indexed {
   readonly counts: ReadonlyMap<string, number>;
   /** In words. */

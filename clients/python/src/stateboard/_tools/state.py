@@ -21,7 +21,9 @@ class Context(Call):
     query: str | None = Field(None, description="Words for what you need most. It also finds memories.")
 
     async def run(self, workflow: AsyncWorkflow) -> object:
-        view = await workflow.context(CONTEXT_TOKENS, task=self.task, query=self.query, exclude=SAVED_STATE)
+        view = await workflow.context(
+            CONTEXT_TOKENS, task=self.task, query=self.query, exclude=SAVED_STATE, fit="passages"
+        )
         return view["text"]
 
 

@@ -2907,6 +2907,13 @@ export interface components {
             proposed: boolean;
             note?: string;
             value?: components["schemas"]["JsonValue"];
+            /**
+             * @description `value` holds only passages. A string that is cut is the array of its passages.
+             * @constant
+             */
+            partial?: true;
+            /** @description Of a partial entry: the URL to GET it whole. */
+            rest?: string;
         };
         ContextRequest: {
             maxTokens: number;
@@ -2924,6 +2931,11 @@ export interface components {
              * @enum {string}
              */
             encoding?: "o200k_base" | "cl100k_base";
+            /**
+             * @description `whole` by default. With `passages`, what does not fit whole may come as verbatim passages.
+             * @enum {string}
+             */
+            fit?: "whole" | "passages";
             /** @description Adds `entries`, to render the view yourself. */
             structured?: boolean;
         };
@@ -3808,8 +3820,24 @@ export interface components {
                 changedSince: boolean;
                 /** @description The view lacked this many of the list's items. */
                 itemsLeftOut?: number;
+                /**
+                 * @description The view showed the value, or some of the items, as passages.
+                 * @constant
+                 */
+                partial?: true;
                 /** @description As it was then; for an artifact, its hash, size and type. */
                 value?: components["schemas"]["JsonValue"];
+                /** @description What the view showed of a `partial` value, exactly as it showed it. */
+                passages?: {
+                    /** @description Of a list: the item's place, from 1. */
+                    item?: number;
+                    /** @description The `seq` of the commit that last changed it; 0 means absent. */
+                    version: number;
+                    updatedBy: string;
+                    /** @description The start and end of each passage in the value's text, as the agent was shown it. */
+                    spans: number[][];
+                    value: components["schemas"]["JsonValue"];
+                }[];
                 /** @constant */
                 erased?: true;
                 /**
@@ -5823,6 +5851,11 @@ export interface components {
             changedSince: boolean;
             /** @description The view lacked this many of the list's items. */
             itemsLeftOut?: number;
+            /**
+             * @description The view showed the value, or some of the items, as passages.
+             * @constant
+             */
+            partial?: true;
         };
         SendBackReply: {
             id: string;
@@ -6067,6 +6100,14 @@ export interface components {
             stale: boolean;
             /** @description Of a list that was shown in part. */
             itemsLeftOut?: number;
+            /**
+             * @description The value, or some of the items, came as passages.
+             * @constant
+             */
+            partial?: true;
+            passages?: components["schemas"]["ShownPassages"][];
+            /** @description With `fit: passages`: the places of the items that came whole, unless all did. */
+            wholeItems?: number[];
         };
         /** @description A goal, task, message, proposal, memory, effect or question that a view showed. */
         ShownOther: {
@@ -6076,6 +6117,20 @@ export interface components {
             part?: string;
             version: number;
             updatedBy: string;
+            /** @constant */
+            partial?: true;
+            /** @description The start and end of each passage in the value's text, as the agent was shown it. */
+            spans?: number[][];
+        };
+        /** @description The passages that a view showed of one value or item. */
+        ShownPassages: {
+            /** @description Of a list: the item's place, from 1. */
+            item?: number;
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            version: number;
+            updatedBy: string;
+            /** @description The start and end of each passage in the value's text, as the agent was shown it. */
+            spans: number[][];
         };
         ShownTaskCondition: {
             path: string;

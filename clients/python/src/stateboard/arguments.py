@@ -564,6 +564,7 @@ class GetContext(TypedDict, total=False):
     since: int | None
     query: str | None
     encoding: Literal["o200k_base", "cl100k_base"] | None
+    fit: Literal["whole", "passages"] | None
     structured: bool | None
 
 

@@ -887,12 +887,22 @@ TrackedMessage = TypedDict("TrackedMessage", {
 })
 
 
+class ShownPassages(TypedDict):
+    item: NotRequired[int]
+    version: int
+    updatedBy: str
+    spans: list[list[int]]
+
+
 class ShownItem(TypedDict):
     path: str
     version: int
     updatedBy: str
     stale: bool
     itemsLeftOut: NotRequired[int]
+    partial: NotRequired[bool]
+    passages: NotRequired[list[ShownPassages]]
+    wholeItems: NotRequired[list[int]]
 
 
 class ContextEntry(TypedDict):
@@ -907,6 +917,8 @@ class ContextEntry(TypedDict):
     proposed: bool
     note: NotRequired[str]
     value: NotRequired[Any]
+    partial: NotRequired[bool]
+    rest: NotRequired[str]
 
 
 class Context(TypedDict):
@@ -925,6 +937,8 @@ class ShownOther(TypedDict):
     part: NotRequired[str]
     version: int
     updatedBy: str
+    partial: NotRequired[bool]
+    spans: NotRequired[list[list[int]]]
 
 
 class Receipt(TypedDict):
@@ -963,6 +977,7 @@ class Seen(TypedDict):
     currentVersion: int
     changedSince: bool
     itemsLeftOut: NotRequired[int]
+    partial: NotRequired[bool]
 
 
 class Step(TypedDict):

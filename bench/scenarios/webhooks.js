@@ -21,7 +21,7 @@ export default async function webhooks(lab) {
   const database = await startPostgres(lab);
   const board = await startStateboard(lab, await database());
   const shape = { workers: 32, groups: 32, seconds: lab.seconds };
-  const drains = [];
+  const backlogs = [];
 
   /** Runs `work` while a webhook takes every event, and waits until it has had them all. */
   async function withWebhook(work) {
@@ -29,12 +29,11 @@ export default async function webhooks(lab) {
     const { id } = await board.admin.send("POST", "/v1/webhooks", { url, events: ["*"] });
     const before = await received();
     const sample = await work();
-    const ended = performance.now();
     while ((await board.admin.send("GET", `/v1/webhooks/${id}/deliveries?status=pending&limit=1`)).items[0])
       await sleep(50);
     const events = sample.events ?? 0;
     assert.equal((await received()) - before, events, "the receiver did not get every event");
-    if (events > 0) drains.push({ seconds: (performance.now() - ended) / 1000 });
+    if (events > 0) backlogs.push({ share: 100 - (100 * (sample.receivedByEnd - before)) / events });
     await board.admin.send("DELETE", `/v1/webhooks/${id}`);
     return sample;
   }
@@ -48,8 +47,9 @@ export default async function webhooks(lab) {
       events++;
       await workflows[worker].addTasks(1);
     });
+    const receivedByEnd = await received();
     for (const workflow of workflows) await workflow.verify();
-    return { ...sample, events };
+    return { ...sample, events, receivedByEnd };
   }
 
   const compare = (title, target, work) => ({
@@ -62,12 +62,12 @@ export default async function webhooks(lab) {
     compare("The same, and one commit in 20 raises an event", "", () => raiseEvents(20)),
     compare("Every commit raises an event", "", () => raiseEvents(1)),
     {
-      title: "After those last runs, until the backlog is delivered",
+      title: "Events still to be delivered when those last runs end",
       target: "",
-      figure: "seconds",
-      unit: "s",
+      figure: "share",
+      unit: "%",
       rounds: lab.rounds,
-      contenders: { "a webhook on *": () => drains.pop() },
+      contenders: { "a webhook on *": () => backlogs.pop() },
     },
   ];
 }

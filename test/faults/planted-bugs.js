@@ -23,7 +23,7 @@ export const plantedBugs = {
     expose: runLoneWriter,
     caughtBy: "no-lost-update",
   },
-  "deliveries stored for a batch whose guard failed": {
+  "deliveries stored for a batch that was not written": {
     file: "migrations/0013_webhooks.sql",
     find: /e\.workflow = ANY \(held\)/,
     replacement: "true",

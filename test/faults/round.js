@@ -57,11 +57,12 @@ export async function runLoneWriter(cluster, { seed, name: workflow }) {
     const onlyThis = { up: () => [server] };
     await workloads.write(new Client({ cluster: onlyThis, calls, workflow, name, token, random }));
   }
-  // These raise an event, which a batch that fails its guard must not store.
-  for (const [index, server] of cluster.servers.entries()) {
-    const client = new Client({ cluster: { up: () => [server] }, calls, workflow, name, token, random });
-    await client.commit("plan", () => ({ ops: [{ op: "task.create", id: `planned-${index}` }] }));
-  }
+  // A commit under a key that is taken is decided, events and all, and only the database turns it away.
+  const client = new Client({ cluster, calls, workflow, name, token, random, sticky: true });
+  const plan = (id) => ({ ops: [{ op: "task.create", id }] });
+  await client.commit("plan", () => plan("first"));
+  const { id: key } = await client.commit("plan", () => plan("second"));
+  await client.call({ kind: "plan" }, "/commits", plan("never"), { key });
   const outcome = await readOutcome(cluster, workflow);
   return [{ workflow, calls, watched: [], ...outcome, webhook: await finishWebhook() }];
 }

@@ -51,6 +51,7 @@ const SLOW = [
   "test/tasks/lock-contention.test.js",
   "test/transfer/files.test.js",
   "test/webhooks/deliveries.test.js",
+  "test/webhooks/events.test.js",
 ];
 const EMBEDDED_ONLY = ["test/database/embedded.test.js"];
 

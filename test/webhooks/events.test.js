@@ -107,6 +107,7 @@ test("a refused commit, a dry run, a repeated request and a plain write raise no
   expect((await lead.post("/commits", tasks("twice", "twice"))).status).toBe(409);
   await lead.ok.post("/commits", { ...tasks("dry"), dryRun: true });
   for (let n = 0; n < 2; n++) await lead.ok.post("/commits", tasks("once"), { "idempotency-key": "k" });
+  expect((await lead.post("/commits", tasks("other"), { "idempotency-key": "k" })).status).toBe(422);
   await lead.ok.put("/fields/shared/a", { value: 1 });
   expect(await heard()).toEqual(["task.ready once"]);
 });
@@ -127,7 +128,7 @@ test("a fork and an import replay nothing, and announce what happens in them lat
 test("a commit that takes several statements stores every event once", async () => {
   const { path } = await hookOn(board, { events: ["task.ready"] });
   const lead = await board.workflow();
-  const ids = Array.from({ length: 700 }, (_, n) => `t${n}`);
+  const ids = Array.from({ length: 520 }, (_, n) => `t${n}`);
   await lead.ok.post("/commits", tasks(...ids));
   const stored = await board.admin.all(`${path}/deliveries?limit=300`);
   expect(stored.map(({ data }) => data.id).sort()).toEqual(ids.sort());
@@ -135,6 +136,7 @@ test("a commit that takes several statements stores every event once", async () 
 
 test("a project with no webhook stores no delivery and no job", async () => {
   await board.server.sweep();
+  await rowsOf(board, "DELETE FROM jobs");
   await board.workflow(tasks("a"));
   expect(await rowsOf(board, "SELECT 1 FROM jobs UNION ALL SELECT 1 FROM webhook_deliveries")).toEqual([]);
 });

@@ -2,6 +2,7 @@
 export const limits = {
   timelineCommits: 60,
   pageItems: 50,
+  inboxItems: 200,
   treeFields: 200,
   refusals: 1000,
   listedTasks: 1000,
@@ -11,6 +12,7 @@ export const limits = {
   memoryHits: 1000,
   chartBars: 12,
   shownCharacters: 10_000,
+  patchPreviewBytes: 4 * 1024 * 1024,
   textPreviewBytes: 256 * 1024,
   imagePreviewBytes: 16 * 1024 * 1024,
   redrawMilliseconds: 250,

@@ -3,6 +3,8 @@ import type { Access } from "../kernel/access/access.js";
 import { managesTasks } from "../kernel/tasks/lookup.js";
 import type { BoundSelectors, FieldRule, FieldRules } from "../kernel/workflow/field-rules.js";
 import type { Pattern } from "../kernel/workflow/pattern.js";
+import { isExactSelector, isRoleSelector } from "../kernel/workflow/selectors.js";
+import type { SpecSource } from "../kernel/workflow/spec-schema.js";
 import type { Reading } from "../store/store.js";
 import { type PageRequest, afterKey, pageOf } from "./page.js";
 
@@ -70,6 +72,7 @@ const accessTableExample = {
   items: [
     {
       agent: "writer",
+      member: true,
       roles: [],
       access: [{ read: ["own"], write: ["own"], propose: [], redacted: false }],
     },
@@ -82,7 +85,12 @@ export const accessTableSchema = z
     patterns: z.array(z.object(ruleShape)),
     items: z.array(
       z.object({
-        agent: z.string().describe("A name, or a key of the spec's `agents` that ends in `*`."),
+        agent: z
+          .string()
+          .describe("A name, or a pattern that ends in `*`, from the spec's `agents` or its rules."),
+        member: z
+          .boolean()
+          .describe("False if a rule names it and `agents` does not. It then has no rights."),
         roles: z.array(z.string()),
         access: z.array(cellSchema).describe("In the order of `patterns`."),
       }),
@@ -120,15 +128,33 @@ export async function readAccessTable({ access }: Reading, { cursor, limit }: Pa
   const agents = new Set([
     access.workflow.creator,
     ...(source.agents ? Object.keys(source.agents) : [ANY_MEMBER]),
+    // A name that is no member's is listed, since that is likely a mistake. A pattern stands for members only.
+    ...agentsInRules(source).filter((name) => isExactSelector(name) || access.of(name).isMember),
   ]);
 
   const page = await pageOf([...agents].filter((name) => name > after).sort(), limit, async (agent) => {
     const member = access.of(agent);
     const cells = await Promise.all(rules.map((rule) => cellOf(member, rule)));
-    const item = { agent, roles: [...member.roles], access: cells };
+    const item = { agent, member: member.isMember, roles: [...member.roles], access: cells };
     return { item, position: agent, bytes: cells.length * BYTES_PER_CELL };
   });
   return { patterns: rules.map(outlineRule), ...page };
+}
+
+function agentsInRules({ fields = {}, artifacts = {}, effects = {}, taskManagers }: SpecSource): string[] {
+  const lists = [
+    ...Object.values(fields).flatMap(({ read, write, propose, redact = [] }) => [
+      read,
+      write,
+      propose,
+      ...redact.map(({ except }) => except),
+    ]),
+    ...[...Object.values(artifacts), ...Object.values(effects)].flatMap((rule) => Object.values(rule)),
+    taskManagers,
+  ];
+  return lists
+    .flatMap((list = []) => list)
+    .filter((name) => !isRoleSelector(name) && name !== "{agent}" && name !== "{task}");
 }
 
 /** Resolves a pattern at a path that it wins, to learn what it inherits. One that wins nowhere is left out. */

@@ -5,20 +5,27 @@ import {
   requireApproval,
   wordingOf,
 } from "../kernel/approvals/present.js";
-import { Approval, type ApprovalStatus } from "../kernel/approvals/records.js";
+import { Approval, type ApprovalMeta, type ApprovalStatus } from "../kernel/approvals/records.js";
+import { artifactNamedBy } from "../kernel/references/artifact.js";
 import { formatTime } from "../kernel/schemas.js";
 import type { Reading } from "../store/store.js";
 import { attentionSource } from "./attention-source.js";
+import { currentValues } from "./current-values.js";
 import { type Page, pageOfRecords } from "./page.js";
-import { stateAt, type Listing, passes } from "./view.js";
+import { type Options, stateAt, type Listing, passes } from "./view.js";
 
 export async function readApproval(
   reading: Reading,
   id: string,
-  at: number | undefined,
-): Promise<ApprovalView> {
+  { at, current }: Options<{ at: number; current: boolean }>,
+): Promise<ApprovalView & { current?: object }> {
   const state = stateAt(reading, at);
-  return describeApproval(state, reading.access, await requireApproval(state, id));
+  const approval = await describeApproval(state, reading.access, await requireApproval(state, id));
+  if (!current) return approval;
+  const { ops, reads } = approval as Pick<ApprovalMeta, "ops" | "reads">;
+  const fields = Object.keys(reads).filter((reference) => artifactNamedBy(reference) === undefined);
+  const paths = [...ops.map(({ path }) => path), ...fields];
+  return { ...approval, current: await currentValues(state, reading.access, paths) };
 }
 
 export function listApprovals(

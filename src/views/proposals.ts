@@ -13,11 +13,8 @@ import {
   proposalTopic,
   remarkKey,
 } from "../kernel/fields/proposal-record.js";
-import { sizeOfField, visibleValue } from "../kernel/fields/reading.js";
-import { Field } from "../kernel/fields/records.js";
 import { Remark } from "../kernel/fields/remarks.js";
 import { stringifyJson } from "../kernel/json/index.js";
-import { proposalLimits } from "../kernel/limits.js";
 import { requireProposal } from "../kernel/proposals/decisions.js";
 import { proposalStatus } from "../kernel/proposals/propose.js";
 import { canDecide, canReadAll, canSee } from "../kernel/proposals/rights.js";
@@ -29,11 +26,13 @@ import type { Records, Snapshot } from "../kernel/state/snapshot.js";
 import { rawValue } from "../kernel/values.js";
 import type { Reading } from "../store/store.js";
 import { attentionSource } from "./attention-source.js";
+import { currentValues, currentValuesSchema } from "./current-values.js";
 import { type Page, takePage, afterKey } from "./page.js";
 import { stateAt, type AsOf, type Listing, type ViewOf } from "./view.js";
 
 const actShape = {
   agent: z.string(),
+  actedBy: z.string().optional().describe("The token's own agent, when it acted as `agent`."),
   seq: schemas.seq,
   at: schemas.replyTime,
   reason: z.string().nullable(),
@@ -67,17 +66,10 @@ export const proposalSchema = z
       .array(
         z.looseObject({ op: z.string(), path: z.string().optional(), value: schemas.jsonValue.optional() }),
       )
-      .describe("One on a path that you may not read has `hidden` in place of its value."),
-    current: z
-      .record(
-        z.string(),
-        z.object({
-          version: schemas.version,
-          updatedBy: z.string().optional(),
-          value: schemas.jsonValue.optional().describe("Left out if you may not read it, or for its size."),
-        }),
-      )
-      .describe("What each of its fields holds now."),
+      .describe(
+        "One on a path that you may not read has `hidden` in place of its value. One on a path whose values can be masked for you has `redacted`.",
+      ),
+    current: currentValuesSchema.describe("What each of its fields holds now."),
     base: z.record(z.string(), schemas.version).describe("The versions that the author built on."),
     moved: z
       .record(z.string(), schemas.version)
@@ -130,7 +122,9 @@ async function describeProposal(
   };
   const describeOperation = async (input: ProposalMeta["ops"][number]) => {
     if (input.op === "grant") return input;
-    return (await visibleOperation(state, access, input)) ?? { op: input.op, path: input.path, hidden: true };
+    const visible = await visibleOperation(state, access, input);
+    if (!visible) return { op: input.op, path: input.path, hidden: true };
+    return (await access.canReadWhole(input.path)) ? visible : { ...visible, redacted: true };
   };
   const known: (readonly [string, number])[] = [];
   for (const read of meta.base)
@@ -145,7 +139,7 @@ async function describeProposal(
     priority,
     expiresAt: expiresAt && schemas.formatTime(expiresAt),
     ops: await Promise.all(meta.ops.map(describeOperation)),
-    current: await currentValues(state, access, [...paths]),
+    current: await currentValues(state, access, paths),
     base,
     moved: moved && Object.fromEntries(moved.map((read) => [read.path, read.version])),
     canDecide: status === "pending" && (await canDecide(access, meta)),
@@ -153,21 +147,6 @@ async function describeProposal(
     validation: validation && (await describeAct(validation, "validation")),
     decision: decision && (await describeAct(decision, "decision")),
   };
-}
-
-async function currentValues(state: Records, access: Access, paths: readonly string[]): Promise<object> {
-  const shown: [string, object][] = [];
-  let bytes = 0;
-  for (const path of paths) {
-    const readable = await access.canRead(path);
-    if (!readable && !(await access.canWrite(path))) continue;
-    const field = await state.get(Field, path);
-    if (field && readable) bytes += sizeOfField(field);
-    const value =
-      field && bytes <= proposalLimits.shownBytes ? await visibleValue(state, access, field) : undefined;
-    shown.push([path, { version: field?.version ?? 0, updatedBy: field?.agent, value }]);
-  }
-  return Object.fromEntries(shown);
 }
 
 export function listProposals(
@@ -209,5 +188,12 @@ export const waitingProposals = attentionSource(Proposal, async ({ key: id, meta
     ? await state.get(Remark, remarkKey(id, "reason"))
     : undefined;
   const title = rawValue(remark?.value);
-  return { kind: "proposal", id, from: meta.created.agent, title, paths: pathsOf(meta) };
+  return {
+    kind: "proposal",
+    id,
+    from: meta.created.agent,
+    title,
+    paths: pathsOf(meta),
+    conflict: meta.lost && true,
+  };
 });

@@ -33,6 +33,22 @@ test("the access table is paged by agent, and has a row for anyone when the spec
   expect((await lead.all("/access?limit=1")).map(({ agent }) => agent)).toEqual(["*", "lead"]);
 });
 
+test("the access table lists whom the rules name, and marks a name that is no member's", async () => {
+  const rules = {
+    fields: { plan: { write: ["ann", "bot_*", "role:x"], redact: [{ pointer: "/a", except: ["cy"] }] } },
+    effects: { pay: { resolve: ["di"] } },
+  };
+  const members = async (spec) =>
+    (await (await board.workflow(spec)).all("/access")).map(({ agent, member }) => [agent, member]);
+  expect(await members(rules)).toEqual(["*", "ann", "bot_*", "cy", "di", "lead"].map((name) => [name, true]));
+  expect(await members({ ...rules, agents: { ann: {} } })).toEqual([
+    ["ann", true],
+    ["cy", false],
+    ["di", false],
+    ["lead", true],
+  ]);
+});
+
 test("the rule at a path names its owners", async () => {
   const lead = await board.workflow(SPEC);
   expect(await lead.ok.get("/rules/agents/clerk/notes")).toMatchObject({

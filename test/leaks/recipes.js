@@ -174,6 +174,7 @@ export const recipes = {
   deleteQuota: spareQuota,
   blockQuota: spareQuota,
   requestApproval: () => ({ body: { id: freshName(), approvers: ["*"], ops: [write("findings", 1)] } }),
+  getApproval: () => ({ query: { current: true } }),
   async decideApproval({ keeper }) {
     const request = { id: freshName(), title: "Go", approvers: ["*"], ops: hiddenOps("approval") };
     return { path: { approval: (await keeper.ok.post("/approvals", request)).id ?? request.id } };

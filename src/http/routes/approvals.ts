@@ -5,9 +5,10 @@ import { requestApproval } from "../../kernel/approvals/request.js";
 import * as schemas from "../../kernel/schemas.js";
 import { listApprovals, readApproval } from "../../views/approvals.js";
 import { attentionKind, attentionSchema, listAttention } from "../../views/attention.js";
+import { currentValuesSchema } from "../../views/current-values.js";
 import { pageSchema } from "../../views/page.js";
 import { operationRoute } from "../operation-route.js";
-import { atQuery, pageQuery } from "../query.js";
+import { atQuery, pageQuery, queryBoolean } from "../query.js";
 import { WORKFLOW, route, readRoute } from "../route.js";
 
 const request = {
@@ -29,7 +30,13 @@ const pending = {
   createdAt: at,
 };
 const vote = { decision: "approve", reason: "The figures are right" };
-const approval = approvalSchema.meta({ id: "Approval", examples: [pending] });
+const approval = approvalSchema
+  .extend({
+    current: currentValuesSchema
+      .optional()
+      .describe("If asked for: what the fields in `ops` and `reads` hold."),
+  })
+  .meta({ id: "Approval", examples: [pending] });
 
 export const approvalRoutes = [
   operationRoute(requestApproval, {
@@ -54,10 +61,10 @@ export const approvalRoutes = [
     operationId: "getApproval",
     summary: "Read an approval",
     params: { approval: schemas.name },
-    query: atQuery,
+    query: { ...atQuery, current: queryBoolean.optional().describe("True adds `current`.") },
     reply: approval,
     handle: ({ store, reader, params: { approval: key }, query }) =>
-      store.readPinned(reader, (reading) => readApproval(reading, key, query.at), { kind: Approval, key }),
+      store.readPinned(reader, (reading) => readApproval(reading, key, query), { kind: Approval, key }),
   }),
   operationRoute(decideApproval, {
     url: `${WORKFLOW}/approvals/:approval/decision`,

@@ -6,7 +6,7 @@ import { Agent, Badge, Section, Time, type Tone } from "../ui/labels.js";
 import { Await } from "../ui/states.js";
 import { Table } from "../ui/table.js";
 
-const AGENTS_PER_PAGE = 12;
+const AGENTS_PER_PAGE = 50;
 const RIGHTS: readonly ["read" | "write" | "propose", Tone][] = [
   ["read", "busy"],
   ["write", "good"],
@@ -17,7 +17,7 @@ export function AccessTab() {
   const { api, epoch, head } = useRun();
   const cursor = param("agents");
   const table = useGet(api, "GET W/access", { cursor, limit: AGENTS_PER_PAGE }, epoch);
-  const grants = useGet(api, "GET W/grants", {}, head).data?.items ?? [];
+  const grants = useGet(api, "GET W/grants", {}, head);
   return (
     <>
       <p class="muted">
@@ -31,10 +31,12 @@ export function AccessTab() {
               label="Access"
               columns={[
                 "Field pattern",
-                ...items.map(({ agent, roles }) => (
+                ...items.map(({ agent, member, roles }) => (
                   <>
-                    <Agent name={agent} />
-                    <div>{roles.join(", ") || "no role"}</div>
+                    {agent === "*" ? "Any other agent" : <Agent name={agent} />}
+                    <div>
+                      {member ? roles.join(", ") || "no role" : <Badge tone="warn">not a member</Badge>}
+                    </div>
                   </>
                 )),
               ]}
@@ -69,18 +71,22 @@ export function AccessTab() {
           </>
         )}
       </Await>
-      {grants.length > 0 && (
-        <Section title="Granted for a time">
-          {grants.map(({ agent, access, pattern, expiresAt }) => (
-            <div class="row">
-              <Agent name={agent} /> may {access} <code>{pattern}</code>{" "}
-              <span class="muted">
-                ends <Time at={expiresAt} />
-              </span>
-            </div>
-          ))}
-        </Section>
-      )}
+      <Await loaded={grants}>
+        {({ items }) =>
+          items.length > 0 && (
+            <Section title="Granted for a time">
+              {items.map(({ agent, access, pattern, expiresAt }) => (
+                <div class="row">
+                  <Agent name={agent} /> may {access} <code>{pattern}</code>{" "}
+                  <span class="muted">
+                    ends <Time at={expiresAt} />
+                  </span>
+                </div>
+              ))}
+            </Section>
+          )
+        }
+      </Await>
     </>
   );
 }

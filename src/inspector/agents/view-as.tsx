@@ -5,6 +5,7 @@ import { useRun } from "../run/run.js";
 import { Action } from "../ui/dialog.js";
 import { TextField } from "../ui/forms.js";
 import { Agent } from "../ui/labels.js";
+import { Await } from "../ui/states.js";
 
 /** The selection is dropped: asking for what the agent may not read would put a refusal on its record. */
 function viewLink(workflow: string, agent: string | undefined): string {
@@ -35,26 +36,32 @@ export function ViewAs() {
 function KnownAgents() {
   const { api, identity } = useSession();
   const { id } = useRun().workflow;
-  const { data: names = [] } = useLoad(id, 0, async () => {
+  const known = useLoad(id, 0, async () => {
     const [table, recent] = await Promise.all([
       api.workflow(id).call("GET W/access"),
       api.workflow(id).call("GET W/audit", { query: { order: "desc" } }),
     ]);
-    const seen = [...table.items, ...recent.items].flatMap(({ agent }) => agent ?? []);
+    const seen = [...table.items.filter(({ member }) => member), ...recent.items].flatMap(
+      ({ agent }) => agent ?? [],
+    );
     return [...new Set(seen)]
       .filter((name) => !name.endsWith("*") && name !== "system" && name !== identity.agent)
       .sort();
   });
   return (
-    <div class="row">
-      {names
-        .filter((name) => canActAs(identity, name))
-        .map((name) => (
-          <a class="button" href={viewLink(id, name)}>
-            <Agent name={name} />
-          </a>
-        ))}
-    </div>
+    <Await loaded={known}>
+      {(names) => (
+        <div class="row">
+          {names
+            .filter((name) => canActAs(identity, name))
+            .map((name) => (
+              <a class="button" href={viewLink(id, name)}>
+                <Agent name={name} />
+              </a>
+            ))}
+        </div>
+      )}
+    </Await>
   );
 }
 
@@ -66,8 +73,8 @@ export function ViewingAsNotice() {
     <p class="notice open">
       <span class="grow">
         Viewing as <strong>{rights.agent}</strong>
-        {rights.roles.length > 0 && ` (${rights.roles.join(", ")})`}. What you do here is recorded as{" "}
-        {rights.agent}, acted by {identity.agent}.
+        {rights.roles.length > 0 && ` (${rights.roles.join(", ")})`}. What you do here is recorded as done by{" "}
+        {identity.agent} as {rights.agent}.
       </span>
       <a class="button" href={viewLink(workflow.id, undefined)}>
         Stop

@@ -22,6 +22,7 @@ import {
   storedToken,
 } from "./stored-token.js";
 import { TopBar } from "./top-bar.js";
+import { WebhookLink } from "./webhook-link.js";
 
 export function App() {
   const [token, setToken] = useState(() => (adoptLinkedToken(), storedToken()));
@@ -71,14 +72,23 @@ function SignedIn({ token, project, askForToken }: SignedInProps) {
     return (
       <main class="page">
         <Empty title="This link is for another project">
-          {explain(error)} <button onClick={() => askForToken()}>Sign in to {project}</button>{" "}
-          <a href="#/">Open your own project</a>
+          {explain(error)}
+          <span class="row ways-on">
+            <a class="button" href="#/">
+              Open your own project
+            </a>
+            <button class="primary" onClick={() => askForToken()}>
+              Sign in to {project}
+            </button>
+          </span>
         </Empty>
       </main>
     );
   }
   const signOut = (): void => {
     signOutEverywhere();
+    // The form must not suggest this project for the next token, and the address changes only later.
+    setParams({ project: undefined });
     navigate("#/");
     askForToken();
   };
@@ -105,6 +115,7 @@ function CurrentPage() {
   }, [name, id]);
   if (name === "") return <WorkflowsPage />;
   if (name === "inbox") return <InboxPage />;
+  if (name === "open") return <WebhookLink />;
   if (name === "memory") return <MemoryPage />;
   if (name === "run" && id) return <RunPage key={JSON.stringify([id, param("as")])} id={id} />;
   return (

@@ -50,6 +50,11 @@ export function seqParam(name: string): number | undefined {
   return /^[1-9]\d{0,14}$/.test(text) ? Number(text) : undefined;
 }
 
+/** The agent whose view of a run is on screen, if not the viewer's own. */
+export function viewedAs(): string | undefined {
+  return page() === "run" ? param("as") : undefined;
+}
+
 export function pageLink(name: string, query: Query = {}): string {
   const search = new URLSearchParams();
   for (const [key, value = ""] of Object.entries<Query[string]>({ project: param("project"), ...query }))

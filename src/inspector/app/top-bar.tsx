@@ -1,8 +1,9 @@
 import { useState } from "preact/hooks";
 import { usePages, useTick } from "../api/use-load.js";
-import { Dialog } from "../ui/dialog.js";
+import { Action, Dialog } from "../ui/dialog.js";
+import { TextField } from "../ui/forms.js";
 import { Agent, Count, Facts } from "../ui/labels.js";
-import { page, pageLink } from "./route.js";
+import { navigate, page, pageLink } from "./route.js";
 import { useSession } from "./session.js";
 import { useShortcuts } from "./shortcuts.js";
 import { applyTheme, chosenTheme, themes } from "./theme.js";
@@ -32,8 +33,9 @@ export function TopBar({ onSignOut }: { onSignOut: () => void }) {
   return (
     <header class="top-bar">
       <a class="brand" href={pageLink("")}>
-        <img src="ui/icon.svg" alt="" width="22" height="22" /> Stateboard
+        <img src="ui/icon.svg" alt="" width="22" height="22" /> <span>Stateboard</span>
       </a>
+      <Project />
       <nav aria-label="Main">
         <a {...target("")}>Workflows</a>
         <a {...target("inbox")}>
@@ -41,8 +43,8 @@ export function TopBar({ onSignOut }: { onSignOut: () => void }) {
         </a>
         <a {...target("memory")}>Memory</a>
       </nav>
-      <span class="row push">
-        <Agent name={identity.agent} /> <span class="muted">in {identity.project}</span>
+      <span class="push viewer">
+        <Agent name={identity.agent} />
       </span>
       <select
         class="quiet"
@@ -55,7 +57,7 @@ export function TopBar({ onSignOut }: { onSignOut: () => void }) {
           <option value={theme} selected={theme === chosenTheme()}>{`Theme: ${theme}`}</option>
         ))}
       </select>
-      <button class="quiet" onClick={help}>
+      <button class="quiet shortcuts" onClick={help}>
         Shortcuts
       </button>
       <button class="quiet" onClick={onSignOut}>
@@ -72,5 +74,28 @@ export function TopBar({ onSignOut }: { onSignOut: () => void }) {
         </Dialog>
       )}
     </header>
+  );
+}
+
+function Project() {
+  const { project } = useSession().identity;
+  return (
+    <div class="project" role="group" aria-label="Project">
+      <Action
+        label="Open"
+        button={project}
+        title="Open another project"
+        perform={({ name = "" }) => {
+          navigate(pageLink("", { project: name.trim() }));
+          return `Opening ${name}.`;
+        }}
+      >
+        <p>
+          You are in the project <strong>{project}</strong>. The root token opens any. For another token you
+          are asked to sign in.
+        </p>
+        <TextField label="Project" name="name" required />
+      </Action>
+    </div>
   );
 }

@@ -1,13 +1,36 @@
 import type { ComponentChildren } from "preact";
+import { viewedAs } from "../app/route.js";
+import { useSession } from "../app/session.js";
 import { Form, type FormValues } from "../ui/forms.js";
+import { Actor } from "../ui/labels.js";
 import { showToast } from "../ui/toasts.js";
+import { useOpened, versionOf } from "./item.js";
 
 interface DecisionProps {
-  readonly yes: string;
-  readonly no: string;
+  readonly action?: string;
   /** Decides, and returns what to tell the viewer. */
-  readonly decide: (agreed: boolean, reason: string | undefined) => Promise<string>;
-  readonly children?: ComponentChildren;
+  readonly decide: (values: FormValues) => Promise<string>;
+  readonly children: ComponentChildren;
+}
+
+export function DecisionForm({ action, decide, children }: DecisionProps) {
+  const { identity } = useSession();
+  const { shown, reload } = useOpened();
+  const agent = viewedAs() ?? identity.agent;
+  // After a refusal too, since the item then shows why.
+  const submit = (values: FormValues) => decide(values).then(showToast).finally(reload);
+  return (
+    <div class="decision">
+      <Form action={action} version={versionOf(shown)} onSubmit={submit}>
+        {children}
+        {agent !== identity.agent && (
+          <small>
+            This is recorded as done by <Actor agent={agent} actedBy={identity.agent} />.
+          </small>
+        )}
+      </Form>
+    </div>
+  );
 }
 
 /** Enter in the reason must not pick one of the answers. */
@@ -15,31 +38,31 @@ function ignoreEnter(event: KeyboardEvent): void {
   if (event.key === "Enter") event.preventDefault();
 }
 
-export function DecisionForm({ yes, no, decide, children }: DecisionProps) {
-  const submit = async ({ choice, reason }: FormValues) =>
-    showToast(await decide(choice === "yes", reason || undefined));
-  return (
-    <div class="decision">
-      <Form onSubmit={submit}>
-        <div class="row">
-          <input
-            class="grow"
-            name="reason"
-            aria-label="Reason"
-            placeholder="Reason (optional)"
-            autocomplete="off"
-            onKeyDown={ignoreEnter}
-          />
-          <button name="choice" value="no">
-            {no}
-          </button>
+interface YesOrNoProps {
+  readonly yes: string;
+  readonly no: string;
+  readonly decide: (agreed: boolean, reason: string | undefined) => Promise<string>;
+}
 
-          <button name="choice" value="yes" class="primary">
-            {yes}
-          </button>
-        </div>
-      </Form>
-      {children}
-    </div>
+export function YesOrNo({ yes, no, decide }: YesOrNoProps) {
+  return (
+    <DecisionForm decide={({ choice, reason }) => decide(choice === "yes", reason || undefined)}>
+      <div class="row yes-or-no">
+        <input
+          class="grow"
+          name="reason"
+          aria-label="Reason"
+          placeholder="Reason (optional)"
+          autocomplete="off"
+          onKeyDown={ignoreEnter}
+        />
+        <button name="choice" value="no">
+          {no}
+        </button>
+        <button name="choice" value="yes" class="primary">
+          {yes}
+        </button>
+      </div>
+    </DecisionForm>
   );
 }

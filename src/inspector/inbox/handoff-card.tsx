@@ -1,8 +1,10 @@
 import type { Schemas } from "../../client/index.js";
-import { Action } from "../ui/dialog.js";
-import { TextField } from "../ui/forms.js";
+import { type FormValues, TextField } from "../ui/forms.js";
 import { Agent, Facts, Quote } from "../ui/labels.js";
-import { Card, type ItemProps } from "./card.js";
+import { Empty } from "../ui/states.js";
+import { Card, Decision } from "./card.js";
+import { DecisionForm } from "./decision-form.js";
+import { useOpened } from "./item.js";
 
 export function HandoffNote({ handoff }: { handoff: Schemas["Handoff"] }) {
   const { from, to, summary, openQuestions, references, reason } = handoff;
@@ -23,36 +25,33 @@ export function HandoffNote({ handoff }: { handoff: Schemas["Handoff"] }) {
 }
 
 /** Accepting yields a lease that needs heartbeats, so that is left to the agent's own program. */
-export function HandoffCard({ context, item, mine }: ItemProps<Schemas["ListedTask"]>) {
-  const { id, title, handoff } = item;
-  if (!handoff) return null;
+export function HandoffCard({ task: { id, handoff } }: { task: Schemas["Task"] }) {
+  const { api, mine } = useOpened();
+  if (!handoff) return <Empty title="This task is not on offer" />;
+  const { status, decidedBy, actedBy, offeredAt } = handoff;
+  async function decline({ reason }: FormValues): Promise<string> {
+    const body = { reason: reason || undefined, ifOfferedAt: offeredAt };
+    await api.call("POST W/tasks/{task}/handoff/decline", { params: { task: id }, body });
+    return "Declined.";
+  }
   return (
-    <Card
-      context={context}
-      kind="Handoff"
-      title={title ?? id}
-      status={handoff.status}
-      from={handoff.from}
-      since={handoff.offeredAt}
-    >
+    <Card>
       <HandoffNote handoff={handoff} />
-      <div class="row muted">
-        The sender holds the task until a recipient accepts it through the API.
-        {mine && (
-          <Action
-            label="Decline"
-            title={`Decline ${id}`}
-            perform={async ({ reason }) => {
-              const body = { reason: reason || undefined };
-              await context.api.call("POST W/tasks/{task}/handoff/decline", { params: { task: id }, body });
-              context.onDecided?.();
-              return "Declined.";
-            }}
-          >
-            <TextField label="Reason (optional)" name="reason" />
-          </Action>
-        )}
-      </div>
+      {decidedBy && (
+        <Decision
+          agent={decidedBy}
+          actedBy={actedBy}
+          verb={status === "withdrawn" ? "withdrew it" : `${status} it`}
+        />
+      )}
+      {status === "pending" && (
+        <p class="muted">The sender holds the task until a recipient’s program accepts it.</p>
+      )}
+      {mine && (
+        <DecisionForm action="Decline" decide={decline}>
+          <TextField label="Reason (optional)" name="reason" />
+        </DecisionForm>
+      )}
     </Card>
   );
 }

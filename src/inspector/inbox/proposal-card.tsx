@@ -1,88 +1,111 @@
-import type { Schemas } from "../../client/index.js";
-import { parseJson } from "../../kernel/json/parse.js";
-import { useLoad } from "../api/use-load.js";
+import type { Schemas, Workflow } from "../../client/index.js";
 import { Action } from "../ui/dialog.js";
 import { indentedJson } from "../ui/format.js";
-import { type FormValues, TextField } from "../ui/forms.js";
-import { Agent, Badge, Quote } from "../ui/labels.js";
-import { Comparison, Value } from "../ui/value.js";
-import { Card, type CardContext, Decision } from "./card.js";
-import { DecisionForm } from "./decision-form.js";
+import { type FormValues, TextField, typedJson } from "../ui/forms.js";
+import { Facts, Quote } from "../ui/labels.js";
+import { Card, Decision, Expiry } from "./card.js";
+import { YesOrNo } from "./decision-form.js";
+import { FieldChanges, type Operation } from "./field-change.js";
+import { useOpened, versionOf } from "./item.js";
 
-type Operation = Schemas["Proposal"]["ops"][number];
+type Proposal = Schemas["Proposal"];
 
-export function ProposalCard({ context, proposal }: { context: CardContext; proposal: Schemas["Proposal"] }) {
-  const { id, ops, lost, moved = {}, status, decision, validation } = proposal;
-  async function decide(agreed: boolean, reason: string | undefined, merged?: object[]): Promise<string> {
-    // `moved` holds the versions on screen, so a field that has changed once more is refused, not overwritten unseen.
-    const body = agreed ? { reason, ifVersions: moved, ops: merged } : { reason };
-    const route = `POST W/proposals/{proposal}/${agreed ? "accept" : "reject"}`;
-    await context.api.send(route, { params: { proposal: id }, body });
-    context.onDecided?.();
-    return merged ? "Merged." : agreed ? "Accepted." : "Rejected.";
+/** `moved` holds the versions on screen, so a field that has changed once more is refused, not overwritten unseen. */
+async function accept(
+  api: Workflow,
+  { id, moved }: Proposal,
+  reason: string | undefined,
+  ops?: object[],
+): Promise<string> {
+  await api.send("POST W/proposals/{proposal}/accept", {
+    params: { proposal: id },
+    body: { reason, ifVersions: moved, ops },
+  });
+  return ops ? "Merged." : "Accepted.";
+}
+
+export function ProposalCard({ proposal }: { proposal: Proposal }) {
+  const { api } = useOpened();
+  const { id, ops, lost, moved = {}, status, decision, validation, canDecide, expiresAt } = proposal;
+  const isPending = status === "pending";
+  async function decide(agreed: boolean, reason: string | undefined): Promise<string> {
+    if (agreed) return accept(api, proposal, reason);
+    await api.call("POST W/proposals/{proposal}/reject", { params: { proposal: id }, body: { reason } });
+    return "Rejected.";
   }
-  const title = [...new Set(ops.map(({ path }) => path ?? "access"))].join(", ");
   const changed = Object.keys(moved).join(", ");
-  const isMergeable = ops.some(isEditable) && !ops.some(({ hidden }) => hidden);
   return (
-    <Card
-      context={context}
-      kind={lost ? "Conflict" : "Proposal"}
-      title={title}
-      status={status}
-      from={proposal.agent}
-      since={proposal.at}
-    >
+    <Card>
       <Quote text={proposal.reason} />
       {lost ? (
-        <p class="muted">{lost.detail}</p>
+        <p class="muted">This write was held back. {lost.detail}</p>
       ) : (
         changed && <p class="notice warn">Changed since it was proposed: {changed}</p>
       )}
-      {ops.map((operation) => (
-        <Change api={context.api} proposal={proposal} operation={operation} />
-      ))}
+      {isPending && expiresAt && <Facts of={{ Expires: <Expiry at={expiresAt} /> }} />}
+      <FieldChanges ops={ops} current={isPending ? proposal.current : undefined} />
+      {canDecide && ops.some(isWithheld) && (
+        <p class="notice warn">Parts of this can be hidden from you, so you cannot merge it.</p>
+      )}
       {validation && (
         <Decision {...validation} verb={validation.valid ? "found it valid" : "found it invalid"} />
       )}
-      {decision && <Decision {...decision} verb={decision.merged ? "merged it" : `marked it ${status}`} />}
-      {status === "pending" && !proposal.canDecide && (
-        <p class="muted">It waits for an agent who may make this change.</p>
+      {status === "expired" ? (
+        <p class="notice plain">It expired before it was decided.</p>
+      ) : (
+        decision && (
+          <Decision
+            {...decision}
+            verb={decision.merged ? "merged it" : status === "withdrawn" ? "withdrew it" : `${status} it`}
+          />
+        )
       )}
-      {proposal.canDecide && (
-        <DecisionForm yes="Accept" no="Reject" decide={decide}>
-          {isMergeable && (
-            <Action
-              label="Merge"
-              title={`Merge ${title}`}
-              perform={(values) => decide(true, values.reason || undefined, mergedOperations(ops, values))}
-            >
-              {ops.map((operation, index) => (
-                <>
-                  <Change api={context.api} proposal={proposal} operation={operation} />
-                  {isEditable(operation) && (
-                    <TextField
-                      label={`Merged ${operation.op === "patch" ? "patch" : "value"} for ${operation.path ?? ""}`}
-                      name={`merged ${index}`}
-                      rows={10}
-                      defaultValue={indentedJson(operation.patch ?? operation.value)}
-                      hint="JSON. It is applied in place of the proposed one."
-                    />
-                  )}
-                </>
-              ))}
-              <TextField label="Reason (optional)" name="reason" />
-            </Action>
-          )}
-        </DecisionForm>
-      )}
+      {isPending && !canDecide && <p class="muted">It waits for an agent who may make this change.</p>}
+      <div class="decision-row">
+        {canDecide && <YesOrNo yes="Accept" no="Reject" decide={decide} />}
+        <Merge />
+      </div>
     </Card>
   );
 }
 
-function isEditable({ value, patch }: Operation): boolean {
-  return value !== undefined || patch !== undefined;
+/** The dialog shows the fields itself, so it starts from the latest. */
+function Merge() {
+  const { api, latest, reload } = useOpened();
+  const proposal = latest.record as Proposal;
+  const { ops, current, canDecide } = proposal;
+  return (
+    <Action
+      label="Merge"
+      title="Merge the two by hand"
+      offered={canDecide && ops.some(isEditable) && !ops.some(isWithheld)}
+      version={versionOf(latest)}
+      reload={reload}
+      perform={(values) => accept(api, proposal, values.reason || undefined, mergedOperations(ops, values))}
+    >
+      <FieldChanges ops={ops} current={current} />
+      {ops.map(
+        (operation, index) =>
+          isEditable(operation) && (
+            <TextField
+              label={labelOf(operation)}
+              name={`merged ${index}`}
+              rows={8}
+              defaultValue={indentedJson(operation[memberOf(operation)])}
+              hint="JSON. It is applied in place of the proposed one."
+            />
+          ),
+      )}
+      <TextField label="Reason (optional)" name="reason" />
+    </Action>
+  );
 }
+
+const memberOf = ({ op }: Operation) => (op === "patch" ? "patch" : "value");
+const labelOf = (operation: Operation): string => `Merged ${memberOf(operation)} for ${operation.path ?? ""}`;
+const isEditable = (operation: Operation): boolean => operation[memberOf(operation)] !== undefined;
+/** A merge would store the mask in place of what it hides. */
+const isWithheld = ({ hidden, redacted }: Operation): boolean => Boolean(hidden ?? redacted);
 
 function mergedOperations(ops: readonly Operation[], values: FormValues): object[] {
   // The author's `ifVersion` is out of date; `ifVersions` takes its place.
@@ -90,49 +113,6 @@ function mergedOperations(ops: readonly Operation[], values: FormValues): object
     const text = values[`merged ${index}`];
     return text === undefined
       ? operation
-      : { ...operation, [operation.op === "patch" ? "patch" : "value"]: parseJson(text) };
+      : { ...operation, [memberOf(operation)]: typedJson(text, labelOf(operation)) };
   });
-}
-
-type ChangeProps = { api: CardContext["api"]; proposal: Schemas["Proposal"]; operation: Operation };
-
-function Change({ api, proposal, operation }: ChangeProps) {
-  const { op, path, value, patch, hidden, erased } = operation;
-  const { data: reducer } = useLoad(proposal.id, 0, async () =>
-    op === "write" && path !== undefined
-      ? (await api.call("GET W/rules/{path}", { params: { path } })).reducer
-      : undefined,
-  );
-  if (path === undefined) return <Value of={operation} />;
-  // A patch, or what is fed to a reducer, is not the field's next value, so marking the differences would mislead.
-  const effect = reducer === undefined || reducer === "replace" || reducer === "once" ? op : reducer;
-  const current = Object.hasOwn(proposal.current, path) ? proposal.current[path] : undefined;
-  return (
-    <Comparison
-      unmarked={!["write", "set", "delete"].includes(effect)}
-      before={{
-        title: (
-          <>
-            Current <code>{path}</code>{" "}
-            {current?.updatedBy && (
-              <>
-                #{current.version} by <Agent name={current.updatedBy} />
-              </>
-            )}
-          </>
-        ),
-        value: current?.value,
-        absent: current?.version === 0 ? "Does not exist" : "Hidden from you, or too large to show",
-      }}
-      after={{
-        title: (
-          <>
-            Proposed by <Agent name={proposal.agent} /> <Badge>{effect}</Badge>
-          </>
-        ),
-        value: patch ?? value,
-        absent: hidden ? "Hidden from you" : erased ? "Erased" : "Delete the field",
-      }}
-    />
-  );
 }

@@ -28,7 +28,7 @@ export function WorkflowsPage() {
       </Empty>
     );
   return (
-    <main class="page stack">
+    <main class="page stack workflows">
       <div class="row">
         <h1>Workflows</h1>
         <span class="push" />
@@ -83,7 +83,7 @@ function Row({ workflow }: { workflow: Schemas["Workflow"] }) {
           <AttentionBadges of={workflow} />
         </div>
       </td>
-      <td class="nowrap">
+      <td class="nowrap last-commit">
         <Time at={updatedAt} />
         <div class="muted">{counted(seq, "commit")}</div>
       </td>

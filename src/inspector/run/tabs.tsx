@@ -12,6 +12,7 @@ import { CostsTab } from "../costs/costs-tab.js";
 import { EffectsTab } from "../effects/effects-tab.js";
 import { ChangesTab } from "../history/changes-tab.js";
 import { InboxTab } from "../inbox/inbox-tab.js";
+import { limits } from "../limits.js";
 import { LocksTab } from "../locks/locks-tab.js";
 import { StateTab } from "../state/state-tab.js";
 import { TasksTab } from "../tasks/tasks-tab.js";
@@ -27,12 +28,17 @@ const tabLink = (name: string): string =>
 
 export function Tabs({ board }: { board: Stateboard }) {
   const { workflow, head } = useRun();
-  const waiting = usePages(board, "GET /v1/attention", { workflow: workflow.id }, head);
+  const waiting = usePages(
+    board,
+    "GET /v1/attention",
+    { workflow: workflow.id, limit: limits.inboxItems },
+    head,
+  );
   const content: Record<string, ComponentChildren> = {
     ...(isThread(workflow) && { Thread: <ThreadTab /> }),
     Tasks: <TasksTab />,
     State: <StateTab />,
-    Inbox: <InboxTab waiting={waiting.data ?? []} />,
+    Inbox: <InboxTab board={board} />,
     Effects: <EffectsTab />,
     Locks: <LocksTab />,
     Costs: <CostsTab />,

@@ -36,6 +36,8 @@ export function Dialog({ title, onClose, children }: DialogProps) {
 
 interface ActionProps {
   readonly label: string;
+  /** The text of the button that opens it, if not `label`. */
+  readonly button?: string;
   readonly title: string;
   readonly danger?: boolean;
   /** False hides the button. A dialog that is open stays, with what was typed. */
@@ -51,7 +53,7 @@ interface ActionProps {
 
 /** A button that asks before it acts. The dialog keeps the text and action that it opened with, as the run moves on. */
 export function Action(props: ActionProps) {
-  const { label, offered = true, version, reload } = props;
+  const { label, button = label, offered = true, version, reload } = props;
   const [asked, setAsked] = useState<ActionProps>();
   const open = (): void => setAsked(props);
   const close = (): void => setAsked(undefined);
@@ -67,7 +69,7 @@ export function Action(props: ActionProps) {
     <>
       {offered && (
         <button type="button" onClick={open}>
-          {label}
+          {button}
         </button>
       )}
       {asked && (

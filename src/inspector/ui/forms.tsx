@@ -1,5 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useState } from "preact/hooks";
+import { parseJson } from "../../kernel/json/parse.js";
+import type { Json } from "../../kernel/json/value.js";
 import { link, setParams, param } from "../app/route.js";
 import { Failure } from "./states.js";
 
@@ -7,7 +9,7 @@ export type FormValues = Partial<Record<string, string>>;
 
 interface FormProps {
   /** The label of the one submit button. A form with several brings its own, each named `choice`. */
-  readonly action?: string;
+  readonly action?: string | undefined;
   readonly danger?: boolean | undefined;
   /** A refusal is shown only beside the version that it was about. */
   readonly version?: string | number | undefined;
@@ -31,6 +33,8 @@ export function Form({ action, danger, version, onSubmit, children }: FormProps)
       setOutcome({});
     } catch (error) {
       setOutcome({ error: error as Error });
+      // On a phone it may appear below the edge of the screen.
+      requestAnimationFrame(() => form.querySelector("[role=alert]")?.scrollIntoView({ block: "nearest" }));
     }
   }
   return (
@@ -81,7 +85,7 @@ export function TextField({ label, hint, rows, type, defaultValue, ...rest }: Te
     id,
     defaultValue: initial,
     autocomplete: "off",
-    "aria-describedby": hint && `${id}-hint`,
+    "aria-describedby": hint ? `${id}-hint` : undefined,
   };
   return (
     <div class="text-field">
@@ -95,6 +99,47 @@ export function TextField({ label, hint, rows, type, defaultValue, ...rest }: Te
       )}
       {hint && <small id={`${id}-hint`}>{hint}</small>}
     </div>
+  );
+}
+
+/** Numbers keep their digits. */
+export function typedJson(text: string, label: string): Json {
+  try {
+    return parseJson(text);
+  } catch (cause) {
+    throw new Error(`${label}: ${(cause as Error).message}`, { cause });
+  }
+}
+
+interface OptionsProps {
+  readonly label: string;
+  readonly name: string;
+  readonly hint?: string;
+  readonly options: readonly { value: string; label: string; hint?: string }[];
+  readonly required?: boolean;
+  /** Check boxes, each named `${name} ${value}`. */
+  readonly several?: boolean;
+}
+
+/** None is picked at first, so that each answer is the viewer's own. */
+export function Options({ label, name, hint, options, required, several }: OptionsProps) {
+  return (
+    <fieldset class="options">
+      <legend>{label}</legend>
+      {options.map(({ value, label, hint }) => (
+        <label>
+          {several ? (
+            <input type="checkbox" name={`${name} ${value}`} />
+          ) : (
+            <input type="radio" {...{ name, value, required }} />
+          )}
+          <span>
+            {label} {hint && <small>{hint}</small>}
+          </span>
+        </label>
+      ))}
+      {hint && <small>{hint}</small>}
+    </fieldset>
   );
 }
 

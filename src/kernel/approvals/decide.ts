@@ -1,6 +1,7 @@
 import type { Access } from "../access/access.js";
 import type { Draft } from "../commit/draft.js";
 import { defineOperation } from "../commit/operation.js";
+import { requireSeenTime, seenTime } from "../commit/seen-time.js";
 import { loadOperations } from "../fields/stored-operations.js";
 import { Refusal, quote } from "../refusal.js";
 import * as schemas from "../schemas.js";
@@ -25,13 +26,15 @@ export const decideApproval = defineOperation({
     approval: schemas.name.describe("The approval's id."),
     decision: decisionSchema,
     reason: schemas.prose.optional().describe("Every member can read it."),
+    ifCreatedAt: seenTime("createdAt"),
   },
   result: approvalSchema,
   allowedWhile: "paused",
   needs: ({ approval }) => [[Approval, approval]],
-  async apply(draft, { approval: id, decision, reason = draft.request.reason }) {
+  async apply(draft, { approval: id, decision, reason = draft.request.reason, ifCreatedAt }) {
     const { meta, value } = await requireApproval(draft.state, id);
     requireDecider(draft.access, id, meta);
+    requireSeenTime(ifCreatedAt, meta.createdAt, `The approval ${quote(id)}`);
     if (meta.status !== "pending") {
       throw new Refusal(
         "invalid_transition",

@@ -64,6 +64,7 @@ export const effectSchema = effectOutlineSchema.extend({
         status: effectOutcome,
         attempt: z.int(),
         agent: z.string(),
+        actedBy: z.string().optional().describe("The token's own agent, when it acted as `agent`."),
         at: schemas.replyTime,
         resolution: z.literal(true).optional(),
         contradicts: z.literal(true).optional(),

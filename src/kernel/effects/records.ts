@@ -83,6 +83,7 @@ export interface ReportMeta {
   readonly status: EffectOutcome;
   readonly attempt: number;
   readonly agent: string;
+  readonly actedBy?: string | undefined;
   readonly at: number;
   readonly resolution?: true | undefined;
   readonly contradicts?: true | undefined;

@@ -6,6 +6,7 @@ import { type Cost, costInput, recordCost } from "../budgets/costs.js";
 import { Draft } from "../commit/draft.js";
 import type { FanOut } from "../commit/fan-out.js";
 import { defineOperation } from "../commit/operation.js";
+import { requireSeenTime, seenTime } from "../commit/seen-time.js";
 import { digest } from "../digest.js";
 import { putErasable } from "../fields/erasable.js";
 import { Refusal, quote } from "../refusal.js";
@@ -124,13 +125,14 @@ export const resolveEffect = defineOperation({
       .integer(1, Number.MAX_SAFE_INTEGER)
       .optional()
       .describe("The attempt that you checked. The resolution is refused if another has begun since."),
+    ifUpdatedAt: seenTime("updatedAt"),
   },
   result: effectOutlineSchema,
   allowedWhile: "closed",
   needs: ({ effect }) => [[Effect, effect]],
-  async apply(draft, { effect: id, status, result, reason, attempt: checked }) {
+  async apply(draft, { effect: id, status, result, reason, attempt: checked, ifUpdatedAt }) {
     await requireEffectRight(draft.access, "resolve", id);
-    const { meta } = await requireEffect(draft.state, id);
+    const { meta, at } = await requireEffect(draft.state, id);
     if (checked !== undefined && checked !== meta.attempt) {
       throw new Refusal(
         "invalid_transition",
@@ -145,6 +147,7 @@ export const resolveEffect = defineOperation({
         { currentStatus: meta.status, allowed: [] },
       );
     }
+    requireSeenTime(ifUpdatedAt, at, `The effect ${quote(id)}`);
     const key = numbered(id, meta.attempt);
     const attempt = (await draft.state.get(EffectAttempt, key))?.meta;
     if (attempt) await draft.put(EffectAttempt, key, { meta: { ...attempt, outcome: status } });
@@ -181,7 +184,7 @@ async function keepReport(
   const number = reports + 1;
   await putErasable(draft, effectPath(id), reportPart(number), text, `effect ${quote(id)}`);
   await draft.put(EffectReport, numbered(id, number), {
-    meta: { ...report, agent: draft.actor.agent, at: draft.now },
+    meta: { ...report, agent: draft.actor.agent, actedBy: draft.actor.actedBy, at: draft.now },
   });
   return number;
 }

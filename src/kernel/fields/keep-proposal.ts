@@ -24,7 +24,7 @@ export interface NewProposal {
 }
 
 export function actOf({ actor, seq, now }: Draft): Act {
-  return { agent: actor.agent, seq, at: now };
+  return { agent: actor.agent, actedBy: actor.actedBy, seq, at: now };
 }
 
 export function cappedPriority(draft: Draft, asked = draft.request.priority ?? 0): number {
@@ -69,7 +69,7 @@ async function baseOf(
   return [...base];
 }
 
-function holdsOneWrite({ reducer }: Pick<FieldRule, "reducer">): boolean {
+export function holdsOneWrite({ reducer }: Pick<FieldRule, "reducer">): boolean {
   return reducer === "replace" || reducer === "once";
 }
 

@@ -19,6 +19,7 @@ export interface Loss {
 
 export interface Act {
   readonly agent: string;
+  readonly actedBy?: string | undefined;
   readonly seq: number;
   readonly at: number;
 }

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { Lease } from "../access/lease.js";
 import type { Draft } from "../commit/draft.js";
 import { defineOperation } from "../commit/operation.js";
+import { requireSeenTime, seenTime } from "../commit/seen-time.js";
 import { schemaProblem, findViolation } from "../commit/schema-checks.js";
 import { putErasable } from "../fields/erasable.js";
 import { jsonEqual, canonicalJson, type Json, stringifyJson } from "../json/index.js";
@@ -68,10 +69,10 @@ export const askQuestion = defineOperation({
 export const answerQuestion = defineOperation({
   name: "question.answer",
   description: "Answers a question. The first answer stands.",
-  input: { ...addressed, value: schemas.jsonValue },
+  input: { ...addressed, value: schemas.jsonValue, ifCreatedAt: seenTime("createdAt") },
   result: questionSchema,
   allowedWhile: "paused",
-  async apply(draft, { question: id, value }) {
+  async apply(draft, { question: id, value, ifCreatedAt }) {
     const { agent, actedBy, admin } = draft.actor;
     const { meta } = await requireQuestion(draft.state, id);
     if (!admin && !isAskedOf(draft.access, meta)) {
@@ -81,6 +82,7 @@ export const answerQuestion = defineOperation({
         `${quote(agent)} may not answer ${quote(id)}. It is asked of ${asked}${agent === meta.askedBy ? ", but not of its asker" : ""}.`,
       );
     }
+    requireSeenTime(ifCreatedAt, meta.createdAt, `The question ${quote(id)}`);
     const isRepeat =
       meta.answeredBy === agent && jsonEqual(await valueOfQuestion(draft.state, id, meta), value);
     if (isRepeat) return replyWithQuestion(draft, id);

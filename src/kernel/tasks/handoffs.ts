@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Access } from "../access/access.js";
 import type { Draft } from "../commit/draft.js";
 import { defineOperation } from "../commit/operation.js";
+import { requireSeenTime, seenTime } from "../commit/seen-time.js";
 import type { Json } from "../json/index.js";
 import { taskLimits } from "../limits.js";
 import { Refusal, quote } from "../refusal.js";
@@ -71,11 +72,16 @@ export const acceptHandoff = defineOperation({
 export const declineHandoff = defineOperation({
   name: "task.handoff.decline",
   description: "Ends the offer. The sender keeps the task, and may itself decline to withdraw the offer.",
-  input: { task: schemas.name, reason: schemas.prose.optional() },
+  input: { task: schemas.name, reason: schemas.prose.optional(), ifOfferedAt: seenTime("offeredAt") },
   result: taskSchema,
   allowedWhile: "paused",
-  async apply(draft, { task: id, reason }) {
-    await saveTask(draft, id, await answer(draft, id, "declined", reason), "task.handoff.decline");
+  async apply(draft, { task: id, reason, ifOfferedAt }) {
+    await saveTask(
+      draft,
+      id,
+      await answer(draft, id, "declined", reason, ifOfferedAt),
+      "task.handoff.decline",
+    );
     return taskReply(draft, id);
   },
 });
@@ -93,6 +99,7 @@ async function answer(
   id: string,
   decision: "accepted" | "declined",
   reason?: string,
+  ifOfferedAt?: string,
 ): Promise<TaskMeta> {
   const { access } = draft;
   const meta = await metaOf(draft, id);
@@ -111,9 +118,10 @@ async function answer(
       { task: id },
     );
   }
+  requireSeenTime(ifOfferedAt, offer.offeredAt, `The handoff of task ${quote(id)}`);
   const status = withdraws ? "withdrawn" : decision;
   await draft.put(Handoff, id, {
-    meta: { ...offer, status, decidedBy: access.agent },
+    meta: { ...offer, status, decidedBy: access.agent, actedBy: draft.actor.actedBy },
     value: reason === undefined ? undefined : JSON.stringify(reason),
   });
   return { ...meta, handoff: status };

@@ -300,6 +300,7 @@ export interface HandoffMeta {
   readonly to: readonly string[];
   readonly offeredAt: number;
   readonly decidedBy?: string | undefined;
+  readonly actedBy?: string | undefined;
 }
 
 /** Keyed by task: its latest offer. Its value is the reason for declining; what was offered is a `TaskText`. */

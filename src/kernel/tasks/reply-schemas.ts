@@ -69,6 +69,7 @@ export const handoffSchema = z
     references: names.optional(),
     context: schemas.jsonValue.optional(),
     decidedBy: z.string().optional(),
+    actedBy: z.string().optional().describe("The token's own agent, when it acted as `decidedBy`."),
     reason: z.string().optional(),
   })
   .meta({ id: "Handoff" });

@@ -1864,8 +1864,10 @@ export interface components {
                 onConflict: string;
             }[];
             items: {
-                /** @description A name, or a key of the spec's `agents` that ends in `*`. */
+                /** @description A name, or a pattern that ends in `*`, from the spec's `agents` or its rules. */
                 agent: string;
+                /** @description False if a rule names it and `agents` does not. It then has no rights. */
+                member: boolean;
                 roles: string[];
                 /** @description In the order of `patterns`. */
                 access: components["schemas"]["AccessCell"][];
@@ -1963,6 +1965,11 @@ export interface components {
             /** @description Checks everything and stores nothing. */
             dryRun?: boolean;
             value: components["schemas"]["JsonValue"];
+            /**
+             * Format: date-time
+             * @description The `createdAt` that you read. With any other, nothing is done.
+             */
+            ifCreatedAt?: string;
         };
         Approval: {
             id: string;
@@ -2014,6 +2021,18 @@ export interface components {
                 code: string;
                 path?: string;
             };
+            /** @description If asked for: what the fields in `ops` and `reads` hold. */
+            current?: {
+                [key: string]: {
+                    /** @description The `seq` of the commit that last changed it; 0 means absent. */
+                    version: number;
+                    updatedBy?: string;
+                    /** @description Left out if you may not read it, or for its size. */
+                    value?: components["schemas"]["JsonValue"];
+                    /** @description For a field that accumulates what is written. */
+                    reducer?: string;
+                };
+            };
         };
         /** @description Approves or rejects. One rejection ends the approval; the approval that reaches the quorum applies its operations. */
         ApprovalDecideOperation: {
@@ -2025,6 +2044,11 @@ export interface components {
             decision: "approve" | "reject";
             /** @description Every member can read it. */
             reason?: string;
+            /**
+             * Format: date-time
+             * @description The `createdAt` that you read. With any other, nothing is done.
+             */
+            ifCreatedAt?: string;
         };
         ApprovalPage: {
             items: components["schemas"]["Approval"][];
@@ -3360,6 +3384,11 @@ export interface components {
             dryRun?: boolean;
             /** @enum {string} */
             decision: "approve" | "reject";
+            /**
+             * Format: date-time
+             * @description The `createdAt` that you read. With any other, nothing is done.
+             */
+            ifCreatedAt?: string;
         };
         DeclineHandoffReply: {
             id: string;
@@ -3461,6 +3490,11 @@ export interface components {
             receipt?: string;
             /** @description Checks everything and stores nothing. */
             dryRun?: boolean;
+            /**
+             * Format: date-time
+             * @description The `offeredAt` that you read. With any other, nothing is done.
+             */
+            ifOfferedAt?: string;
         };
         /** @description Removes the field. Its history stays. */
         DeleteOperation: {
@@ -3690,6 +3724,8 @@ export interface components {
                 status: "succeeded" | "failed";
                 attempt: number;
                 agent: string;
+                /** @description The token's own agent, when it acted as `agent`. */
+                actedBy?: string;
                 /** Format: date-time */
                 at: string;
                 /** @constant */
@@ -3761,6 +3797,11 @@ export interface components {
             reason: string;
             /** @description The attempt that you checked. The resolution is refused if another has begun since. */
             attempt?: number;
+            /**
+             * Format: date-time
+             * @description The `updatedAt` that you read. With any other, nothing is done.
+             */
+            ifUpdatedAt?: string;
         };
         EffectRule: {
             /** @description Who may begin it. Any member by default. */
@@ -4252,6 +4293,8 @@ export interface components {
             references?: string[];
             context?: components["schemas"]["JsonValue"];
             decidedBy?: string;
+            /** @description The token's own agent, when it acted as `decidedBy`. */
+            actedBy?: string;
             reason?: string;
         };
         HeartbeatTaskReply: {
@@ -4950,6 +4993,8 @@ export interface components {
             /** @description The `seq` of the commit that last changed it; 0 means absent. */
             version: number;
             agent: string;
+            /** @description The token's own agent, when it acted as `agent`. */
+            actedBy?: string;
             /** @description A commit's number in its workflow. */
             seq: number;
             /** Format: date-time */
@@ -4958,7 +5003,7 @@ export interface components {
             priority: number;
             /** Format: date-time */
             expiresAt?: string;
-            /** @description One on a path that you may not read has `hidden` in place of its value. */
+            /** @description One on a path that you may not read has `hidden` in place of its value. One on a path whose values can be masked for you has `redacted`. */
             ops: ({
                 op: string;
                 path?: string;
@@ -4974,6 +5019,8 @@ export interface components {
                     updatedBy?: string;
                     /** @description Left out if you may not read it, or for its size. */
                     value?: components["schemas"]["JsonValue"];
+                    /** @description For a field that accumulates what is written. */
+                    reducer?: string;
                 };
             };
             /** @description The versions that the author built on. */
@@ -4998,6 +5045,8 @@ export interface components {
             };
             validation?: {
                 agent: string;
+                /** @description The token's own agent, when it acted as `agent`. */
+                actedBy?: string;
                 /** @description A commit's number in its workflow. */
                 seq: number;
                 /** Format: date-time */
@@ -5008,6 +5057,8 @@ export interface components {
             };
             decision?: {
                 agent: string;
+                /** @description The token's own agent, when it acted as `agent`. */
+                actedBy?: string;
                 /** @description A commit's number in its workflow. */
                 seq: number;
                 /** Format: date-time */
@@ -5186,6 +5237,11 @@ export interface components {
             /** @description The question's id. */
             question: string;
             value: components["schemas"]["JsonValue"];
+            /**
+             * Format: date-time
+             * @description The `createdAt` that you read. With any other, nothing is done.
+             */
+            ifCreatedAt?: string;
         };
         /** @description Asks a person, or an agent. Asking the same again changes nothing, and gives its present state. */
         QuestionAskOperation: {
@@ -5711,6 +5767,11 @@ export interface components {
             result?: components["schemas"]["JsonValue"];
             /** @description The attempt that you checked. The resolution is refused if another has begun since. */
             attempt?: number;
+            /**
+             * Format: date-time
+             * @description The `updatedAt` that you read. With any other, nothing is done.
+             */
+            ifUpdatedAt?: string;
         };
         /** @description Puts the fields back as they were, in a new commit. `once` fields, erased values, tasks, artifacts and budgets stay as they are. */
         RestoreOperation: {
@@ -6589,6 +6650,11 @@ export interface components {
             op: "task.handoff.decline";
             task: string;
             reason?: string;
+            /**
+             * Format: date-time
+             * @description The `offeredAt` that you read. With any other, nothing is done.
+             */
+            ifOfferedAt?: string;
         };
         /** @description Offers the task to others, in place of any earlier offer. The sender holds it until one accepts. */
         TaskHandoffOperation: {
@@ -7722,6 +7788,7 @@ export interface operations {
                      *       "items": [
                      *         {
                      *           "agent": "writer",
+                     *           "member": true,
                      *           "roles": [],
                      *           "access": [
                      *             {
@@ -10746,6 +10813,8 @@ export interface operations {
             query?: {
                 /** @description Answer as of this `seq`. */
                 at?: number;
+                /** @description True adds `current`. */
+                current?: boolean;
             };
             header?: never;
             path: {

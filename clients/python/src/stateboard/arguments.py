@@ -356,7 +356,7 @@ class AcceptHandoff(Commit, total=False):
 
 
 class DeclineHandoff(Commit, total=False):
-    pass
+    if_offered_at: str | datetime | None
 
 
 class WatchWorkflow(TypedDict, total=False):
@@ -447,10 +447,11 @@ class ListApprovals(TypedDict, total=False):
 
 class GetApproval(TypedDict, total=False):
     at: int | None
+    current: bool | None
 
 
 class DecideApproval(Commit, total=False):
-    pass
+    if_created_at: str | datetime | None
 
 
 class ListAttention(TypedDict, total=False):
@@ -492,6 +493,7 @@ class ResolveEffect(TypedDict, total=False):
     dry_run: bool | None
     result: Any
     attempt: int | None
+    if_updated_at: str | datetime | None
     idempotency_key: str | None
 
 
@@ -516,7 +518,7 @@ class ListQuestions(TypedDict, total=False):
 
 
 class AnswerQuestion(Commit, total=False):
-    pass
+    if_created_at: str | datetime | None
 
 
 class WithdrawQuestion(Commit, total=False):

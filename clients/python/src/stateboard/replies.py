@@ -317,6 +317,7 @@ Handoff = TypedDict("Handoff", {
     "references": NotRequired[list[str]],
     "context": NotRequired[Any],
     "decidedBy": NotRequired[str],
+    "actedBy": NotRequired[str],
     "reason": NotRequired[str],
 })
 
@@ -717,6 +718,27 @@ class Ok(TypedDict):
     ok: bool
 
 
+class RequestApprovalReply(TypedDict):
+    id: str
+    status: Literal["pending", "approved", "rejected", "expired", "stale"]
+    version: int
+    title: NotRequired[str]
+    description: NotRequired[str]
+    requester: str
+    approvers: list[str]
+    quorum: int
+    reads: dict[str, int]
+    ops: list[dict[str, Any]]
+    effect: NotRequired[dict[str, Any]]
+    usedBy: NotRequired[str]
+    withheld: bool
+    decisions: list[dict[str, Any]]
+    createdAt: str
+    expiresAt: NotRequired[str]
+    staleBecause: NotRequired[dict[str, Any]]
+    seq: int
+
+
 class Approval(TypedDict):
     id: str
     status: Literal["pending", "approved", "rejected", "expired", "stale"]
@@ -735,13 +757,27 @@ class Approval(TypedDict):
     createdAt: str
     expiresAt: NotRequired[str]
     staleBecause: NotRequired[dict[str, Any]]
+    current: NotRequired[dict[str, dict[str, Any]]]
 
 
-class RequestApprovalReply(Approval):
-    seq: int
-
-
-class DecideApprovalReply(Approval):
+class DecideApprovalReply(TypedDict):
+    id: str
+    status: Literal["pending", "approved", "rejected", "expired", "stale"]
+    version: int
+    title: NotRequired[str]
+    description: NotRequired[str]
+    requester: str
+    approvers: list[str]
+    quorum: int
+    reads: dict[str, int]
+    ops: list[dict[str, Any]]
+    effect: NotRequired[dict[str, Any]]
+    usedBy: NotRequired[str]
+    withheld: bool
+    decisions: list[dict[str, Any]]
+    createdAt: str
+    expiresAt: NotRequired[str]
+    staleBecause: NotRequired[dict[str, Any]]
     seq: int
 
 
@@ -1050,6 +1086,7 @@ class Proposal(TypedDict):
     status: Literal["pending", "accepted", "rejected", "withdrawn", "expired"]
     version: int
     agent: str
+    actedBy: NotRequired[str]
     seq: int
     at: str
     reason: str | None

@@ -36,7 +36,7 @@ export function connect({ token, project, agent, onUnauthenticated }: Viewer): T
   return new Transport(settings);
 }
 
-async function detailOf(response: Response): Promise<string> {
+export async function detailOf(response: Response): Promise<string> {
   // A proxy's error page is not JSON.
   const problem = (await response.json().catch(() => undefined)) as Problem | undefined;
   return problem?.detail ?? `The server answered ${response.status}.`;

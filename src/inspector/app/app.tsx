@@ -9,6 +9,7 @@ import { WorkflowsPage } from "../pages/workflows-page.js";
 import { RunPage } from "../run/run-page.js";
 import { Await, Empty } from "../ui/states.js";
 import { Toasts } from "../ui/toasts.js";
+import { endSession } from "./provider-sign-in.js";
 import { navigate, setParams, page, pageLink, param, runLink, useRouter } from "./route.js";
 import { SessionContext, useSession } from "./session.js";
 import { SignIn } from "./sign-in.js";
@@ -24,9 +25,9 @@ import {
 import { TopBar } from "./top-bar.js";
 import { WebhookLink } from "./webhook-link.js";
 
-export function App() {
+export function App({ firstNotice }: { firstNotice: string | undefined }) {
   const [token, setToken] = useState(() => (adoptLinkedToken(), storedToken()));
-  const [notice, setNotice] = useState<string>();
+  const [notice, setNotice] = useState(firstNotice);
   useRouter(() => {
     adoptLinkedToken();
     setToken(storedToken());
@@ -86,6 +87,8 @@ function SignedIn({ token, project, askForToken }: SignedInProps) {
     );
   }
   const signOut = (): void => {
+    // If the server cannot be reached, the session still ends when it expires.
+    if (identity) endSession(token, identity).catch(() => undefined);
     signOutEverywhere();
     // The form must not suggest this project for the next token, and the address changes only later.
     setParams({ project: undefined });

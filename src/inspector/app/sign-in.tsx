@@ -1,6 +1,8 @@
+import { useEffect, useState } from "preact/hooks";
 import { Stateboard } from "../../client/index.js";
 import { connect } from "../api/connect.js";
 import { Form, TextField } from "../ui/forms.js";
+import { findProvider, goToProvider } from "./provider-sign-in.js";
 import { setParams, param } from "./route.js";
 import { storeToken } from "./stored-token.js";
 
@@ -11,6 +13,8 @@ export function SignIn({
   notice: string | undefined;
   onSignedIn: (token: string) => void;
 }) {
+  const [provider, setProvider] = useState<string | null>(null);
+  useEffect(() => void findProvider().then(setProvider, () => undefined), []);
   async function signIn({ token: typed = "", project = "", remember }: Partial<Record<string, string>>) {
     const token = typed.trim().replace(/^Bearer\s+/i, "");
     if (!/^[!-~]+$/.test(token)) throw new Error("A token has no spaces or accents. Copy it again, whole.");
@@ -23,14 +27,17 @@ export function SignIn({
     <main class="sign-in card">
       <img src="ui/icon.svg" alt="" width="40" height="40" />
       <h1>Sign in to Stateboard</h1>
-      <p class="muted">
-        You will see what your token may read. The server prints an admin token when it starts.
-      </p>
       {notice && (
         <p class="notice bad" role="alert">
           {notice}
         </p>
       )}
+      {provider && <Form action={`Sign in with ${provider}`} onSubmit={goToProvider} />}
+      <p class="muted">
+        {provider
+          ? "Or use a token."
+          : "You will see what your token may read. The server prints an admin token when it starts."}
+      </p>
       <Form action="Sign in" onSubmit={signIn}>
         <TextField label="Token" name="token" type="password" required autofocus />
         <TextField

@@ -37,26 +37,38 @@ interface Outcome {
 }
 
 export function decisionCommand(name: string, description: string): Command {
-  return clientCommand(name, description)
-    .argument("<workflow>", "the workflow's id", fromShellWord)
+  return withConfirmation(
+    clientCommand(name, description).argument("<workflow>", "the workflow's id", fromShellWord),
+  );
+}
+
+export function withConfirmation(command: Command): Command {
+  return command
     .option("--confirm <code>", "do not ask, if it is still as it was shown with this code")
     .option("-y, --yes", "do not ask, whatever it is now");
 }
 
-/** Shows what is being decided, gets the person's word, and sends the decision. */
-export async function decide(
+export function decide(
   flags: DecisionFlags,
   workflowId: string,
   load: (workflow: Workflow) => Promise<Decision>,
 ): Promise<void> {
-  const board = connect(flags);
-  const workflow = board.workflow(workflowId);
-  const [{ agent }, { subject, more = [], action }] = await Promise.all([board.whoami(), load(workflow)]);
+  const workflow = connect(flags).workflow(workflowId);
+  return decideAbout(flags, ["Workflow", workflowId], () => load(workflow));
+}
+
+/** Shows what is being decided, gets the person's word, and sends the decision. */
+export async function decideAbout(
+  flags: DecisionFlags,
+  heading: Row,
+  load: () => Promise<Decision>,
+): Promise<void> {
+  const [{ agent }, { subject, more = [], action }] = await Promise.all([connect(flags).whoami(), load()]);
   const codeOf = (rows: readonly Row[]): string =>
-    hash("sha256", JSON.stringify([workflowId, rows])).slice(0, CODE_CHARACTERS);
+    hash("sha256", JSON.stringify([heading, rows])).slice(0, CODE_CHARACTERS);
   const code = codeOf(subject);
 
-  const lines = rowLines([["You are", agent], ["Workflow", workflowId], ...subject, ...more]);
+  const lines = rowLines([["You are", agent], heading, ...subject, ...more]);
   if (flags.json) for (const line of lines) note(line);
   else await printLines(lines);
   if (!action) return;
@@ -68,7 +80,7 @@ export async function decide(
     if (!process.stdin.isTTY || !process.stderr.isTTY || !(flags.json ?? process.stdout.isTTY))
       throw new Failure(EXIT.usage, `Nothing was done yet. To go ahead, add --confirm ${code}`);
     if (!(await agrees(action.question))) throw new Failure(EXIT.failed, "Nothing was done.");
-    requireSame(code, codeOf((await load(workflow)).subject));
+    requireSame(code, codeOf((await load()).subject));
   }
   const { reply, summary } = await action.send({});
   await (flags.json ? printJson(reply) : print(summary));

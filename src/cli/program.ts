@@ -18,6 +18,7 @@ import { mcpCommand } from "./mcp.js";
 import { migrateCommand } from "./migrate.js";
 import { printable } from "./output.js";
 import { pauseCommand, resumeCommand } from "./pause.js";
+import { purgeCommand } from "./purge.js";
 import { resolveCommand } from "./resolve.js";
 import { serveCommand } from "./serve.js";
 import { statusCommand } from "./status.js";
@@ -60,6 +61,7 @@ const COMMANDS = [
   verifyCommand,
   exportCommand,
   importCommand,
+  purgeCommand,
   mcpCommand,
   mcpConfigCommand,
   demoCommand,

@@ -1,6 +1,7 @@
 import { Caller } from "./caller.js";
 import type { Listing } from "./listing.js";
 import { Memories } from "./memories.js";
+import { splitOptions } from "./request.js";
 import type { BodyOf, ItemOf, Loose, QueryOf, RequestOptions, Route, Schemas } from "./routes.js";
 import { type ClientOptions, settingsOf } from "./settings.js";
 import { Transport } from "./transport.js";
@@ -44,6 +45,15 @@ export class Stateboard extends Caller<Route> {
 
   workflows(query: QueryOf<"GET /v1/workflows"> = {}): Listing<ItemOf<"GET /v1/workflows">> {
     return this.list("GET /v1/workflows", { query });
+  }
+
+  /** Purges every workflow with the label. */
+  purgeWorkflows(
+    label: string,
+    options: Omit<QueryOf<"DELETE /v1/workflows">, "label"> & RequestOptions = {},
+  ): Promise<Schemas["Purged"]> {
+    const [query, request] = splitOptions(options);
+    return this.call("DELETE /v1/workflows", { ...request, query: { ...query, label } });
   }
 
   /** Claims tasks in any workflow and runs `handler` on each. */

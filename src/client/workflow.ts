@@ -172,6 +172,12 @@ export class Workflow extends Caller<WorkflowRoute> {
     return this.call("POST W/tasks/{task}/claim", { ...options, params: { task }, body });
   }
 
+  /** Deletes the workflow with its history. With `cascade`, also its forks and the memories promoted from them. */
+  purge(options: QueryOf<"DELETE W"> & RequestOptions = {}): Promise<Schemas["Purged"]> {
+    const [query, request] = splitOptions(options);
+    return this.call("DELETE W", { ...request, query });
+  }
+
   locks(query: QueryOf<"GET W/locks"> = {}): Listing<ItemOf<"GET W/locks">> {
     return this.list("GET W/locks", { query });
   }

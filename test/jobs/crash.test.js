@@ -62,6 +62,33 @@ test.each([
   expect(retried.results?.[0] ?? retried).toMatchObject({ forks: ["a", "b", "c"], surviving: [] });
 });
 
+test.each([
+  ["/v1/workflows/origin?cascade=true", 1],
+  ["/v1/workflows?label=acme&cascade=true", 3],
+])("killed in DELETE %s at step %i, a server leaves no fork or memory", async (url, step) => {
+  const { admin, restartAfter } = await doomedServer("purge", step);
+  await admin.ok.post("/v1/workflows", { id: "origin", labels: ["acme"], ...spec });
+  await admin.ok.post("/v1/workflows", { id: "kept" });
+  for (const [from, id] of [
+    ["origin", "a"],
+    ["origin", "b"],
+    ["a", "c"],
+  ]) {
+    await admin.in(from).ok.post("/fork", { id, spec: { fields: spec.fields } });
+    await admin.in(id).ok.post("/promote", { path: "note", scope: "project" });
+  }
+
+  const after = await restartAfter(admin.delete(url, undefined, key));
+  await expect.poll(() => after.all("/v1/purges"), { timeout: 20_000 }).toHaveLength(4);
+  expect((await after.all("/v1/workflows")).map(({ id }) => id)).toEqual(["kept"]);
+  expect(await after.all("/v1/memories?scope=project")).toEqual([]);
+  expect(await after.ok.delete(url, undefined, key)).toMatchObject({
+    purged: 4,
+    forgotten: 3,
+    remaining: [],
+  });
+});
+
 test("killed in the middle of a purge by label, a server leaves none of the workflows", async () => {
   const { admin, restartAfter } = await doomedServer("purge", 2);
   for (const id of ["a", "b", "c"]) await admin.ok.post("/v1/workflows", { id, labels: ["old"] });

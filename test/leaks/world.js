@@ -112,6 +112,7 @@ export async function plantWorld(server) {
     question: ["region", "pending"],
     by: ["task", "agent"],
     resume: [true],
+    cascade: [true],
     checkpoint: ["start"],
     scope: ["project", "agent:keeper", "user:42"],
     label: ["secret"],

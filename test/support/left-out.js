@@ -16,6 +16,7 @@ const SLOW = [
   "test/docs/shell.test.js",
   "test/durability/counter.test.js",
   "test/examples/refund.test.js",
+  "test/history/cascade.test.js",
   "test/history/random-history.test.js",
   "test/http/bad-input.test.js",
   "test/jobs/crash.test.js",

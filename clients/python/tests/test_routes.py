@@ -124,6 +124,14 @@ class AsyncMethods(AsyncBoardCase):
             await self.board.create_webhook(server_url(), ["task.*"], labels=["refund"])
         self.assertEqual([each async for each in self.board.webhooks()], [])
 
+    async def test_a_cascade_purges_forks(self):
+        fork = await self.workflow.fork()
+        plan = await self.workflow.purge(cascade=True, dry_run=True)
+        self.assertEqual([each["id"] for each in plan["workflows"]], [self.workflow.id, fork["id"]])
+        self.assertEqual((await self.workflow.purge(cascade=True))["purged"], 2)
+        with self.assertRaises(errors.NotFound):
+            await self.board.workflow(fork["id"]).status()
+
     async def test_metrics_and_mcp_are_not_json(self):
         self.assertIn("# TYPE ", await self.board.metrics())
         pong = await self.board.call_mcp({"jsonrpc": "2.0", "id": 1, "method": "ping"})

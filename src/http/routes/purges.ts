@@ -3,12 +3,16 @@ import * as schemas from "../../kernel/schemas.js";
 import { label } from "../../kernel/workflow/spec-schema.js";
 import { purge, purgeByLabel, listPurges } from "../../services/purges.js";
 import { pageSchema } from "../../views/page.js";
-import { pageQuery } from "../query.js";
+import { purgedSchema } from "../../views/purge-report.js";
+import { pageQuery, queryBoolean } from "../query.js";
 import { WORKFLOW, route } from "../route.js";
 
-const purgedSchema = z
-  .object({ purged: z.int().describe("How many workflows went.") })
-  .meta({ id: "Purged", examples: [{ purged: 1 }] });
+const options = {
+  cascade: queryBoolean
+    .optional()
+    .describe("Also purge forks, and theirs, and forget the memories promoted from any of them."),
+  dryRun: queryBoolean.optional().describe("Change nothing, and list what would go and what would remain."),
+};
 
 const purgeExample = { id: "wf-001", seq: 9, hash: "9f2c…", agent: "admin", at: "2030-01-31T12:00:00.000Z" };
 
@@ -23,17 +27,18 @@ export const purgeRoutes = [
     operationId: "purgeWorkflow",
     summary: "Purge a workflow with all its history",
     description: "For admins. Only a line in the record of purges remains.",
+    query: options,
     reply: purgedSchema,
-    handle: purge,
+    handle: (call) => purge(call, call.query),
   }),
   route({
     method: "DELETE",
     url: "/v1/workflows",
     operationId: "purgeWorkflows",
     summary: "Purge every workflow with a label",
-    query: { label },
+    query: { label, ...options },
     reply: purgedSchema,
-    handle: (call) => purgeByLabel(call, call.query.label),
+    handle: (call) => purgeByLabel(call, call.query),
   }),
   route({
     method: "GET",

@@ -35,12 +35,12 @@ export async function forgetScope(session: Session, ref: ScopeRef, now: number):
 }
 
 /**
- * Forgets every memory that was promoted from one field, in any scope, inside the caller's transaction, and returns
+ * Forgets every memory that was promoted from a workflow, or one field of it, in any scope, inside the caller's transaction, and returns
  * their number. `workflow` is the workflow's `pk`.
  */
-export function forgetPromotedFrom(session: Session, workflow: number, path: string): Promise<number> {
+export function forgetPromotedFrom(session: Session, workflow: number, path?: string): Promise<number> {
   const promoted = session.kysely.selectFrom("memories").where("source_pk", "=", workflow);
-  return forgetSelected(session, promoted.where("source_path", "=", path));
+  return forgetSelected(session, path === undefined ? promoted : promoted.where("source_path", "=", path));
 }
 
 /** True if more may be waiting. */

@@ -44,12 +44,12 @@ function Verification() {
         <div class={ok ? "notice good" : "notice bad"} role="status">
           <strong>{ok ? `Verified through #${seq}.` : `The log is broken at #${brokenAt}.`}</strong>
           {ok ? (
-            <span class="grow">
+            <span class="grow verdict">
               The chain, its signatures{artifacts && ", the artifacts' bytes"} and the present state agree.{" "}
               <code>{hash}</code>
             </span>
           ) : (
-            <span class="grow">{problem}</span>
+            <span class="grow verdict">{problem}</span>
           )}
           <button onClick={again}>Verify again</button>
           {!artifacts && (

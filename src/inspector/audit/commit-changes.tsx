@@ -1,5 +1,3 @@
-import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
 import type { Schemas } from "../../client/index.js";
 import { usePages } from "../api/use-load.js";
 import { EffectLink } from "../effects/effect-line.js";
@@ -8,6 +6,7 @@ import { useRun } from "../run/run.js";
 import { PathLink } from "../state/path-link.js";
 import { TaskLink } from "../tasks/task-line.js";
 import { subjectOf } from "../timeline/marks.js";
+import { Folded } from "../ui/folded.js";
 import { counted } from "../ui/format.js";
 import { Badge, Section } from "../ui/labels.js";
 import { Listing } from "../ui/states.js";
@@ -47,17 +46,6 @@ export function CommitChanges({ seq, ops }: { seq: number; ops: readonly AuditOp
         )}
       </Section>
     </>
-  );
-}
-
-/** Draws its content only once it is open. */
-function Folded({ summary, children }: { summary: string; children: () => ComponentChildren }) {
-  const [isOpen, setOpen] = useState(false);
-  return (
-    <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
-      <summary>{summary}</summary>
-      <div class="stack tight">{isOpen && children()}</div>
-    </details>
   );
 }
 

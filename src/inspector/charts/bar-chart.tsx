@@ -25,9 +25,10 @@ export function BarChart({ title, columns: [labels, values], bars }: BarChartPro
   const total = sorted.reduce((sum, { size }) => sum + size, 0);
   const largest = sorted[0]?.size ?? 0;
   const shown = whole ? sorted : sorted.slice(0, limits.chartBars);
+  const digits = shown.reduce((most, { value }) => Math.max(most, amount(value).length), 0);
   return (
     <div class="card padded stack tight">
-      <table class="bar-chart">
+      <table class="bar-chart" style={{ "--number-width": `${digits}ch` }}>
         <caption>{title}</caption>
         <thead>
           <tr>

@@ -19,7 +19,7 @@ export function LocksTab() {
         <Table label="Locks" columns={["Resource", "Task", "Held by"]}>
           {items.map(({ resource, task, holder }) => (
             <tr key={`${task} ${resource}`}>
-              <td class="wide">
+              <td>
                 <code>{resource}</code>
               </td>
               <td>

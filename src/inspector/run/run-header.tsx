@@ -34,13 +34,13 @@ export function RunHeader({ connection }: { connection: Connection }) {
         <p class="muted clamp grow" title={workflow.goal}>
           {workflow.goal}
         </p>
-        {at !== undefined && <small>Now</small>}
+        {at !== undefined && (workflow.progress.total > 0 || workflow.budgets.length > 0) && <small>Now</small>}
         {workflow.deadline && (
           <span class="muted">
             Deadline <Time at={workflow.deadline} />
           </span>
         )}
-        <Progress of={workflow} />
+        {workflow.progress.total > 0 && <Progress of={workflow} />}
         <Budgets of={workflow} />
       </div>
       {workflow.attention.length > 0 && (

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { Stateboard } from "../../client/index.js";
 import { AccessTab } from "../agents/access-tab.js";
 import { ContextTab } from "../agents/context-tab.js";
@@ -53,14 +53,9 @@ export function Tabs({ board }: { board: Stateboard }) {
   const [first] = useState(isThread(workflow) ? "Thread" : workflow.progress.total > 0 ? "Tasks" : "State");
   const chosen = names.find((name) => name.toLowerCase() === param("tab")) ?? first;
   useShortcuts(Object.fromEntries(names.map((name, index) => [index + 1, () => navigate(tabLink(name))])));
-  const bar = useRef<HTMLElement>(null);
-  useEffect(() => {
-    const [box, tab] = [bar.current, bar.current?.querySelector<HTMLElement>("[aria-current]")];
-    if (box && tab) box.scrollLeft = tab.offsetLeft - (box.clientWidth - tab.clientWidth) / 2;
-  }, [chosen]);
   return (
     <>
-      <nav class="tabs" ref={bar} aria-label="Views of the run">
+      <nav class="tabs" aria-label="Views of the run">
         {names.map((name) => (
           <a href={tabLink(name)} aria-current={name === chosen ? "page" : undefined}>
             {name} {name === "Inbox" && <Count of={waiting} />}

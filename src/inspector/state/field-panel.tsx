@@ -25,11 +25,9 @@ export function FieldPanel({ path }: { path: string }) {
         of={{
           Owner: rule && selectorWords(rule.write),
           Readers: rule && selectorWords(rule.read),
-          Rule: rule && (
-            <>
-              <code>{rule.pattern}</code> · {rule.reducer} · {rule.onConflict} on conflict
-            </>
-          ),
+          Rule: rule && <code>{rule.pattern}</code>,
+          Reducer: rule?.reducer,
+          "On conflict": rule?.onConflict,
           Version: field && (
             <>
               <Seq of={field.version} /> by <Agent name={field.updatedBy} />

@@ -97,7 +97,7 @@ interface TaskRow {
 function RowStatus({ task, isBlocker }: TaskRow) {
   return (
     <span class="row single">
-      <TaskStatus task={task} /> {isBlocker && <Badge tone="warn">blocker</Badge>}
+      {isBlocker && <Badge tone="warn">blocker</Badge>} <TaskStatus task={task} />
     </span>
   );
 }

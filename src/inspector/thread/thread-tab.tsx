@@ -109,7 +109,7 @@ function Channels({ values }: ValuesProps) {
           return (
             <article key={name} class="card padded stack tight" aria-label={name}>
               <div class="row">
-                <strong class="grow">{name}</strong>
+                <strong>{name}</strong> <span class="push" />
                 {writers.length > 0 && <span class="muted">written by</span>}
                 {writers.map(({ node, path }) => (
                   <a href={selectLink({ field: path })}>{node}</a>

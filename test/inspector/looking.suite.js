@@ -256,3 +256,14 @@ test("a fork links to its origin, and a run names its template", async () => {
   await page.getByText("As of #1 of 2").waitFor();
   await page.getByText("Template survey, version 1").waitFor();
 });
+
+test("a view's passages read as quotations", async () => {
+  const lead = await board.workflow();
+  await write(lead, "shared/page", `${"Nothing of note happened. ".repeat(400)}High water is at 17:45.`);
+  const page = await openRun(lead, { tab: "context", maxTokens: 200 });
+  await page.getByLabel("What does not fit").selectOption("passages");
+  await press(page, "Build view");
+  const card = page.getByRole("article").filter({ hasText: "shared/page" });
+  await shows(card.locator("blockquote"), "High water is at 17:45.");
+  await accessible(page);
+});

@@ -6,9 +6,9 @@ import { PathLink } from "../state/path-link.js";
 import { TaskLink } from "../tasks/task-line.js";
 import { counted, words } from "../ui/format.js";
 import { SearchForm } from "../ui/forms.js";
-import { Agent, Section } from "../ui/labels.js";
+import { Agent, Quote, Section } from "../ui/labels.js";
 import { Await } from "../ui/states.js";
-import { Code } from "../ui/value.js";
+import { Code, Value } from "../ui/value.js";
 
 const DEFAULT_TOKENS = 2000;
 
@@ -18,6 +18,7 @@ export function ContextTab() {
     maxTokens: seqParam("maxTokens") ?? DEFAULT_TOKENS,
     task: param("forTask"),
     query: param("query"),
+    ...(param("fit") === "passages" && ({ fit: "passages", structured: true } as const)),
   };
   // Each new view leaves a receipt on the server, so it is built on request, not on every commit.
   const view = useLoad(JSON.stringify(request), 0, () => api.context(request));
@@ -35,11 +36,17 @@ export function ContextTab() {
           <label class="row">
             Query <input name="query" placeholder="optional" defaultValue={request.query} />
           </label>
+          <select name="fit" aria-label="What does not fit">
+            <option value="">Leave out what does not fit</option>
+            <option value="passages" selected={request.fit === "passages"}>
+              Keep passages of it
+            </option>
+          </select>
           <button class="primary">Build view</button>
         </div>
       </SearchForm>
       <Await loaded={view}>
-        {({ text, tokens, seq, omitted }) => (
+        {({ text, tokens, seq, omitted, entries = [] }) => (
           <>
             <div class="row">
               <strong>
@@ -53,11 +60,14 @@ export function ContextTab() {
             <div class="tall">
               <Code text={text} />
             </div>
+            <Passages entries={entries.filter(({ partial }) => partial)} />
             {omitted.items.length > 0 && (
               <Section title="Left out for lack of room">
                 <ul>
                   {omitted.items.map((item) => (
-                    <LeftOut item={item} />
+                    <li>
+                      <Name item={item} />
+                    </li>
                   ))}
                   {omitted.more && <li>and more</li>}
                 </ul>
@@ -70,11 +80,11 @@ export function ContextTab() {
   );
 }
 
-function LeftOut({ item }: { item: Schemas["Context"]["omitted"]["items"][number] }) {
+function Name({ item }: { item: Schemas["Context"]["omitted"]["items"][number] }) {
   const { kind, path, id = "", part, version, itemsLeftOut } = item;
-  const share = itemsLeftOut ? counted(itemsLeftOut, "item") : part && `the ${words(part)}`;
+  const share = itemsLeftOut ? counted(itemsLeftOut, "item") : part && words(part);
   return (
-    <li>
+    <span>
       {share && `${share} of `}
       {path ? (
         <PathLink path={path} version={version} />
@@ -83,6 +93,30 @@ function LeftOut({ item }: { item: Schemas["Context"]["omitted"]["items"][number
           {kind} {kind === "task" ? <TaskLink id={id} /> : <code>{id}</code>}
         </>
       )}
-    </li>
+    </span>
   );
+}
+
+function Passages({ entries }: { entries: readonly Schemas["ContextEntry"][] }) {
+  if (entries.length === 0) return null;
+  return (
+    <Section title="Shown only as passages">
+      {entries.map((entry) => (
+        <article class="card padded stack tight">
+          <div class="row muted">
+            <Name item={entry} /> by <Agent name={entry.updatedBy} />
+          </div>
+          {isTexts(entry.value) ? (
+            entry.value.map((text) => <Quote text={text} />)
+          ) : (
+            <Value of={entry.value} />
+          )}
+        </article>
+      ))}
+    </Section>
+  );
+}
+
+function isTexts(value: unknown): value is string[] {
+  return Array.isArray(value) && value.every((item) => typeof item === "string");
 }

@@ -36,7 +36,9 @@ function Details({ effect }: { effect: Schemas["Effect"] }) {
           {idempotent && !contested ? (
             "It is safe to repeat, so an agent may try again."
           ) : (
-            <a href={selectLink({ tab: "inbox", at: undefined })}>Settle it in the inbox</a>
+            <a href={selectLink({ tab: "inbox", kind: "effect", item: effect.id, at: undefined })}>
+              Settle it in the inbox
+            </a>
           )}
         </p>
       )}

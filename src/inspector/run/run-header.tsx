@@ -34,7 +34,9 @@ export function RunHeader({ connection }: { connection: Connection }) {
         <p class="muted clamp grow" title={workflow.goal}>
           {workflow.goal}
         </p>
-        {at !== undefined && (workflow.progress.total > 0 || workflow.budgets.length > 0) && <small>Now</small>}
+        {at !== undefined && (workflow.progress.total > 0 || workflow.budgets.length > 0) && (
+          <small>Now</small>
+        )}
         {workflow.deadline && (
           <span class="muted">
             Deadline <Time at={workflow.deadline} />

@@ -61,7 +61,12 @@ function Details({ task, reload }: TaskActionProps) {
         <p class="notice warn">
           Stale:{" "}
           {path ? <PathLink path={path} /> : task ? <TaskLink id={task} /> : "something hidden from you"}{" "}
-          changed {seq && <>in <Seq of={seq} /></>}
+          changed{" "}
+          {seq && (
+            <>
+              in <Seq of={seq} />
+            </>
+          )}
         </p>
       ))}
       <Facts

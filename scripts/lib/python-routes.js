@@ -23,6 +23,7 @@ const NAMES = {
   getArtifactLineage: "lineage",
   validateArtifact: "validate",
   getMemory: "get",
+  listProjectTasks: "tasks",
   listMemories: "list",
   updateMemory: "update",
   createMemories: "remember_many",

@@ -20,15 +20,17 @@ export function costCommand(): Command {
         costs,
         {
           [by.toUpperCase()]: (cost) => cost[by],
-          SPENT: ({ spent }) =>
-            Object.entries(spent)
-              .map(([name, amount]) => `${stringifyJson(amount)} ${name}`)
-              .join(", "),
+          SPENT: ({ spent }) => amountsText(spent),
         },
         "No cost has been recorded.",
       );
       await printLines(rowLines(budgets.map(budgetRow)));
     });
+}
+
+export function amountsText(amounts: Readonly<Record<string, unknown>>): string | undefined {
+  const parts = Object.entries(amounts).map(([name, amount]) => `${stringifyJson(amount)} ${name}`);
+  return parts.join(", ") || undefined;
 }
 
 export function budgetRow({ name, spent, limit, reserved, remaining }: Schemas["Budget"]): Row {

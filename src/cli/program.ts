@@ -21,11 +21,13 @@ import { pauseCommand, resumeCommand } from "./pause.js";
 import { purgeCommand } from "./purge.js";
 import { resolveCommand } from "./resolve.js";
 import { serveCommand } from "./serve.js";
+import { statsCommand } from "./stats.js";
 import { statusCommand } from "./status.js";
+import { tasksCommand } from "./tasks.js";
 import { tokenCommand } from "./token.js";
 import { exportCommand, importCommand } from "./transfer.js";
 import { webhookCommand } from "./webhook.js";
-import { locksCommand, tasksCommand, workflowsCommand } from "./workflows.js";
+import { locksCommand, workflowsCommand } from "./workflows.js";
 
 const manifest = createRequire(import.meta.url)("../../package.json") as Record<
   "version" | "description",
@@ -45,6 +47,7 @@ const COMMANDS = [
   statusCommand,
   locksCommand,
   costCommand,
+  statsCommand,
   inboxCommand,
   answerCommand,
   approveCommand,

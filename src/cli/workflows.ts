@@ -2,18 +2,24 @@ import { Command } from "commander";
 import type { QueryOf, ReplyOf } from "../client/index.js";
 import { type ClientFlags, clientCommand, connect } from "./connection.js";
 import { EXIT, Failure } from "./failure.js";
+import { filtersOf, withFilters } from "./filters.js";
 import { nameOf, readText } from "./input.js";
 import { brief, note, print, printJson, printList, shortTime } from "./output.js";
-import { assigneeText, attemptText } from "./task-rows.js";
 
 export function workflowsCommand(): Command {
-  const list = clientCommand("list", "list the workflows, newest first")
+  const list = withFilters(clientCommand("list", "list the workflows, newest first"), "created")
     .option("--status <status>", "only those with this status")
-    .option("--label <label>", "only those with this label")
+    .option("--paused-by <rail>", "only those that this guard rail has paused, such as neverRunnable")
+    .option("--search <text>", "only those with this in their id, goal or labels")
     .action((flags: ClientFlags & QueryOf<"GET /v1/workflows">) =>
       printList(
         flags,
-        connect(flags).workflows({ status: flags.status, label: flags.label }),
+        connect(flags).workflows({
+          status: flags.status,
+          pausedBy: flags.pausedBy,
+          search: flags.search,
+          ...filtersOf(flags),
+        }),
         {
           ID: ({ id }) => id,
           STATUS: ({ status, needsAttention }) => (needsAttention ? `${status}, needs attention` : status),
@@ -43,30 +49,6 @@ export function workflowsCommand(): Command {
     .description("list or create workflows")
     .addCommand(list, { isDefault: true })
     .addCommand(create);
-}
-
-export function tasksCommand(): Command {
-  return clientCommand("tasks", "list a workflow's tasks")
-    .argument("<workflow>")
-    .option("--status <status>", "only those with this status")
-    .action((id: string, flags: ClientFlags & QueryOf<"GET W/tasks">) =>
-      printList(
-        flags,
-        connect(flags).workflow(id).tasks({ status: flags.status }),
-        {
-          ID: ({ id }) => id,
-          STATUS: ({ status, stale }) => (stale ? `${status}, stale` : status),
-          AGENT: ({ holder, finishedBy }) => holder ?? finishedBy,
-          ATTEMPT: attemptText,
-          TITLE: ({ title }) => title && brief(title),
-          "WAITS FOR": ({ status, assignee, blockers = [] }) =>
-            status === "ready"
-              ? `a claim by ${assigneeText({ assignee })}`
-              : blockers[0] && brief(blockers[0].detail),
-        },
-        "There are no such tasks.",
-      ),
-    );
 }
 
 export function locksCommand(): Command {

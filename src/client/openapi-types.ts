@@ -161,6 +161,54 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/tasks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listProjectTasks"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/stats": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listStats"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/attention": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listAttention"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/workflows/{id}/fields/{path}": {
         parameters: {
             query?: never;
@@ -811,22 +859,6 @@ export interface paths {
         get?: never;
         put?: never;
         post: operations["decideApproval"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v1/attention": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get: operations["listAttention"];
-        put?: never;
-        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -2245,6 +2277,10 @@ export interface components {
             title?: string;
             /** Format: date-time */
             since: string;
+            /** @description Whom an approval, a question or a handoff names. */
+            to?: string[];
+            /** @description With `all`: whether it is also in the list without. */
+            forYou?: boolean;
         } & {
             [key: string]: unknown;
         };
@@ -2252,6 +2288,8 @@ export interface components {
             items: components["schemas"]["AttentionItem"][];
             /** @description Pass it as `cursor` for the next page; null at the end. */
             next: string | null;
+            /** @description With `waitSeconds`. It changes when this page does, or the newest item beyond it. */
+            digest?: string;
         };
         /** @description A commit as the reader may see it. One that touched only what the reader may not read is `{seq}` alone. */
         AuditEntry: {
@@ -3282,6 +3320,11 @@ export interface components {
             stallAfterSteps?: number;
             /** Format: date-time */
             deadline?: string;
+            /**
+             * @description What happens once no unfinished task can ever run. `pause` by default.
+             * @enum {string}
+             */
+            onDeadEnd?: "pause" | "fail";
             autoComplete?: boolean;
             retentionSeconds?: number;
             ops?: components["schemas"]["Operation"][];
@@ -4963,6 +5006,89 @@ export interface components {
             cancelled: number;
             stale: number;
         };
+        ProjectTask: {
+            id: string;
+            title?: string;
+            status: components["schemas"]["TaskStatus"];
+            /**
+             * @description The first thing in a blocked task's way.
+             * @enum {string}
+             */
+            blockedOn?: "dependency" | "approval" | "condition" | "retry" | "question" | "effect" | "failedDependency" | "refusedApproval";
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            version: number;
+            priority: number;
+            /** @description Who may claim it now; after an escalation, `escalateTo`. */
+            assignee: string[];
+            dependsOn: string[];
+            parent?: string;
+            holder: string | null;
+            /** @description Claims since it was created or reopened. */
+            attempt: number;
+            /** @description Those that count against `maxAttempts`: failures and expired leases. */
+            failures: number;
+            maxAttempts: number;
+            errorCount: number;
+            stale: boolean;
+            escalated: boolean;
+            /** Format: date-time */
+            deadline?: string;
+            /** Format: date-time */
+            retryAt?: string;
+            createdBy: string;
+            /** Format: date-time */
+            createdAt: string;
+            /** Format: date-time */
+            updatedAt: string;
+            /** Format: date-time */
+            startedAt?: string;
+            finishedBy?: string;
+            /** Format: date-time */
+            finishedAt?: string;
+            input?: components["schemas"]["JsonValue"];
+            /** @description Those that you may read. */
+            inputs?: string[];
+            /** @description Those on paths that you may read. */
+            when?: components["schemas"]["ShownTaskCondition"][];
+            approval?: string;
+            outputSchema?: components["schemas"]["JsonValue"];
+            /** @enum {string} */
+            onDependencyFailure?: "block" | "cancel" | "fail" | "proceed";
+            retryDelaySeconds?: number;
+            escalateTo?: string[];
+            /** @description What a claim locks. */
+            resources?: string[];
+            reviews?: string[];
+            maxRounds?: number;
+            /** @description How often it has sent work back. */
+            rounds?: number;
+            /** @description Why it is blocked: the first 20 reasons. */
+            blockers?: components["schemas"]["TaskBlocker"][];
+            staleBecause?: components["schemas"]["StaleCause"][];
+            /** @description Of the latest lease. */
+            fence?: number;
+            /**
+             * Format: date-time
+             * @description Not given for a past `seq`.
+             */
+            leaseExpiresAt?: string;
+            /** @description Null until it is completed. */
+            result?: components["schemas"]["JsonValue"];
+            /** @description The latest 20, oldest first. */
+            errors?: components["schemas"]["TaskError"][];
+            /** @description Given when it was last reopened or sent back. */
+            feedback?: components["schemas"]["JsonValue"];
+            /** @description The latest that a holder left when it released the task. */
+            note?: string;
+            /** @description The latest offer. */
+            handoff?: components["schemas"]["Handoff"];
+            workflow: string;
+        };
+        ProjectTaskPage: {
+            items: components["schemas"]["ProjectTask"][];
+            /** @description Pass it as `cursor` for the next page; null at the end. */
+            next: string | null;
+        };
         PromoteRequest: {
             /**
              * @description A slash-separated field path.
@@ -5186,6 +5312,11 @@ export interface components {
             stallAfterSteps?: number;
             /** Format: date-time */
             deadline?: string;
+            /**
+             * @description What happens once no unfinished task can ever run. `pause` by default.
+             * @enum {string}
+             */
+            onDeadEnd?: "pause" | "fail";
             autoComplete?: boolean;
             retentionSeconds?: number;
             /** @description The `seq` of the commit that last changed it; 0 means absent. */
@@ -6239,6 +6370,11 @@ export interface components {
             stallAfterSteps?: number;
             /** Format: date-time */
             deadline?: string;
+            /**
+             * @description What happens once no unfinished task can ever run. `pause` by default.
+             * @enum {string}
+             */
+            onDeadEnd?: "pause" | "fail";
             autoComplete?: boolean;
             retentionSeconds?: number;
         };
@@ -6318,6 +6454,37 @@ export interface components {
             versions: {
                 [key: string]: number;
             };
+        };
+        Stats: {
+            /** @description Null stands for no template, label, task or agent. */
+            key: string | null;
+            /**
+             * Format: date-time
+             * @description With `interval`: the row is of workflows created in the one that starts here.
+             */
+            start?: string;
+            /** @description By status. A status with none is left out. */
+            workflows: {
+                [key: string]: number;
+            };
+            /** @description By status. A status with none is left out. */
+            tasks: {
+                [key: string]: number;
+            };
+            /** @description By budget. A fork counts only what it spent itself. */
+            spent: {
+                [key: string]: components["schemas"]["Amount"];
+            };
+            /** @description Of closed workflows. By task or agent, of the last attempts of completed and failed tasks. Null if there is none. */
+            durationSeconds: {
+                p50: number | null;
+                p95: number | null;
+            };
+        };
+        StatsPage: {
+            items: components["schemas"]["Stats"][];
+            /** @description Pass it as `cursor` for the next page; null at the end. */
+            next: string | null;
         };
         /** @description A commit and its evidence, without values. */
         Step: {
@@ -6789,6 +6956,11 @@ export interface components {
             stallAfterSteps?: number;
             /** Format: date-time */
             deadline?: string;
+            /**
+             * @description What happens once no unfinished task can ever run. `pause` by default.
+             * @enum {string}
+             */
+            onDeadEnd?: "pause" | "fail";
             autoComplete?: boolean;
             retentionSeconds?: number;
             /** @description They apply when a workflow is created, and not when one is migrated. */
@@ -6992,6 +7164,11 @@ export interface components {
             stallAfterSteps?: number;
             /** Format: date-time */
             deadline?: string;
+            /**
+             * @description What happens once no unfinished task can ever run. `pause` by default.
+             * @enum {string}
+             */
+            onDeadEnd?: "pause" | "fail";
             autoComplete?: boolean;
             retentionSeconds?: number;
             /** @description The `seq` of the commit that last changed it; 0 means absent. */
@@ -7272,9 +7449,16 @@ export interface operations {
         parameters: {
             query?: {
                 status?: "running" | "paused" | "completed" | "failed" | "cancelled" | "archived";
+                /** @description `neverRunnable` finds those that a failed task has stopped. */
+                pausedBy?: "maxSteps" | "deadline" | "stallAfterSteps" | "neverRunnable" | "budget";
                 label?: string;
+                template?: string;
+                /** @description Of any template, unless `template` names one. */
+                templateVersion?: number;
                 /** @description Created at or after this time. */
                 since?: string;
+                /** @description Created before this time. */
+                until?: string;
                 /** @description Text to find in the id, goal or labels, in any case. */
                 search?: string;
                 /** @description A page holds at most 1000 items, and fewer when they are large. */
@@ -8100,6 +8284,199 @@ export interface operations {
                      *     }
                      */
                     "application/json": components["schemas"]["TemplatePage"];
+                };
+            };
+        };
+    };
+    listProjectTasks: {
+        parameters: {
+            query?: {
+                status?: "blocked" | "ready" | "running" | "completed" | "failed" | "cancelled";
+                /** @description Only tasks with this id. */
+                task?: string;
+                label?: string;
+                template?: string;
+                /** @description Of any template, unless `template` names one. */
+                templateVersion?: number;
+                /** @description Finished at or after this time. An unfinished task counts by its last change. */
+                since?: string;
+                /** @description As `since`, but before this time. */
+                until?: string;
+                /** @description False leaves out inputs, results, errors and blockers. */
+                details?: boolean;
+                /** @description A page holds at most 1000 items, and fewer when they are large. */
+                limit?: number;
+                /** @description The previous page's `next`. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List the tasks of all your workflows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "workflow": "wf-001",
+                     *           "id": "research",
+                     *           "title": "Find three sources",
+                     *           "status": "ready",
+                     *           "version": 2,
+                     *           "priority": 0,
+                     *           "assignee": [
+                     *             "role:researcher"
+                     *           ],
+                     *           "dependsOn": [],
+                     *           "holder": null,
+                     *           "attempt": 0,
+                     *           "failures": 0,
+                     *           "maxAttempts": 3,
+                     *           "errorCount": 0,
+                     *           "stale": false,
+                     *           "escalated": false,
+                     *           "createdBy": "lead",
+                     *           "createdAt": "2030-01-31T12:00:00.000Z",
+                     *           "updatedAt": "2030-01-31T12:00:00.000Z",
+                     *           "inputs": [
+                     *             "shared/plan"
+                     *           ],
+                     *           "when": [],
+                     *           "onDependencyFailure": "block",
+                     *           "retryDelaySeconds": 0,
+                     *           "blockers": [],
+                     *           "staleBecause": [],
+                     *           "result": null,
+                     *           "errors": []
+                     *         }
+                     *       ],
+                     *       "next": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["ProjectTaskPage"];
+                };
+            };
+        };
+    };
+    listStats: {
+        parameters: {
+            query?: {
+                /** @description A row for each `template`, `task`, `agent`, or value of `label:KEY`. One row for all by default. */
+                by?: string;
+                /** @description Also a row for each hour or day, counted from `since`, or else in UTC. */
+                interval?: "hour" | "day";
+                status?: "running" | "paused" | "completed" | "failed" | "cancelled" | "archived";
+                /** @description `neverRunnable` finds those that a failed task has stopped. */
+                pausedBy?: "maxSteps" | "deadline" | "stallAfterSteps" | "neverRunnable" | "budget";
+                label?: string;
+                template?: string;
+                /** @description Of any template, unless `template` names one. */
+                templateVersion?: number;
+                /** @description Created at or after this time. */
+                since?: string;
+                /** @description Created before this time. */
+                until?: string;
+                /** @description Text to find in the id, goal or labels, in any case. */
+                search?: string;
+                /** @description A page holds at most 1000 items, and fewer when they are large. */
+                limit?: number;
+                /** @description The previous page's `next`. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Sum up the outcomes, costs and durations of your workflows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "key": "refund",
+                     *           "workflows": {
+                     *             "completed": 18,
+                     *             "failed": 2
+                     *           },
+                     *           "tasks": {
+                     *             "completed": 56,
+                     *             "failed": 2,
+                     *             "blocked": 2
+                     *           },
+                     *           "spent": {
+                     *             "usd": 4.75
+                     *           },
+                     *           "durationSeconds": {
+                     *             "p50": 42.5,
+                     *             "p95": 310
+                     *           }
+                     *         }
+                     *       ],
+                     *       "next": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["StatsPage"];
+                };
+            };
+        };
+    };
+    listAttention: {
+        parameters: {
+            query?: {
+                workflow?: string;
+                kind?: "approval" | "proposal" | "handoff" | "question" | "effect";
+                /** @description For an admin: what waits for anyone. */
+                all?: boolean;
+                /** @description If there is nothing yet, how long to wait for something. At most 300 seconds are waited. */
+                waitSeconds?: number;
+                /** @description An earlier reply's `digest`. `waitSeconds` then waits for any change, and not for a first item. */
+                changedFrom?: string;
+                /** @description A page holds at most 1000 items, and fewer when they are large. */
+                limit?: number;
+                /** @description The previous page's `next`. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List the approvals, questions, doubtful effects, proposals and handoffs that wait for you, oldest first */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "kind": "approval",
+                     *           "workflow": "wf-001",
+                     *           "id": "publish",
+                     *           "from": "writer",
+                     *           "title": "Publish the report",
+                     *           "since": "2030-01-31T12:00:00.000Z"
+                     *         }
+                     *       ],
+                     *       "next": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["AttentionPage"];
                 };
             };
         };
@@ -10929,48 +11306,6 @@ export interface operations {
                      *     }
                      */
                     "application/json": components["schemas"]["DecideApprovalReply"];
-                };
-            };
-        };
-    };
-    listAttention: {
-        parameters: {
-            query?: {
-                workflow?: string;
-                kind?: "approval" | "proposal" | "handoff" | "question" | "effect";
-                /** @description A page holds at most 1000 items, and fewer when they are large. */
-                limit?: number;
-                /** @description The previous page's `next`. */
-                cursor?: string;
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description List the approvals, questions, doubtful effects, proposals and handoffs that wait for you, oldest first */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    /**
-                     * @example {
-                     *       "items": [
-                     *         {
-                     *           "kind": "approval",
-                     *           "workflow": "wf-001",
-                     *           "id": "publish",
-                     *           "from": "writer",
-                     *           "title": "Publish the report",
-                     *           "since": "2030-01-31T12:00:00.000Z"
-                     *         }
-                     *       ],
-                     *       "next": null
-                     *     }
-                     */
-                    "application/json": components["schemas"]["AttentionPage"];
                 };
             };
         };

@@ -56,6 +56,19 @@ export class Stateboard extends Caller<Route> {
     return this.call("DELETE /v1/workflows", { ...request, query: { ...query, label } });
   }
 
+  /** The tasks of all this agent's workflows. */
+  tasks(query: QueryOf<"GET /v1/tasks"> = {}): Listing<ItemOf<"GET /v1/tasks">> {
+    return this.list("GET /v1/tasks", { query });
+  }
+
+  stats(query: QueryOf<"GET /v1/stats"> = {}): Listing<ItemOf<"GET /v1/stats">> {
+    return this.list("GET /v1/stats", { query });
+  }
+
+  attention(query: QueryOf<"GET /v1/attention"> = {}): Listing<ItemOf<"GET /v1/attention">> {
+    return this.list("GET /v1/attention", { query });
+  }
+
   /** Claims tasks in any workflow and runs `handler` on each. */
   work(handler: TaskHandler, options: WorkOptions = {}): Promise<void> {
     return work(this.transport, Workflow, handler, options);

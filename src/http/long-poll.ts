@@ -55,10 +55,13 @@ export function longPoll<Result>(
   });
 }
 
-function queueFor(call: Call, { topic, workflow, sharesQueries }: LongPoll): [Subject, WaitQueueOptions] {
+function queueFor(
+  call: Call,
+  { topic, orLosesEntry, workflow, sharesQueries }: LongPoll,
+): [Subject, WaitQueueOptions] {
   const { project } = call.actor;
   if (topic !== undefined) {
-    const isEmpty = () => isTopicEmpty(call.store.database, project, topic);
+    const isEmpty = async () => !orLosesEntry && isTopicEmpty(call.store.database, project, topic);
     return [topicSubject(project, topic), { firstBatchSize: 1, maxBatchSize: 32, isEmpty }];
   }
   const size = sharesQueries ? Infinity : 8;

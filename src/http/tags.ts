@@ -3,6 +3,7 @@ export const tagDescriptions: Readonly<Record<string, string>> = {
   Tokens: "Who may call, as which agent, in which project.",
   Workflows: "One job of one team: its members, rules and status.",
   Templates: "Versioned specs that workflows start from, and the migrations between versions.",
+  Queries: "Tasks, statistics and what waits, across all of the caller's workflows.",
   Fields: "Owned, versioned values, and the commits that change them.",
   Audit: "The append-only record of commits, and the record of refusals.",
   Tasks: "Units of work with dependencies, leases and handoffs.",

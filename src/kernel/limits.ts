@@ -179,6 +179,16 @@ export const memoryLimits = {
 } as const;
 
 /** A request that waits is an event stream or a long poll. */
+export const queryLimits = {
+  searchCharacters: 200,
+  /** Of a goal, and of an id and labels together. */
+  indexedCharacters: 8000,
+  indexedRolesPerMember: 8,
+  indexedRolesPerAgent: 100,
+  statsWorkflows: 100_000,
+  statsRows: 100_000,
+} as const;
+
 export const feedLimits = {
   waitSeconds: 300,
   waitingPerServer: 20_000,

@@ -20,6 +20,8 @@ export interface LongPoll {
   readonly waitSeconds?: number | undefined;
   /** Wakes when this project-wide link topic gains an entry in any workflow, in place of commits to `workflow`. */
   readonly topic?: string | undefined;
+  /** An empty `topic` may be what it waits for. */
+  readonly orLosesEntry?: boolean;
   /** The one in the URL by default. */
   readonly workflow?: string | undefined;
   /** Equal for requests that would find the same things. When one finds nothing, the others sleep on. */

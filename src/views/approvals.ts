@@ -9,7 +9,7 @@ import { Approval, type ApprovalMeta, type ApprovalStatus } from "../kernel/appr
 import { artifactNamedBy } from "../kernel/references/artifact.js";
 import { formatTime } from "../kernel/schemas.js";
 import type { Reading } from "../store/store.js";
-import { attentionSource } from "./attention-source.js";
+import type { AttentionSource } from "./attention-source.js";
 import { currentValues } from "./current-values.js";
 import { type Page, pageOfRecords } from "./page.js";
 import { type Options, stateAt, type Listing, passes } from "./view.js";
@@ -40,16 +40,14 @@ export function listApprovals(
   );
 }
 
-export const waitingApprovals = attentionSource(
-  Approval,
-  async ({ key: id, meta, value }, { access, state }) =>
-    awaitsDecisionOf(access, meta)
-      ? {
-          kind: "approval",
-          id,
-          from: meta.requester.agent,
-          title: (await wordingOf(state, { key: id, value })).title,
-          expiresAt: meta.expiresAt && formatTime(meta.expiresAt),
-        }
-      : undefined,
-);
+export const waitingApprovals: AttentionSource<ApprovalMeta> = {
+  name: "approval",
+  kind: Approval,
+  addressees: ({ approvers }) => approvers,
+  waitsFor: (access, { meta }) => awaitsDecisionOf(access, meta),
+  describe: async ({ key, meta, value }, { state }) => ({
+    from: meta.requester.agent,
+    title: (await wordingOf(state, { key, value })).title,
+    expiresAt: meta.expiresAt && formatTime(meta.expiresAt),
+  }),
+};

@@ -5,7 +5,7 @@ import { waitingProposals } from "./proposals.js";
 import { waitingQuestions } from "./questions.js";
 import { waitingHandoffs } from "./tasks/handoffs.js";
 
-/** Every kind of record that `GET /v1/attention` lists. Make each with `attentionSource`, in its own view. */
+/** Every kind of record that `GET /v1/attention` lists. Each is in its own view. */
 export const attentionSources: readonly AttentionSource[] = [
   waitingApprovals,
   waitingProposals,

@@ -20,22 +20,18 @@ export const costSchema = z
   })
   .meta({ id: "Cost", examples: [{ task: "research", spent: { usd: 1.25, tokens: 48_000 } }] });
 
-type By = "task" | "agent";
+export type CostsBy = "task" | "agent";
 /** By task or agent, then by budget. */
-type Totals = Map<string, Map<string, Amount>>;
+export type Totals = Map<string, Map<string, Amount>>;
 
 /** The rows add up to what each budget shows as spent. */
 export async function listCosts(
   reading: Reading,
-  { by, at, cursor, limit }: Listing<object> & { by: By },
+  { by, at, cursor, limit }: Listing<object> & { by: CostsBy },
 ): Promise<Page<object>> {
-  const state = stateAt(reading, at);
+  const state = reading.state.at(stateAt(reading, at).seq);
   const after = decodeCursor(cursor, cursorText);
-  const prefix = joinKey(by, "");
-  const totals = await untotalledCosts(reading.state.at(state.seq), by);
-  const stored = state.scan(CostTotal, { prefix, after: after === undefined ? undefined : prefix + after });
-  for (const { key, meta } of await collect(stored, limit + 1))
-    for (const [budget, amount] of meta.spent) add(totals, key.slice(prefix.length), budget, amount);
+  const totals = await costTotals(state, by, after, limit + 1);
   const rows = [...totals]
     .filter(([name]) => after === undefined || compareKeys(name, after) > 0)
     .sort(([a], [b]) => compareKeys(a, b))
@@ -49,13 +45,28 @@ export async function listCosts(
   return takePage(rows, limit);
 }
 
+/** Whole for the first `most` names that follow `after`. */
+export async function costTotals(
+  state: Records,
+  by: CostsBy,
+  after?: string,
+  most?: number,
+): Promise<Totals> {
+  const prefix = joinKey(by, "");
+  const totals = await untotalledCosts(state, by);
+  const stored = state.scan(CostTotal, { prefix, after: after === undefined ? undefined : prefix + after });
+  for (const { key, meta } of await collect(stored, most))
+    for (const [budget, amount] of meta.spent) add(totals, key.slice(prefix.length), budget, amount);
+  return totals;
+}
+
 function add(totals: Totals, name: string, budget: string, amount: Amount): void {
   const spent = totals.get(name) ?? new Map<string, Amount>();
   totals.set(name, spent.set(budget, plus(spent.get(budget) ?? ZERO, amount)));
 }
 
 /** Release 0.1.0 kept no totals, so what it charged is added up from history. */
-async function untotalledCosts(past: Records, by: By): Promise<Totals> {
+async function untotalledCosts(past: Records, by: CostsBy): Promise<Totals> {
   const totals: Totals = new Map();
   const missing = new Map<string, Amount>();
   for await (const { key, meta } of past.scan(Budget, { prefix: budgetKey(undefined, "") })) {

@@ -1,8 +1,8 @@
 import { requireEffectRight, hasEffectRight } from "../kernel/access/effect-rights.js";
 import { type EffectView, requireEffect, describeEffect, latestReports } from "../kernel/effects/present.js";
-import { type EffectStatus, Effect, requestOf } from "../kernel/effects/records.js";
+import { type EffectMeta, type EffectStatus, Effect, requestOf } from "../kernel/effects/records.js";
 import type { Reading } from "../store/store.js";
-import { type AttentionSource, attentionSource } from "./attention-source.js";
+import type { AttentionSource } from "./attention-source.js";
 import { type Page, pageOfRecords } from "./page.js";
 import { type Options, stateAt, type Listing, passes } from "./view.js";
 
@@ -32,15 +32,17 @@ export function listEffects(
   );
 }
 
-export const waitingEffects: AttentionSource = {
-  ...attentionSource(Effect, async ({ key: id, meta }, { access, state }) => {
-    if (!(await hasEffectRight(access, "resolve", id))) return undefined;
+export const waitingEffects: AttentionSource<EffectMeta> = {
+  name: "effect",
+  kind: Effect,
+  waitsFor: (access, { key }) => hasEffectRight(access, "resolve", key),
+  async describe({ key: id, meta }, { access, state }) {
     const begun = (await hasEffectRight(access, "read", id))
       ? await requestOf(state, id, meta.attempt)
       : undefined;
     const { agent: from, task, status, contested } = meta;
-    return { kind: "effect", id, from, title: begun?.title, task, status, contested };
-  }),
+    return { from, title: begun?.title, task, status, contested };
+  },
   // The card may have been charged, however the run ended.
   outlastsWorkflow: true,
 };

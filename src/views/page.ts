@@ -99,10 +99,10 @@ export function pageOfRecords<Meta, Item extends object>(
   });
 }
 
-export function pageSchema<Item extends z.ZodType>(id: string, item: Item) {
+export function pageSchema<Item extends z.ZodType>(id: string, item: Item, more: z.ZodRawShape = {}) {
   const next = z.string().nullable().describe("Pass it as `cursor` for the next page; null at the end.");
   const examples = item.meta()?.examples as unknown[] | undefined;
   return z
-    .object({ items: z.array(item), next })
+    .object({ items: z.array(item), next, ...more })
     .meta({ id, ...(examples && { examples: [{ items: examples, next: null }] }) });
 }

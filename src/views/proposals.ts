@@ -25,7 +25,7 @@ import type { StateRecord } from "../kernel/state/records.js";
 import type { Records, Snapshot } from "../kernel/state/snapshot.js";
 import { rawValue } from "../kernel/values.js";
 import type { Reading } from "../store/store.js";
-import { attentionSource } from "./attention-source.js";
+import type { AttentionSource } from "./attention-source.js";
 import { currentValues, currentValuesSchema } from "./current-values.js";
 import { type Page, takePage, afterKey } from "./page.js";
 import { stateAt, type AsOf, type Listing, type ViewOf } from "./view.js";
@@ -182,18 +182,15 @@ export function listProposals(
   return takePage(visible(), limit);
 }
 
-export const waitingProposals = attentionSource(Proposal, async ({ key: id, meta }, { access, state }) => {
-  if (meta.status !== "pending" || !(await canDecide(access, meta))) return undefined;
-  const remark = (await canReadAll(access, meta))
-    ? await state.get(Remark, remarkKey(id, "reason"))
-    : undefined;
-  const title = rawValue(remark?.value);
-  return {
-    kind: "proposal",
-    id,
-    from: meta.created.agent,
-    title,
-    paths: pathsOf(meta),
-    conflict: meta.lost && true,
-  };
-});
+export const waitingProposals: AttentionSource<ProposalMeta> = {
+  name: "proposal",
+  kind: Proposal,
+  waitsFor: (access, { meta }) => canDecide(access, meta),
+  async describe({ key: id, meta }, { access, state }) {
+    const remark = (await canReadAll(access, meta))
+      ? await state.get(Remark, remarkKey(id, "reason"))
+      : undefined;
+    const title = rawValue(remark?.value);
+    return { from: meta.created.agent, title, paths: pathsOf(meta), conflict: meta.lost && true };
+  },
+};

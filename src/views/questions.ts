@@ -1,8 +1,14 @@
 import { type QuestionView, describeQuestion, requireQuestion } from "../kernel/questions/present.js";
-import { type QuestionStatus, Question, isAskedOf, askedIn } from "../kernel/questions/records.js";
+import {
+  type QuestionMeta,
+  type QuestionStatus,
+  Question,
+  isAskedOf,
+  askedIn,
+} from "../kernel/questions/records.js";
 import { formatTime } from "../kernel/schemas.js";
 import type { Reading } from "../store/store.js";
-import { attentionSource } from "./attention-source.js";
+import type { AttentionSource } from "./attention-source.js";
 import { type Page, pageOfRecords } from "./page.js";
 import { type Options, stateAt, type Listing, passes } from "./view.js";
 
@@ -24,9 +30,13 @@ export function listQuestions(
   );
 }
 
-export const waitingQuestions = attentionSource(Question, async ({ key: id, meta }, { access, state }) => {
-  if (!isAskedOf(access, meta)) return undefined;
-  const { askedBy: from, task, expiresAt } = meta;
-  const title = (await askedIn(state, id))?.title;
-  return { kind: "question", id, from, title, task, expiresAt: expiresAt && formatTime(expiresAt) };
-});
+export const waitingQuestions: AttentionSource<QuestionMeta> = {
+  name: "question",
+  kind: Question,
+  addressees: ({ to }) => to,
+  waitsFor: (access, { meta }) => isAskedOf(access, meta),
+  async describe({ key: id, meta: { askedBy: from, task, expiresAt } }, { state }) {
+    const title = (await askedIn(state, id))?.title;
+    return { from, title, task, expiresAt: expiresAt && formatTime(expiresAt) };
+  },
+};

@@ -8,10 +8,13 @@ import * as schemas from "../kernel/schemas.js";
 import { ONLY } from "../kernel/state/records.js";
 import { type Snapshot, collect } from "../kernel/state/snapshot.js";
 import { decodeValue } from "../kernel/values.js";
-import { StatusNote, type WorkflowStatus, workflowTopics } from "../kernel/workflow/records.js";
+import { StatusNote } from "../kernel/workflow/records.js";
 import { labelsSchema } from "../kernel/workflow/spec-schema.js";
+import { GuardPause } from "../kernel/lifecycle/pause.js";
 import { workflowStatus } from "../kernel/lifecycle/status.js";
-import { linkLoader, projectLinks } from "../store/reading/project-links.js";
+import type { LinkSearch } from "../store/queries/find-links.js";
+import { type WorkflowQuery, hasTraits, workflowLinks } from "../store/queries/workflows.js";
+import { linkLoader } from "../store/reading/project-links.js";
 import type { Reading, Store } from "../store/store.js";
 import {
   type Listed,
@@ -112,45 +115,39 @@ export async function summarizeWorkflow(reading: Reading<Snapshot>): Promise<Wor
   return { ...(await describeWorkflow(reading, undecided)), blockers: await listBlockedTasks(reading) };
 }
 
-export interface WorkflowFilter {
-  readonly status?: WorkflowStatus | undefined;
-  readonly label?: string | undefined;
-  readonly since?: string | undefined;
-  readonly search?: string | undefined;
+export type WorkflowFilter = Omit<WorkflowQuery, "labels" | "open"> & { readonly label?: string | undefined };
+
+export function queryOf({ label, ...filter }: WorkflowFilter): WorkflowQuery {
+  return { ...filter, labels: label === undefined ? [] : [label] };
+}
+
+/** The index was read before the workflow was opened, and its text is found only roughly. */
+async function matches(
+  { access: { workflow, spec }, state }: Reading,
+  query: WorkflowQuery,
+): Promise<boolean> {
+  const words = query.search?.toLowerCase();
+  const texts = [workflow.id, spec.source.goal ?? "", ...workflow.labels];
+  return (
+    hasTraits(workflow, query) &&
+    (!words || texts.some((text) => text.toLowerCase().includes(words))) &&
+    (!query.pausedBy || (await state.get(GuardPause, ONLY))?.meta.rail === query.pausedBy)
+  );
 }
 
 /** The actor's workflows, newest first, each passed through `describe`. */
-async function* findWorkflows<Item>(
+export async function* findWorkflows<Item>(
   store: Store,
   actor: Actor,
-  { status, label, since, search, cursor, limit }: WorkflowFilter & PageRequest,
-  describe: (reading: Reading) => Promise<Item> | Item,
+  filter: WorkflowFilter,
+  describe: (reading: Reading) => Promise<Item>,
+  paging: Pick<LinkSearch, "after" | "firstPageSize"> = {},
 ): AsyncIterable<Listed<Item>> {
-  const after = decodeCursor(cursor, z.tuple([cursorText, cursorNumber]));
-  const byStatus = status === undefined ? workflowTopics.all : workflowTopics.status(status);
-  const topic = label === undefined ? byStatus : workflowTopics.label(label);
-  const earliest = since === undefined ? 0 : Date.parse(since);
-  const words = search?.toLowerCase() ?? "";
-
-  const matches = ({ access: { workflow, spec } }: Reading): boolean =>
-    (status ?? workflow.status) === workflow.status &&
-    [workflow.id, spec.source.goal ?? "", ...workflow.labels].some((text) =>
-      text.toLowerCase().includes(words),
-    );
-
-  // One more than a page tells whether there is a next.
-  const range = {
-    after,
-    workflow: actor.workflow,
-    members: [actor],
-    descending: true,
-    firstPageSize: limit + 1,
-  };
-  for await (const links of projectLinks(store.database, actor.project, topic, range)) {
-    const recent = links.filter(({ sort }) => Number(sort) >= earliest);
-    const described = recent.map(({ workflow, entry, pk }) =>
+  const query = queryOf(filter);
+  for await (const links of workflowLinks(store.database, actor, query, { ...paging, descending: true })) {
+    const described = links.map(({ workflow, entry, pk }) =>
       store.readAmongOthers({ actor, workflow }, async (reading) =>
-        matches(reading)
+        (await matches(reading, query))
           ? {
               item: await describe(reading),
               position: [entry, pk],
@@ -160,7 +157,6 @@ async function* findWorkflows<Item>(
       ),
     );
     for (const listed of await Promise.all(described)) if (listed) yield listed;
-    if (recent.length < links.length) return;
   }
 }
 
@@ -172,5 +168,8 @@ export async function listWorkflows(
   const attention = linkLoader(store.database, ATTENTION_TOPIC, limits.pageItems);
   const describe = async (reading: Reading) =>
     describeWorkflow(reading, await attention.submit(reading.head.pk));
-  return takePage(findWorkflows(store, actor, listing, describe), listing.limit);
+  const after = decodeCursor(listing.cursor, z.tuple([cursorText, cursorNumber]));
+  // One more than a page tells whether there is a next.
+  const paging = { after, firstPageSize: listing.limit + 1 };
+  return takePage(findWorkflows(store, actor, listing, describe, paging), listing.limit);
 }

@@ -3,6 +3,7 @@ import { copyFile, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { taskStatuses } from "../../src/kernel/tasks/records.js";
 import { migrate, openDatabase } from "../../src/store/database/index.js";
 import { freshDataDir, freshDatabase, silentLog } from "../support/databases.js";
 import { callerWith } from "../support/http.js";
@@ -12,6 +13,27 @@ import { expectWhole, withServer } from "./support.js";
 
 /** What an export leaves behind, or what an import adds to. */
 const NOT_EXPORTED = /\/(refusals|forks)$/;
+
+/** Queries across workflows agree with what each workflow says of itself. */
+async function expectIndexed(root) {
+  const workflows = await root.all("/v1/workflows");
+  const found = async (path) =>
+    (await root.all(path)).map(({ workflow, id }) => [workflow, id].join()).sort();
+  for (const status of taskStatuses) {
+    const each = workflows.map(async ({ id }) =>
+      (await found(`/v1/workflows/${id}/tasks?status=${status}`)).map((task) => id + task),
+    );
+    expect(await found(`/v1/tasks?status=${status}`), status).toEqual(
+      (await Promise.all(each)).flat().sort(),
+    );
+  }
+  for (const { id, goal = id } of workflows)
+    expect(await found(`/v1/workflows?search=${encodeURIComponent(goal)}`)).toContain(`,${id}`);
+  const sum = (rows) => rows.reduce((total, { spent }) => total + (spent.usd ?? 0), 0);
+  const [all, byAgent] = [await root.all("/v1/stats"), await root.all("/v1/stats?by=agent")];
+  expect(sum(all)).toBeGreaterThan(0);
+  expect(sum(byAgent)).toBeCloseTo(sum(all));
+}
 
 // A dump cannot show this: a PGlite that writes another format needs a migration of existing directories.
 test("the embedded database keeps the format on disk that 0.1.0 wrote", async ({ onTestFinished }) => {
@@ -42,6 +64,7 @@ describe.each(readdirSync(FIXTURES))("what version %s stored", (version) => {
     }
     await withServer(target, async (server) => {
       await expectWhole(server, recorded);
+      await expectIndexed(callerWith(server));
       // 0.1.0 had no jobs.
       if (!recorded.erasure) return;
       const { admin, copy } = recorded.erasure;

@@ -36,7 +36,7 @@ test("among other agents' workflows, claims and lists open the caller's alone, i
   expect(await guest.ok.post("/v1/claims")).toMatchObject({ workflow: own.id });
   expect(new Set(opened.mock.calls.map(([{ workflow }]) => workflow))).toEqual(new Set([own.id]));
   const scans = queries.mock.calls.flatMap(([text], n) =>
-    text.includes("FROM links l") ? queries.mock.settledResults[n].value : [],
+    /FROM links l|AS id\s+FROM \(/.test(text) ? queries.mock.settledResults[n].value : [],
   );
   expect(scans.length).toBeGreaterThan(0);
   expect(scans.length).toBeLessThan(CROWD / 10);

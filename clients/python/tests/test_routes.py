@@ -87,6 +87,9 @@ class AsyncMethods(AsyncBoardCase):
         await workflow.request_approval("ship", "Ship it?", ["owner"])
         async with AsyncStateboard(server_url(), token["token"]) as owner:
             self.assertEqual([item["id"] async for item in owner.attention()], ["ship"])
+            await workflow.create_task("pack")
+            self.assertEqual([task["workflow"] async for task in owner.tasks(status="ready")], [workflow.id])
+            self.assertEqual([row["tasks"] async for row in owner.stats(by="template")], [{"ready": 1}])
             approval = await owner.workflow(workflow.id).decide("ship", "approve")
         budget = await workflow.spend_budget("usd", 2, idempotency_key=workflow.id)
         await workflow.spend_budget("usd", 2, idempotency_key=workflow.id)

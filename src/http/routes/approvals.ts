@@ -4,7 +4,6 @@ import { Approval } from "../../kernel/approvals/records.js";
 import { requestApproval } from "../../kernel/approvals/request.js";
 import * as schemas from "../../kernel/schemas.js";
 import { listApprovals, readApproval } from "../../views/approvals.js";
-import { attentionKind, attentionSchema, listAttention } from "../../views/attention.js";
 import { currentValuesSchema } from "../../views/current-values.js";
 import { pageSchema } from "../../views/page.js";
 import { operationRoute } from "../operation-route.js";
@@ -81,15 +80,5 @@ export const approvalRoutes = [
         decisions: [{ agent: "editor", ...vote, seq: 6, at }],
       },
     },
-  }),
-  route({
-    method: "GET",
-    url: "/v1/attention",
-    operationId: "listAttention",
-    summary:
-      "List the approvals, questions, doubtful effects, proposals and handoffs that wait for you, oldest first",
-    query: { workflow: schemas.name.optional(), kind: attentionKind.optional(), ...pageQuery },
-    reply: pageSchema("AttentionPage", attentionSchema),
-    handle: ({ store, actor, query }) => listAttention(store, actor, query),
   }),
 ];

@@ -21,6 +21,7 @@ import { messageRoutes } from "./messages.js";
 import { metricsRoutes } from "./metrics.js";
 import { proposalRoutes } from "./proposals.js";
 import { purgeRoutes } from "./purges.js";
+import { queryRoutes } from "./queries.js";
 import { questionRoutes } from "./questions.js";
 import { quotaRoutes } from "./quotas.js";
 import { specRoutes } from "./spec.js";
@@ -37,6 +38,7 @@ import { workflowRoutes } from "./workflows.js";
 export const routes: readonly Route[] = [
   ...tagged("Workflows", workflowRoutes, specRoutes, accessRoutes, purgeRoutes),
   ...tagged("Templates", templateRoutes),
+  ...tagged("Queries", queryRoutes),
   ...tagged("Fields", fieldReadRoutes, fieldWriteRoutes, commitRoutes),
   ...tagged("Audit", auditRoutes),
   ...tagged("Tasks", taskRoutes, claimRoutes, leaseRoutes, handoffRoutes),

@@ -1,17 +1,43 @@
 import { z } from "zod";
 import { annotationShape } from "../../kernel/commit/request.js";
 import { operationList } from "../../kernel/decide/registry.js";
+import { guardRails } from "../../kernel/lifecycle/pause.js";
 import { setStatus, workflowStatus } from "../../kernel/lifecycle/status.js";
+import { queryLimits } from "../../kernel/limits.js";
 import * as schemas from "../../kernel/schemas.js";
 import { label, specObject, specShape } from "../../kernel/workflow/spec-schema.js";
 import { createWorkflow } from "../../services/creation.js";
 import { pageSchema } from "../../views/page.js";
 import { listWorkflows, summarizeWorkflow, workflowSchema } from "../../views/workflows.js";
 import { operationRoute } from "../operation-route.js";
-import { pageQuery } from "../query.js";
+import { pageQuery, queryNumber } from "../query.js";
 import { WORKFLOW, route, created } from "../route.js";
 import { OPERATION_ERRORS, resultsSchema } from "./commits.js";
 import { SPEC_TYPES, specExample } from "./spec.js";
+
+export const traitQuery = {
+  label: label.optional(),
+  template: schemas.name.optional(),
+  templateVersion: queryNumber(z.int().min(1))
+    .optional()
+    .describe("Of any template, unless `template` names one."),
+};
+
+export const workflowQuery = {
+  status: workflowStatus.optional(),
+  pausedBy: z
+    .enum(guardRails)
+    .optional()
+    .describe("`neverRunnable` finds those that a failed task has stopped."),
+  ...traitQuery,
+  since: schemas.time.optional().describe("Created at or after this time."),
+  until: schemas.time.optional().describe("Created before this time."),
+  search: z
+    .string()
+    .max(queryLimits.searchCharacters)
+    .optional()
+    .describe("Text to find in the id, goal or labels, in any case."),
+};
 
 export const workflowRoutes = [
   route({
@@ -60,13 +86,7 @@ export const workflowRoutes = [
     url: "/v1/workflows",
     operationId: "listWorkflows",
     summary: "List your workflows, newest first",
-    query: {
-      status: workflowStatus.optional(),
-      label: label.optional(),
-      since: schemas.time.optional().describe("Created at or after this time."),
-      search: z.string().max(200).optional().describe("Text to find in the id, goal or labels, in any case."),
-      ...pageQuery,
-    },
+    query: { ...workflowQuery, ...pageQuery },
     reply: pageSchema("WorkflowPage", workflowSchema),
     handle: ({ store, actor, query }) => listWorkflows(store, actor, query),
   }),

@@ -58,7 +58,7 @@ export const Approval: RecordKind<ApprovalMeta> = {
     const watched = canGoStale(meta) ? Object.keys(meta.reads).map(referencedRecord) : [];
     return [
       ...watched.map(({ kind, key }) => dependsOn(kind.name, key)),
-      ...(meta.status === "pending" ? [awaitsAttention(meta.createdAt)] : []),
+      ...(meta.status === "pending" ? awaitsAttention(Approval, meta.createdAt, meta.approvers) : []),
     ];
   },
   dueAt: ({ meta }) => (meta.status === "pending" ? meta.expiresAt : undefined),

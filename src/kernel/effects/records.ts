@@ -56,7 +56,7 @@ export const Effect: RecordKind<EffectMeta> = {
   keep: "both",
   links({ meta }) {
     const { status, task, doubtedAt = 0 } = meta;
-    const links = needsResolution(meta) ? [awaitsAttention(doubtedAt)] : [];
+    const links = needsResolution(meta) ? awaitsAttention(Effect, doubtedAt) : [];
     if (task === undefined) return links;
     links.push({
       topic: TASK_EFFECTS_TOPIC,

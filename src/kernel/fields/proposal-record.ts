@@ -53,7 +53,7 @@ export const Proposal: RecordKind<ProposalMeta> = {
     return [
       { topic: proposalTopic(), sort },
       { topic: proposalTopic(status), sort },
-      ...(status === "pending" ? [awaitsAttention(created.at)] : []),
+      ...(status === "pending" ? awaitsAttention(Proposal, created.at) : []),
     ];
   },
   dueAt: ({ meta }) => (meta.status === "pending" ? meta.expiresAt : undefined),

@@ -33,6 +33,8 @@ export async function checkGuardRails(draft: Draft): Promise<void> {
   if (workflow.status === "paused" && !rail) return;
   if (spec.source.autoComplete && unfinishedOf(tally) === 0 && tally.completed + tally.failed > 0)
     return close(draft, tally);
+  if (rail === "neverRunnable" && nothingCanRun(tally) && spec.source.onDeadEnd === "fail")
+    return stopAtDeadEnd(draft, tally);
   if (rail === "neverRunnable" && !nothingCanRun(tally))
     await setStatusAsSystem(draft, "running", "The tasks that could never run have been replanned.");
   const tallyChanged = draft.ledger.changes.has(recordId(TaskTally.name, ONLY));
@@ -49,8 +51,13 @@ async function pauseIfNeeded(draft: Draft, tally: Tally, wasDeadEnd: boolean): P
     return pause(draft, "stallAfterSteps", reason);
   }
   // Only the commit that brings it about pauses, so that a coordinator can resume and leave it so.
-  if (nothingCanRun(tally) && !wasDeadEnd)
-    await pause(draft, "neverRunnable", await whyNothingCanRun(draft, tally));
+  if (nothingCanRun(tally) && !wasDeadEnd) await stopAtDeadEnd(draft, tally);
+}
+
+async function stopAtDeadEnd(draft: Draft, tally: Tally): Promise<void> {
+  const why = await whyNothingCanRun(draft, tally);
+  if (draft.access.spec.source.onDeadEnd === "fail") await setStatusAsSystem(draft, "failed", why);
+  else await pause(draft, "neverRunnable", `${why} Reopen, replan or cancel, and it resumes.`);
 }
 
 async function whyNothingCanRun(draft: Draft, { blocked }: Tally): Promise<string> {
@@ -60,13 +67,22 @@ async function whyNothingCanRun(draft: Draft, { blocked }: Tally): Promise<strin
   const blocker = (await blockersOf(state, access, id, meta)).find(({ reason }) => reason === meta.blockedOn);
   const example = blocker ? ` Task ${quote(id)} is blocked, since ${blocker.detail}.` : "";
   const count = blocked === 1 ? "its one unfinished task" : `its ${blocked} unfinished tasks`;
-  return `The workflow has stalled: ${count} can never run.${example} Reopen, replan or cancel, and it resumes.`;
+  return `The workflow has stalled: ${count} can never run.${example}`;
 }
 
 function close(draft: Draft, { total, failed }: Tally): Promise<void> {
   return failed > 0
     ? setStatusAsSystem(draft, "failed", `Every task has finished, and ${failed} of ${total} failed.`)
     : setStatusAsSystem(draft, "completed", "Every task has finished.");
+}
+
+/** Lets a search for unfinished tasks pass over nearly every closed workflow. */
+export async function noteTasksFinished(draft: Draft, { after }: Change<WorkflowMeta>): Promise<void> {
+  if (!after || !isClosed(after.meta.status) || after.meta.tasksFinished) return;
+  if (unfinishedOf(await tallyOf(draft.state)) === 0)
+    await draft
+      .as(after.agent)
+      .put(Workflow, ONLY, { meta: { ...draft.access.workflow, tasksFinished: true } });
 }
 
 /** Whoever sets the status takes over from the guard rail, and a resumed workflow counts its idle steps afresh. */

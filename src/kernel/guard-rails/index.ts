@@ -5,7 +5,7 @@ import { referenceKinds } from "../references/references.js";
 import { TaskTally } from "../tasks/records.js";
 import { noteProgress, watchesProgress } from "../tasks/steps.js";
 import { Workflow } from "../workflow/records.js";
-import { checkGuardRails, followStatus } from "./check.js";
+import { checkGuardRails, followStatus, noteTasksFinished } from "./check.js";
 import { followSpec, passDeadline, Deadline } from "./deadline.js";
 
 export const guardRailsFeature: Feature = {
@@ -14,6 +14,7 @@ export const guardRailsFeature: Feature = {
   reactions: [
     followSpec,
     reaction(Workflow, followStatus),
+    reaction(Workflow, noteTasksFinished),
     ...referenceKinds.map((kind) => reaction(kind, noteProgress, watchesProgress)),
   ],
   finish: { after: [TaskTally, Workflow, Unfinished], run: checkGuardRails },

@@ -26,8 +26,8 @@ export const TASK_QUESTIONS_TOPIC = "task-questions";
 export const Question: RecordKind<QuestionMeta> = {
   name: "question",
   keep: "both",
-  links: ({ meta: { status, createdAt, task } }) => [
-    ...(status === "pending" ? [awaitsAttention(createdAt)] : []),
+  links: ({ meta: { status, createdAt, task, to } }) => [
+    ...(status === "pending" ? awaitsAttention(Question, createdAt, to) : []),
     ...(task === undefined ? [] : [{ topic: TASK_QUESTIONS_TOPIC, sort: joinKey(task, "") }]),
   ],
   dueAt: ({ meta }) => (meta.status === "pending" ? meta.expiresAt : undefined),

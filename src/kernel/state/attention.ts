@@ -1,11 +1,17 @@
-import { type Link, sortable, type RecordKind, type LinkEntry } from "./records.js";
+import { type Link, joinKey, sortable, type RecordKind, type LinkEntry } from "./records.js";
 import type { Snapshot } from "./snapshot.js";
 
 export const ATTENTION_TOPIC = "attention";
 
-/** A record's kind returns this link while the record waits for someone's decision. `since` orders the list. */
-export function awaitsAttention(since: number): Link {
-  return { topic: ATTENTION_TOPIC, sort: sortable(since), projectWide: true };
+/** The records of one kind that wait: all, or those that name this selector. */
+export function waitingTopic(kind: string, selector?: string): string {
+  return joinKey("waiting", kind, ...(selector === undefined ? [] : [selector]));
+}
+
+/** A record's kind returns these links while the record waits for someone's decision. `since` orders the list. */
+export function awaitsAttention(kind: RecordKind, since: number, to: readonly string[] = []): Link[] {
+  const topics = [undefined, ...to].map((selector) => waitingTopic(kind.name, selector));
+  return [ATTENTION_TOPIC, ...topics].map((topic) => ({ topic, sort: sortable(since), projectWide: true }));
 }
 
 export async function* awaitingAttention(

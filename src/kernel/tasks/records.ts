@@ -105,6 +105,8 @@ export function assigneesOf({ assignee, escalated, escalateTo }: TaskMeta): read
 
 export const taskTopics = {
   status: (status: TaskStatus): string => joinKey("tasks", status),
+  /** Across workflows, by time: the tasks that failed or were cancelled, or only those with this id. */
+  ended: (status: TaskStatus, id = ""): string => joinKey("tasks-ended", status, id),
   ready: (selector: string): string => joinKey("ready", selector),
   queues: "task-queues",
   conditions: "task-conditions",
@@ -121,12 +123,18 @@ export function rankOf(priority: number, order: number): string {
   return sortable(taskLimits.priority - priority) + sortable(order);
 }
 
+function endedLinks(id: string, { status, finishedAt = 0 }: TaskMeta): Link[] {
+  const topics = [taskTopics.ended(status), taskTopics.ended(status, id)];
+  return topics.map((topic) => ({ topic, sort: sortable(finishedAt), projectWide: true }));
+}
+
 /** Keyed by id. It changes at every step, so whatever is large lives in the records below. */
 export const Task: RecordKind<TaskMeta> = {
   name: "task",
   keep: "both",
-  links: ({ meta }) => [
+  links: ({ key, meta }) => [
     { topic: taskTopics.status(meta.status), sort: "" },
+    ...(meta.status === "failed" || meta.status === "cancelled" ? endedLinks(key, meta) : []),
     ...(meta.status === "ready" ? assigneesOf(meta) : []).map((selector) => ({
       topic: taskTopics.ready(selector),
       sort: rankOf(meta.priority, meta.order),
@@ -307,5 +315,5 @@ export interface HandoffMeta {
 export const Handoff: RecordKind<HandoffMeta> = {
   name: "handoff",
   keep: "both",
-  links: ({ meta }) => (meta.status === "pending" ? [awaitsAttention(meta.offeredAt)] : []),
+  links: ({ meta }) => (meta.status === "pending" ? awaitsAttention(Handoff, meta.offeredAt, meta.to) : []),
 };

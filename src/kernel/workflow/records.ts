@@ -1,4 +1,6 @@
+import { queryLimits } from "../limits.js";
 import { type Link, ONLY, type RecordKind, joinKey, recordId, sortable } from "../state/records.js";
+import { searchLinks } from "./search.js";
 import { selectorsOf } from "./selectors.js";
 
 export const workflowStatuses = [
@@ -21,6 +23,8 @@ export interface WorkflowMeta {
   readonly creator: string;
   readonly createdAt: number;
   readonly closedAt?: number | undefined;
+  /** It closed with no task unfinished. Release 0.1.0 did not note that. */
+  readonly tasksFinished?: true | undefined;
   readonly labels: readonly string[];
   readonly memoryScopes?: readonly string[] | undefined;
   readonly specVersion: number;
@@ -47,6 +51,11 @@ export const workflowTopics = {
   all: "workflows",
   status: (status: WorkflowStatus): string => joinKey("workflows", "status", status),
   label: (label: string): string => joinKey("workflows", "label", label),
+  template: (name = "", version?: number): string =>
+    joinKey("workflows", "template", name, String(version ?? "")),
+  closedWithTasksLeft: joinKey("workflows", "tasks-left"),
+  /** The only one that sorts by time of closing, and not of creation. */
+  closed: joinKey("workflows", "closed"),
   openOfTemplate: (template: string): string => joinKey("workflows", "open", template),
 };
 
@@ -55,6 +64,16 @@ export const MEMBERS_TOPIC = "members";
 /** Leads from a name, or a pattern of names, to the workflows that have it as a member. */
 function memberLink(name: string): Link {
   return { topic: MEMBERS_TOPIC, sort: name, projectWide: true };
+}
+
+/** Leads from a name, or a pattern of names, to the roles that specs give it. */
+export const rolesTopic = (member: string): string => joinKey("roles", member);
+/** Stands for more roles than are indexed. */
+export const MANY_ROLES = "*";
+
+function roleLinks([member, { roles = [] }]: [string, { roles?: string[] }]): Link[] {
+  const indexed = roles.length > queryLimits.indexedRolesPerMember ? [MANY_ROLES] : roles;
+  return indexed.map((role) => ({ topic: rolesTopic(member), sort: role, projectWide: true }));
 }
 
 /** Loaded for every request, so it holds no text of any size. */
@@ -71,7 +90,19 @@ export const Workflow: RecordKind<WorkflowMeta> = {
         ? []
         : [workflowTopics.openOfTemplate(meta.template)]),
       ...lentScopes(meta).map(workflowTopics.lending),
+      ...(meta.template === undefined
+        ? []
+        : [
+            workflowTopics.template(meta.template),
+            workflowTopics.template(undefined, meta.templateVersion),
+            workflowTopics.template(meta.template, meta.templateVersion),
+          ]),
+      ...(isClosed(meta.status) && !meta.tasksFinished ? [workflowTopics.closedWithTasksLeft] : []),
     ].map((topic) => ({ topic, sort: sortable(meta.createdAt), projectWide: true })),
+    ...(meta.closedAt === undefined
+      ? []
+      : [{ topic: workflowTopics.closed, sort: sortable(meta.closedAt), projectWide: true }]),
+    ...searchLinks([meta.id, ...meta.labels].join(" ")),
   ],
 };
 
@@ -80,9 +111,16 @@ export const Spec: RecordKind<Record<string, never>> = {
   name: "spec",
   keep: "both",
   links({ value = "{}" }) {
-    // Only keys are read, so the exact parser is not needed.
-    const { agents } = JSON.parse(value) as { agents?: object };
-    return (agents ? Object.keys(agents) : ["*"]).map(memberLink);
+    // No number is read, so the exact parser is not needed.
+    const { agents = { "*": {} }, goal = "" } = JSON.parse(value) as {
+      agents?: Record<string, { roles?: string[] }>;
+      goal?: string;
+    };
+    return [
+      ...Object.keys(agents).map(memberLink),
+      ...Object.entries(agents).flatMap(roleLinks),
+      ...searchLinks(goal),
+    ];
   },
 };
 

@@ -110,6 +110,10 @@ export const specShape = {
   maxSteps: schemas.integer(1).optional(),
   stallAfterSteps: schemas.integer(1).optional(),
   deadline: schemas.time.optional(),
+  onDeadEnd: z
+    .enum(["pause", "fail"])
+    .optional()
+    .describe("What happens once no unfinished task can ever run. `pause` by default."),
   autoComplete: z.boolean().optional(),
   retentionSeconds: schemas.seconds.optional(),
 };

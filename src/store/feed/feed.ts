@@ -1,4 +1,6 @@
 import type { Logger } from "pino";
+import { Approval } from "../../kernel/approvals/records.js";
+import { ATTENTION_TOPIC } from "../../kernel/state/attention.js";
 import type { Overlay } from "../../kernel/state/overlay.js";
 import type { Database } from "../database/index.js";
 import type { Head } from "../reading/head.js";
@@ -55,9 +57,11 @@ export class Feed {
     // A heartbeat takes no `seq`, and wakes nobody.
     if (written.revisionsOf(head.seq).length > 0) this.publish(workflowSubject(head), headMark(head));
     for (const [topic, links] of written.pendingLinks) {
-      if ([...links.values()].some((link) => link?.projectWide))
+      if (topic === ATTENTION_TOPIC || [...links.values()].some((link) => link?.projectWide))
         this.publish(topicSubject(head.project, topic));
     }
+    // A vote short of the quorum moves no link, but the approval no longer waits for the voter.
+    if (written.pendingRecords.has(Approval.name)) this.publish(topicSubject(head.project, ATTENTION_TOPIC));
   };
 
   async poll(): Promise<void> {

@@ -15,11 +15,11 @@ import {
 import { type TaskView, detailShape, outlineShape, taskExample } from "../../kernel/tasks/reply-schemas.js";
 import type { Reading } from "../../store/store.js";
 import { mapInGroups } from "../map-in-groups.js";
-import { type Page, afterKey, pageOf } from "../page.js";
+import { type Listed, type Page, afterKey, pageOf } from "../page.js";
 import { isFound, stateAt, type Listing, passes } from "../view.js";
 
 /** Tasks are described this many at a time, so that their records share queries. */
-const TOGETHER = 50;
+export const TOGETHER = 50;
 
 export const listedTaskSchema = z
   .object({ ...outlineShape, ...z.object(detailShape).partial().shape })
@@ -46,7 +46,7 @@ export async function readTask(reading: Reading, id: string, at: number | undefi
 }
 
 export function listTasks(reading: Reading<Snapshot>, listing: TaskListing): Promise<Page<object>> {
-  const { details = true, limit } = listing;
+  const { details, limit } = listing;
   const reader = readerAt(reading, listing.at);
   const tasks = candidates(reading, reader, listing);
   // A search passes over most tasks, however few it lists.
@@ -54,10 +54,18 @@ export function listTasks(reading: Reading<Snapshot>, listing: TaskListing): Pro
   const described = mapInGroups(tasks, together, async (task) => {
     if (!task || !matches(task.meta, listing) || !(await isSearchedFor(reader.state, task, listing)))
       return undefined;
-    const item: object = await (details ? describeTask(reader, task) : outlineTask(reader.state, task));
-    return { item, position: task.key, bytes: stringifyJson(item).length };
+    return listTask(reader, task, details);
   });
   return pageOf(described, limit, (listed) => listed);
+}
+
+export async function listTask(
+  reader: TaskReader,
+  task: StateRecord<TaskMeta>,
+  details = true,
+): Promise<Listed<object>> {
+  const item: object = await (details ? describeTask(reader, task) : outlineTask(reader.state, task));
+  return { item, position: task.key, bytes: stringifyJson(item).length };
 }
 
 function candidates(

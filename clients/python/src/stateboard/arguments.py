@@ -40,6 +40,7 @@ class CreateWorkflow(TypedDict, total=False):
     max_steps: int | None
     stall_after_steps: int | None
     deadline: str | datetime | None
+    on_dead_end: Literal["pause", "fail"] | None
     auto_complete: bool | None
     retention_seconds: float | None
     ops: Sequence[Mapping[str, Any]] | None
@@ -51,8 +52,12 @@ class CreateWorkflow(TypedDict, total=False):
 
 class ListWorkflows(TypedDict, total=False):
     status: Literal["running", "paused", "completed", "failed", "cancelled", "archived"] | None
+    paused_by: Literal["maxSteps", "deadline", "stallAfterSteps", "neverRunnable", "budget"] | None
     label: str | None
+    template: str | None
+    template_version: int | None
     since: str | datetime | None
+    until: str | datetime | None
     search: str | None
     limit: int | None
     cursor: str | None
@@ -89,6 +94,7 @@ class PutSpec(TypedDict, total=False):
     max_steps: int | None
     stall_after_steps: int | None
     deadline: str | datetime | None
+    on_dead_end: Literal["pause", "fail"] | None
     auto_complete: bool | None
     retention_seconds: float | None
     version: int | None
@@ -119,6 +125,44 @@ class GetTemplate(TypedDict, total=False):
 
 
 class ListTemplates(TypedDict, total=False):
+    limit: int | None
+    cursor: str | None
+
+
+class ListProjectTasks(TypedDict, total=False):
+    status: Literal["blocked", "ready", "running", "completed", "failed", "cancelled"] | None
+    task: str | None
+    label: str | None
+    template: str | None
+    template_version: int | None
+    since: str | datetime | None
+    until: str | datetime | None
+    details: bool | None
+    limit: int | None
+    cursor: str | None
+
+
+class ListStats(TypedDict, total=False):
+    by: str | None
+    interval: Literal["hour", "day"] | None
+    status: Literal["running", "paused", "completed", "failed", "cancelled", "archived"] | None
+    paused_by: Literal["maxSteps", "deadline", "stallAfterSteps", "neverRunnable", "budget"] | None
+    label: str | None
+    template: str | None
+    template_version: int | None
+    since: str | datetime | None
+    until: str | datetime | None
+    search: str | None
+    limit: int | None
+    cursor: str | None
+
+
+class ListAttention(TypedDict, total=False):
+    workflow: str | None
+    kind: Literal["approval", "proposal", "handoff", "question", "effect"] | None
+    all: bool | None
+    wait_seconds: float | None
+    changed_from: str | None
     limit: int | None
     cursor: str | None
 
@@ -452,13 +496,6 @@ class GetApproval(TypedDict, total=False):
 
 class DecideApproval(Commit, total=False):
     if_created_at: str | datetime | None
-
-
-class ListAttention(TypedDict, total=False):
-    workflow: str | None
-    kind: Literal["approval", "proposal", "handoff", "question", "effect"] | None
-    limit: int | None
-    cursor: str | None
 
 
 class BeginEffect(Commit, total=False):

@@ -117,6 +117,7 @@ class VersionedSpec(TypedDict):
     maxSteps: NotRequired[int]
     stallAfterSteps: NotRequired[int]
     deadline: NotRequired[str]
+    onDeadEnd: NotRequired[Literal["pause", "fail"]]
     autoComplete: NotRequired[bool]
     retentionSeconds: NotRequired[float]
     version: int
@@ -185,6 +186,113 @@ class TemplateSummary(TypedDict):
     version: int
     createdAt: str
     createdBy: str
+
+
+class ShownTaskCondition(TypedDict):
+    path: str
+    exists: NotRequired[bool]
+    equals: NotRequired[Any]
+    minItems: NotRequired[int]
+    needsCompaction: NotRequired[bool]
+    erased: NotRequired[bool]
+
+
+class TaskError(TypedDict):
+    attempt: int
+    agent: NotRequired[str]
+    cause: Literal["failed", "leaseExpired", "deadline", "dependency", "budget"]
+    retryable: bool
+    message: str
+    code: NotRequired[str]
+    tried: NotRequired[Any]
+    details: NotRequired[Any]
+    seq: int
+    at: str
+
+
+Handoff = TypedDict("Handoff", {
+    "status": Literal["pending", "accepted", "declined", "withdrawn"],
+    "from": str,
+    "to": list[str],
+    "offeredAt": str,
+    "summary": NotRequired[str],
+    "openQuestions": NotRequired[list[str]],
+    "references": NotRequired[list[str]],
+    "context": NotRequired[Any],
+    "decidedBy": NotRequired[str],
+    "actedBy": NotRequired[str],
+    "reason": NotRequired[str],
+})
+
+
+class ProjectTask(TypedDict):
+    id: str
+    title: NotRequired[str]
+    status: Literal["blocked", "ready", "running", "completed", "failed", "cancelled"]
+    blockedOn: NotRequired[Literal["dependency", "approval", "condition", "retry", "question", "effect", "failedDependency", "refusedApproval"]]
+    version: int
+    priority: int
+    assignee: list[str]
+    dependsOn: list[str]
+    parent: NotRequired[str]
+    holder: str | None
+    attempt: int
+    failures: int
+    maxAttempts: int
+    errorCount: int
+    stale: bool
+    escalated: bool
+    deadline: NotRequired[str]
+    retryAt: NotRequired[str]
+    createdBy: str
+    createdAt: str
+    updatedAt: str
+    startedAt: NotRequired[str]
+    finishedBy: NotRequired[str]
+    finishedAt: NotRequired[str]
+    input: NotRequired[Any]
+    inputs: NotRequired[list[str]]
+    when: NotRequired[list[ShownTaskCondition]]
+    approval: NotRequired[str]
+    outputSchema: NotRequired[Any]
+    onDependencyFailure: NotRequired[Literal["block", "cancel", "fail", "proceed"]]
+    retryDelaySeconds: NotRequired[float]
+    escalateTo: NotRequired[list[str]]
+    resources: NotRequired[list[str]]
+    reviews: NotRequired[list[str]]
+    maxRounds: NotRequired[int]
+    rounds: NotRequired[int]
+    blockers: NotRequired[list[TaskBlocker]]
+    staleBecause: NotRequired[list[dict[str, Any]]]
+    fence: NotRequired[int]
+    leaseExpiresAt: NotRequired[str]
+    result: NotRequired[Any]
+    errors: NotRequired[list[TaskError]]
+    feedback: NotRequired[Any]
+    note: NotRequired[str]
+    handoff: NotRequired[Handoff]
+    workflow: str
+
+
+class Stats(TypedDict):
+    key: str | None
+    start: NotRequired[str]
+    workflows: dict[str, int]
+    tasks: dict[str, int]
+    spent: dict[str, float]
+    durationSeconds: dict[str, Any]
+
+
+AttentionItem = TypedDict("AttentionItem", {
+    "kind": Literal["approval", "proposal", "handoff", "question", "effect"],
+    "workflow": str,
+    "id": str,
+    "from": str,
+    "title": NotRequired[str],
+    "since": str,
+    "to": NotRequired[list[str]],
+    "forYou": NotRequired[bool],
+})
 
 
 class Field(TypedDict):
@@ -283,43 +391,6 @@ class Refusal(TypedDict):
     detail: str
     path: str | None
     requestId: str
-
-
-class ShownTaskCondition(TypedDict):
-    path: str
-    exists: NotRequired[bool]
-    equals: NotRequired[Any]
-    minItems: NotRequired[int]
-    needsCompaction: NotRequired[bool]
-    erased: NotRequired[bool]
-
-
-class TaskError(TypedDict):
-    attempt: int
-    agent: NotRequired[str]
-    cause: Literal["failed", "leaseExpired", "deadline", "dependency", "budget"]
-    retryable: bool
-    message: str
-    code: NotRequired[str]
-    tried: NotRequired[Any]
-    details: NotRequired[Any]
-    seq: int
-    at: str
-
-
-Handoff = TypedDict("Handoff", {
-    "status": Literal["pending", "accepted", "declined", "withdrawn"],
-    "from": str,
-    "to": list[str],
-    "offeredAt": str,
-    "summary": NotRequired[str],
-    "openQuestions": NotRequired[list[str]],
-    "references": NotRequired[list[str]],
-    "context": NotRequired[Any],
-    "decidedBy": NotRequired[str],
-    "actedBy": NotRequired[str],
-    "reason": NotRequired[str],
-})
 
 
 class Task(TypedDict):
@@ -779,16 +850,6 @@ class DecideApprovalReply(TypedDict):
     expiresAt: NotRequired[str]
     staleBecause: NotRequired[dict[str, Any]]
     seq: int
-
-
-AttentionItem = TypedDict("AttentionItem", {
-    "kind": Literal["approval", "proposal", "handoff", "question", "effect"],
-    "workflow": str,
-    "id": str,
-    "from": str,
-    "title": NotRequired[str],
-    "since": str,
-})
 
 
 class BeginEffectReply(TypedDict):

@@ -434,6 +434,18 @@ class AsyncBoardRoutes(AsyncCaller):
         """List the project's templates, each with its latest version."""
         return self._pages("GET /v1/templates", options)
 
+    def tasks(self, **options: Unpack[arguments.ListProjectTasks]) -> AsyncListing[replies.ProjectTask]:
+        """List the tasks of all your workflows."""
+        return self._pages("GET /v1/tasks", options)
+
+    def stats(self, **options: Unpack[arguments.ListStats]) -> AsyncListing[replies.Stats]:
+        """Sum up the outcomes, costs and durations of your workflows."""
+        return self._pages("GET /v1/stats", options)
+
+    def attention(self, **options: Unpack[arguments.ListAttention]) -> AsyncListing[replies.AttentionItem]:
+        """List the approvals, questions, doubtful effects, proposals and handoffs that wait for you, oldest first."""
+        return self._pages("GET /v1/attention", options)
+
     async def claim(self, **options: Unpack[arguments.ClaimNextTask]) -> replies.ClaimNextReply | None:
         """Claim your best ready task, in any workflow."""
         return await self._write("POST /v1/claims", options)
@@ -465,10 +477,6 @@ class AsyncBoardRoutes(AsyncCaller):
     async def unblock_quota(self, name: str, **options: Unpack[arguments.UnblockQuota]) -> replies.Quota:
         """End a quota's block."""
         return await self._query("DELETE /v1/quotas/{name}/block", options, params={"name": name})
-
-    def attention(self, **options: Unpack[arguments.ListAttention]) -> AsyncListing[replies.AttentionItem]:
-        """List the approvals, questions, doubtful effects, proposals and handoffs that wait for you, oldest first."""
-        return self._pages("GET /v1/attention", options)
 
     async def create_webhook(self, url: str, events: Sequence[Literal["*", "workflow.*", "task.*", "approval.*", "question.*", "proposal.*", "effect.*", "workflow.completed", "workflow.failed", "workflow.paused", "task.ready", "task.failed", "approval.requested", "approval.decided", "question.asked", "question.answered", "proposal.created", "effect.unknown"]], **options: Unpack[arguments.CreateWebhook]) -> replies.WebhookWithSecret:
         """Create a webhook."""

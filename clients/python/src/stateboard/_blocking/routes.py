@@ -434,6 +434,18 @@ class BoardRoutes(Caller):
         """List the project's templates, each with its latest version."""
         return self._pages("GET /v1/templates", options)
 
+    def tasks(self, **options: Unpack[arguments.ListProjectTasks]) -> Listing[replies.ProjectTask]:
+        """List the tasks of all your workflows."""
+        return self._pages("GET /v1/tasks", options)
+
+    def stats(self, **options: Unpack[arguments.ListStats]) -> Listing[replies.Stats]:
+        """Sum up the outcomes, costs and durations of your workflows."""
+        return self._pages("GET /v1/stats", options)
+
+    def attention(self, **options: Unpack[arguments.ListAttention]) -> Listing[replies.AttentionItem]:
+        """List the approvals, questions, doubtful effects, proposals and handoffs that wait for you, oldest first."""
+        return self._pages("GET /v1/attention", options)
+
     def claim(self, **options: Unpack[arguments.ClaimNextTask]) -> replies.ClaimNextReply | None:
         """Claim your best ready task, in any workflow."""
         return self._write("POST /v1/claims", options)
@@ -465,10 +477,6 @@ class BoardRoutes(Caller):
     def unblock_quota(self, name: str, **options: Unpack[arguments.UnblockQuota]) -> replies.Quota:
         """End a quota's block."""
         return self._query("DELETE /v1/quotas/{name}/block", options, params={"name": name})
-
-    def attention(self, **options: Unpack[arguments.ListAttention]) -> Listing[replies.AttentionItem]:
-        """List the approvals, questions, doubtful effects, proposals and handoffs that wait for you, oldest first."""
-        return self._pages("GET /v1/attention", options)
 
     def create_webhook(self, url: str, events: Sequence[Literal["*", "workflow.*", "task.*", "approval.*", "question.*", "proposal.*", "effect.*", "workflow.completed", "workflow.failed", "workflow.paused", "task.ready", "task.failed", "approval.requested", "approval.decided", "question.asked", "question.answered", "proposal.created", "effect.unknown"]], **options: Unpack[arguments.CreateWebhook]) -> replies.WebhookWithSecret:
         """Create a webhook."""

@@ -63,6 +63,8 @@ export async function runLoneWriter(cluster, { seed, name: workflow }) {
   await client.commit("plan", () => plan("first"));
   const { id: key } = await client.commit("plan", () => plan("second"));
   await client.call({ kind: "plan" }, "/commits", plan("never"), { key });
+  // Its 422 is no fault's doing, so it is no part of the history.
+  calls.pop();
   const outcome = await readOutcome(cluster, workflow);
   return [{ workflow, calls, watched: [], ...outcome, webhook: await finishWebhook() }];
 }

@@ -26,7 +26,12 @@ try {
   const requests = BUDGETS.flatMap((maxTokens) => FITS.map((fit) => ({ maxTokens, fit })));
   const runs = [];
   for (const run of readRuns(traces)) runs.push({ ...run, sums: await replay(post, run, requests) });
-  printHeading("Runs", "Facts", "Budget", ...FITS.flatMap((fit) => [`Kept, \`${fit}\``, "Fewer tokens"]));
+  printHeading(
+    "Runs",
+    "Facts",
+    "Budget",
+    ...FITS.flatMap((fit) => [`Kept, \`${fit}\``, "Per message", "Fewer tokens"]),
+  );
   for (const length of ["long", "short"]) {
     const all = runs.filter((run) => run.length === length);
     const heldOut = all.filter(({ isHeldOut }) => isHeldOut);
@@ -35,7 +40,9 @@ try {
         const shares = requests.flatMap(({ maxTokens }, index) =>
           maxTokens === budget ? sharesOf(some.map(({ sums }) => sums[index])) : [],
         );
-        const figures = shares.flatMap(({ kept, saved }) => [percent(kept), percent(saved)]);
+        const figures = shares.flatMap(({ kept, keptPerMessage, saved }) =>
+          [kept, keptPerMessage, saved].map(percent),
+        );
         printRow(`${some.length} ${label}`, shares[0].needed, budget, ...figures);
       }
     }

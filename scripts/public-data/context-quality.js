@@ -52,7 +52,14 @@ export function readRuns(folder) {
 export async function replay(post, { question, history }, requests, facts = factsIn) {
   const fields = { transcript: { write: ["*"], reducer: "append" } };
   const { id } = await post("", "recorder", { goal: question, fields });
-  const sums = requests.map(() => ({ transcriptTokens: 0, tokens: 0, needed: 0, kept: 0 }));
+  const sums = requests.map(() => ({
+    transcriptTokens: 0,
+    tokens: 0,
+    needed: 0,
+    kept: 0,
+    messages: 0,
+    shares: 0,
+  }));
   const [given, known] = [facts(question), new Set()];
   let transcriptTokens = count(question);
   for (const { name, role, content } of history) {
@@ -66,7 +73,11 @@ export async function replay(post, { question, history }, requests, facts = fact
       sum.transcriptTokens += transcriptTokens;
       sum.tokens += view.tokens;
       sum.needed += needed.length;
-      sum.kept += needed.filter((fact) => shown.has(fact)).length;
+      const kept = needed.filter((fact) => shown.has(fact)).length;
+      sum.kept += kept;
+      if (needed.length === 0) continue;
+      sum.messages++;
+      sum.shares += kept / needed.length;
     }
     await post(`/${id}/fields/transcript`, speaker, { value: content });
     transcriptTokens += count(`${speaker}: ${content}\n`);
@@ -75,11 +86,16 @@ export async function replay(post, { question, history }, requests, facts = fact
   return sums;
 }
 
-/** The shares of facts kept and of tokens saved, over the sums of several runs. */
+/** The shares of facts kept, of all and in the mean message, and of tokens saved, over the sums of several runs. */
 export function sharesOf(sums) {
   const total = (member) => sums.reduce((all, sum) => all + sum[member], 0);
   const needed = total("needed");
-  return { needed, kept: total("kept") / needed, saved: 1 - total("tokens") / total("transcriptTokens") };
+  return {
+    needed,
+    kept: total("kept") / needed,
+    keptPerMessage: total("shares") / total("messages"),
+    saved: 1 - total("tokens") / total("transcriptTokens"),
+  };
 }
 
 /** With XQuAD's paragraphs as one list and each question as `query`: the share of views that hold the answer. */

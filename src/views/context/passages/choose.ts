@@ -46,104 +46,112 @@ const SURPLUS = 1.3;
 const THRESHOLD_STEP = 0.85;
 /** Specifics share a slot by chance, which makes a choice a little worse and never wrong. */
 const SLOTS = 2 ** 20;
+const slotOf = (packed: number): number => hashIn(packed) & (SLOTS - 1);
 
-interface Candidate<Of> {
-  readonly source: Of;
-  readonly index: number;
-  readonly passage: Passage;
-  /** Multiplies the worth of its specifics. */
-  boost: number;
-  /** No less than its worth for each token, which only falls as others are chosen. */
-  bound: number;
-}
+/** The table that the last choice used: a new one for each view would keep the garbage collector busy. */
+let spareSlots: Float32Array | undefined;
 
 /** Best first: what matches the query and the task, then what adds the most unshown specifics for each token. */
 export async function choosePassages<Of extends Source>(choosing: Choosing<Of>): Promise<Choice<Of>[]> {
   const { sources, shown, query, task, room, yieldIfBusy } = choosing;
+  const slots = spareSlots ?? new Float32Array(SLOTS);
+  spareSlots = undefined;
+  const chooser = new Chooser(sources, shown, slots, choosing);
   const analyses = sources.map(({ analysis }) => analysis);
-  const chooser = new Chooser(sources, shown, yieldIfBusy);
-  const { candidates } = chooser;
-  for (const [question, share] of [
-    [query, QUERY_SHARE],
-    [task, TASK_SHARE],
-  ] as const) {
-    if (!question) continue;
-    await yieldIfBusy();
-    const relevance = relevanceTo(question, analyses);
-    const matching: [Candidate<Of>, number][] = [];
-    candidates.forEach((candidate, at) => {
-      const score = relevance[at] ?? 0;
-      candidate.boost += score;
-      if (score >= LEAST_RELEVANCE) matching.push([candidate, score]);
-    });
-    const until = chooser.spent + (room - chooser.spent) * share;
-    for (const [candidate] of matching.sort((a, b) => b[1] - a[1])) {
-      if (chooser.spent >= until) break;
-      if (!chooser.repeats(candidate)) chooser.take(candidate, room);
-    }
-  }
-  const needed = candidates.filter(({ source }) => source.isNeeded);
-  await chooser.takeBest(needed, chooser.spent + (room - chooser.spent) * NEEDED_SHARE, room);
-  await chooser.takeBest(candidates, room * SURPLUS, room);
+  const shareOfRest = (share: number): number => chooser.spent + (room - chooser.spent) * share;
+  await yieldIfBusy();
+  if (query) chooser.takeMatches(relevanceTo(query, analyses), shareOfRest(QUERY_SHARE));
+  await yieldIfBusy();
+  if (task) chooser.takeMatches(relevanceTo(task, analyses), shareOfRest(TASK_SHARE));
+  if (sources.some(({ isNeeded }) => isNeeded)) await chooser.takeBest(shareOfRest(NEEDED_SHARE), true);
+  await chooser.takeBest(room * SURPLUS, false);
+  spareSlots = slots.fill(0);
   return chooser.choices;
 }
 
+/** It names a passage by its place among those of all the sources, which can be many thousands. */
 class Chooser<Of extends Source> {
-  readonly candidates: Candidate<Of>[] = [];
   readonly choices: Choice<Of>[] = [];
   spent = 0;
-  /** What it is worth to show each specific. 0 once it is shown. */
-  private readonly worth = new Float32Array(SLOTS);
+  private readonly passages: Passage[] = [];
+  private readonly owners: Of[] = [];
+  /** Multiplies the worth of a passage's specifics. */
+  private readonly boosts: Float64Array;
+  /** No less than a passage's worth for each token, which only falls as others are chosen. */
+  private readonly bounds: Float64Array;
   private readonly opened = new Set<Of>();
 
   constructor(
     sources: readonly Of[],
     shown: readonly Analysis[],
-    private readonly yieldIfBusy: () => Promise<void> | undefined,
+    /** What it is worth to show each specific. 0 once it is shown. */
+    private readonly worth: Float32Array,
+    private readonly view: Pick<Choosing<Of>, "room" | "yieldIfBusy">,
   ) {
     for (const source of sources) {
       const { passages, tokens } = source.analysis;
       // What came up often and lately comes up again. One mention in a long page says less than one in a short note.
       const mention = (source.isOwn ? OWN_WEIGHT : 1) / Math.sqrt(source.age * (tokens + LINE_TOKENS));
-      passages.forEach((passage, index) => {
+      for (const passage of passages) {
         for (const packed of passage.specifics)
-          this.worth[hashIn(packed) & (SLOTS - 1)] = this.worthOf(packed) + mention * amountIn(packed);
-        this.candidates.push({ source, index, passage, boost: 1, bound: Infinity });
-      });
+          worth[slotOf(packed)] = this.worthOf(packed) + mention * amountIn(packed);
+        this.passages.push(passage);
+        this.owners.push(source);
+      }
     }
     for (const { passages } of shown) for (const passage of passages) this.markShown(passage);
+    this.boosts = new Float64Array(this.passages.length).fill(1);
+    this.bounds = new Float64Array(this.passages.length).fill(Infinity);
   }
 
-  /** The same text is in the view already. */
-  repeats({ passage }: Candidate<Of>): boolean {
-    return this.worthOf(passage.specifics[0] ?? 0) === 0;
+  /** The most relevant first, but no text that is in the view already. */
+  takeMatches(relevance: Float64Array, until: number): void {
+    const matching: number[] = [];
+    relevance.forEach((score, at) => {
+      this.boosts[at] = (this.boosts[at] ?? 1) + score;
+      if (score >= LEAST_RELEVANCE) matching.push(at);
+    });
+    for (const at of matching.sort((a, b) => (relevance[b] ?? 0) - (relevance[a] ?? 0))) {
+      if (this.spent >= until) return;
+      if (this.worthOf(this.passages[at]?.specifics[0] ?? 0) > 0) this.take(at);
+    }
   }
 
   /** Greedy, by a falling threshold, which needs neither a sort nor a heap. */
-  async takeBest(candidates: readonly Candidate<Of>[], until: number, room: number): Promise<void> {
-    for (let threshold = Infinity; ;) {
-      let best = 0;
-      for (const candidate of candidates) {
-        if (this.spent >= until) return;
-        if (candidate.bound >= threshold) {
-          const gain = this.gainOf(candidate);
-          const { tokens } = candidate.passage;
-          const cost = tokens + (this.opened.has(candidate.source) ? 0 : LINE_TOKENS);
-          if (gain / cost >= threshold) this.take(candidate, room);
-          else candidate.bound = gain / tokens;
-        }
-        best = Math.max(best, candidate.bound);
-      }
-      if (best === 0) return;
-      threshold = Math.min(best, threshold * THRESHOLD_STEP);
-      await this.yieldIfBusy();
+  async takeBest(until: number, neededOnly: boolean): Promise<void> {
+    for (let threshold = Infinity; threshold > 0 && this.spent < until;) {
+      threshold = Math.min(this.takeAbove(threshold, until, neededOnly), threshold * THRESHOLD_STEP);
+      await this.view.yieldIfBusy();
     }
   }
 
+  /** Gives the highest bound that is left. */
+  private takeAbove(threshold: number, until: number, neededOnly: boolean): number {
+    const { bounds, owners } = this;
+    let best = 0;
+    for (let at = 0; at < bounds.length && this.spent < until; at++) {
+      if (neededOnly && !owners[at]?.isNeeded) continue;
+      if ((bounds[at] ?? 0) >= threshold) {
+        const { specifics, tokens } = this.passages[at] as Passage;
+        let gain = 0;
+        for (const packed of specifics) gain += this.worthOf(packed);
+        gain *= this.boosts[at] ?? 1;
+        bounds[at] = gain / tokens;
+        if (gain / tokens >= threshold) {
+          const line = this.opened.has(owners[at] as Of) ? 0 : LINE_TOKENS;
+          if (gain / (tokens + line) >= threshold) this.take(at);
+        }
+      }
+      best = Math.max(best, bounds[at] ?? 0);
+    }
+    return best;
+  }
+
   /** A value comes with its labels, and with the start of its tool call or results. */
-  take(candidate: Candidate<Of>, room: number): void {
-    const { source, index } = candidate;
-    candidate.bound = 0;
+  private take(place: number): void {
+    const source = this.owners[place] as Of;
+    const index = source.analysis.passages.indexOf(this.passages[place] as Passage);
+    this.bounds[place] = 0;
     const opening = this.opened.has(source) ? [] : (source.group ?? [source]);
     const passages: [Of, number][] = [];
     let tokens = opening.length * LINE_TOKENS;
@@ -155,24 +163,18 @@ class Chooser<Of extends Source> {
     if (!passages.some(([member, at]) => member === source && at === index)) passages.push([source, index]);
     const added = passages.flatMap(([member, at]) => member.analysis.passages[at] ?? []);
     for (const passage of added) tokens += passage.tokens;
-    if (tokens > room) return;
+    if (tokens > this.view.room) return;
     for (const member of opening) this.opened.add(member);
     for (const passage of added) this.markShown(passage);
     this.choices.push({ passages, tokens });
     this.spent += tokens;
   }
 
-  private gainOf({ passage, boost }: Candidate<Of>): number {
-    let gain = 0;
-    for (const packed of passage.specifics) gain += this.worthOf(packed);
-    return gain * boost;
-  }
-
   private worthOf(packed: number): number {
-    return this.worth[hashIn(packed) & (SLOTS - 1)] ?? 0;
+    return this.worth[slotOf(packed)] ?? 0;
   }
 
   private markShown({ specifics }: Passage): void {
-    for (const packed of specifics) this.worth[hashIn(packed) & (SLOTS - 1)] = 0;
+    for (const packed of specifics) this.worth[slotOf(packed)] = 0;
   }
 }

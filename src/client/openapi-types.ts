@@ -5270,9 +5270,39 @@ export interface components {
             /** @description Pass it as `cursor` for the next page; null at the end. */
             next: string | null;
         };
+        PurgeRemainder: {
+            /** @enum {string} */
+            kind: "workflow" | "memory" | "scope";
+            id: string;
+            /** @enum {string} */
+            reason: "fork" | "promoted" | "origin" | "lent" | "failed";
+            detail: string;
+        };
+        /** @description Only `purged`, unless the request names `cascade` or `dryRun`. */
         Purged: {
             /** @description How many workflows went. */
             purged: number;
+            /** @description How many promoted memories went. */
+            forgotten?: number;
+            workflows?: components["schemas"]["PurgedWorkflow"][];
+            memories?: components["schemas"]["PurgedMemory"][];
+            /** @description What may still hold the workflows' data. */
+            remaining?: components["schemas"]["PurgeRemainder"][];
+            /** @description A list was cut at 1000 items. The counts are whole. */
+            truncated?: boolean;
+            /**
+             * @description Nothing has gone: this is what would.
+             * @constant
+             */
+            dryRun?: true;
+        };
+        PurgedMemory: {
+            id: string;
+            scope: string;
+        };
+        PurgedWorkflow: {
+            id: string;
+            forkOf?: string;
         };
         PutQuotaRequest: {
             limit: components["schemas"]["Amount"];
@@ -7614,6 +7644,10 @@ export interface operations {
         parameters: {
             query: {
                 label: string;
+                /** @description Also purge forks, and theirs, and forget the memories promoted from any of them. */
+                cascade?: boolean;
+                /** @description Change nothing, and list what would go and what would remain. */
+                dryRun?: boolean;
             };
             header?: never;
             path?: never;
@@ -7691,7 +7725,12 @@ export interface operations {
     };
     purgeWorkflow: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Also purge forks, and theirs, and forget the memories promoted from any of them. */
+                cascade?: boolean;
+                /** @description Change nothing, and list what would go and what would remain. */
+                dryRun?: boolean;
+            };
             header?: never;
             path: {
                 /** @description The workflow's id. */

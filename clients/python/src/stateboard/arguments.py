@@ -64,10 +64,14 @@ class ListWorkflows(TypedDict, total=False):
 
 
 class PurgeWorkflows(TypedDict, total=False):
+    cascade: bool | None
+    dry_run: bool | None
     idempotency_key: str | None
 
 
 class PurgeWorkflow(TypedDict, total=False):
+    cascade: bool | None
+    dry_run: bool | None
     idempotency_key: str | None
 
 

@@ -94,8 +94,31 @@ class Workflow(TypedDict):
     blockers: NotRequired[list[BlockedTask]]
 
 
+class PurgedWorkflow(TypedDict):
+    id: str
+    forkOf: NotRequired[str]
+
+
+class PurgedMemory(TypedDict):
+    id: str
+    scope: str
+
+
+class PurgeRemainder(TypedDict):
+    kind: Literal["workflow", "memory", "scope"]
+    id: str
+    reason: Literal["fork", "promoted", "origin", "lent", "failed"]
+    detail: str
+
+
 class Purged(TypedDict):
     purged: int
+    forgotten: NotRequired[int]
+    workflows: NotRequired[list[PurgedWorkflow]]
+    memories: NotRequired[list[PurgedMemory]]
+    remaining: NotRequired[list[PurgeRemainder]]
+    truncated: NotRequired[bool]
+    dryRun: NotRequired[bool]
 
 
 class SetWorkflowStatusReply(TypedDict):

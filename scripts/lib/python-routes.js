@@ -126,7 +126,7 @@ function describe(schemas, path, method, { operationId, summary, parameters = []
 /** The annotation, and the caller's method that gives such a reply. */
 function replyOf(replies, { responses, hasBody }) {
   const named = (schema) => replies.annotate(schema).replace(/\b(?!Any\b)[A-Z]\w+/g, "replies.$&");
-  const schema = (responses[200] ?? responses[201]).content["application/json"]?.schema;
+  const schema = (responses[200] ?? responses[201] ?? responses[202]).content["application/json"]?.schema;
   if (!schema) return { type: "AsyncIterator[bytes]", send: "_download" };
   if (schemaName(schema)?.endsWith("Page")) {
     const item = named(replies.schemas[schemaName(schema)].properties.items.items);

@@ -34,6 +34,7 @@ const EXIT_BY_CODE: Partial<Record<ErrorCode, number>> = {
 /** The server's hints are for callers of its routes. */
 const HINTS: readonly (readonly [RegExp, string])[] = [
   [/GET \/v1\/workflows (?=lists yours\.$)/, "`stateboard workflows` "],
+  [/GET \/v1\/templates (?=lists them\.$)/, "`stateboard templates` "],
   [/GET \/v1\/tokens (?=lists the ids)/, "`stateboard token list` "],
   [/POST \/v1\/tokens\.$/, "run `stateboard token`."],
   [/GET …\/tasks (?=lists them\.$)/, "`stateboard tasks` "],

@@ -24,6 +24,7 @@ import { serveCommand } from "./serve.js";
 import { statsCommand } from "./stats.js";
 import { statusCommand } from "./status.js";
 import { tasksCommand } from "./tasks.js";
+import { templatesCommand } from "./templates.js";
 import { tokenCommand } from "./token.js";
 import { exportCommand, importCommand } from "./transfer.js";
 import { webhookCommand } from "./webhook.js";
@@ -40,6 +41,7 @@ const COMMANDS = [
   tokenCommand,
   webhookCommand,
   workflowsCommand,
+  templatesCommand,
   getCommand,
   putCommand,
   contextCommand,

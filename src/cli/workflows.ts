@@ -1,10 +1,9 @@
 import { Command } from "commander";
-import type { QueryOf, ReplyOf } from "../client/index.js";
+import type { QueryOf } from "../client/index.js";
 import { type ClientFlags, clientCommand, connect } from "./connection.js";
-import { EXIT, Failure } from "./failure.js";
+import { createCommand } from "./create.js";
 import { filtersOf, withFilters } from "./filters.js";
-import { nameOf, readText } from "./input.js";
-import { brief, note, print, printJson, printList, shortTime } from "./output.js";
+import { brief, note, printList, shortTime } from "./output.js";
 
 export function workflowsCommand(): Command {
   const list = withFilters(clientCommand("list", "list the workflows, newest first"), "created")
@@ -32,23 +31,10 @@ export function workflowsCommand(): Command {
       ),
     );
 
-  const create = clientCommand("create", "create a workflow from a spec, and print its id")
-    .argument("<file>", "the spec, in JSON or YAML; - is stdin")
-    .action(async (file: string, flags: ClientFlags) => {
-      const board = connect(flags);
-      const spec = await readText(file);
-      // The server takes no body as the default spec, which admits every agent.
-      if (spec.trim() === "")
-        throw new Failure(EXIT.usage, `${nameOf(file)} is empty. Write a spec, or {} for the default one.`);
-      const request = { rawBody: spec, contentType: "text/plain" };
-      const created = (await board.send("POST /v1/workflows", request)) as ReplyOf<"POST /v1/workflows">;
-      await (flags.json ? printJson(created) : print(created.id));
-    });
-
   return new Command("workflows")
     .description("list or create workflows")
     .addCommand(list, { isDefault: true })
-    .addCommand(create);
+    .addCommand(createCommand());
 }
 
 export function locksCommand(): Command {

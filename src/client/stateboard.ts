@@ -4,6 +4,7 @@ import { Memories } from "./memories.js";
 import { splitOptions } from "./request.js";
 import type { BodyOf, ItemOf, Loose, QueryOf, RequestOptions, Route, Schemas } from "./routes.js";
 import { type ClientOptions, settingsOf } from "./settings.js";
+import { Templates } from "./templates.js";
 import { Transport } from "./transport.js";
 import { Webhooks } from "./webhooks.js";
 import { work } from "./work.js";
@@ -13,6 +14,7 @@ import { type TaskHandler, type WorkOptions, Workflow } from "./workflow.js";
 export class Stateboard extends Caller<Route> {
   readonly memories: Memories = new Memories(this);
   readonly webhooks: Webhooks = new Webhooks(this);
+  readonly templates: Templates = new Templates(this);
 
   constructor(options: ClientOptions | Transport = {}) {
     super(options instanceof Transport ? options : new Transport(settingsOf(options)));

@@ -224,6 +224,14 @@ export class Workflow extends Caller<WorkflowRoute> {
     return this.call("POST W/approvals/{approval}/decision", { ...options, params: { approval }, body });
   }
 
+  /** Moves it to a later version of its template, the latest by default. */
+  migrate(
+    body: Loose<BodyOf<"POST W/migrate">> = {},
+    options?: RequestOptions,
+  ): Promise<ReplyOf<"POST W/migrate">> {
+    return this.call("POST W/migrate", { ...options, body });
+  }
+
   /** A view of the state for a prompt, within `maxTokens`. */
   context(
     body: Loose<BodyOf<"POST W/context">>,

@@ -16,6 +16,7 @@ export const problemSchema = z
     requestId: z.string(),
     opIndex: z.int().optional().describe("The refused operation of a commit."),
     path: z.string().optional(),
+    paths: z.array(z.string()).optional().describe("The fields that would not fit a migration."),
     current: z
       .object({
         version: schemas.version,

@@ -212,6 +212,14 @@ export const templateLimits = {
   /** Of one version: its spec, `ops` and migration. */
   bytes: 2 * MiB,
   stepsPerVersion: 100,
+  /** Of those that would not fit, or that more agents could read. */
+  pathsShown: 1000,
+  agentsShown: 20,
+  /** A dry run compares this many pairs of a path and a member. */
+  readChecks: 1_000_000,
+  workflowsPerJobPage: 1000,
+  /** How long the result of a finished job is kept. */
+  jobResultSeconds: 7 * 86_400,
 } as const;
 
 export const mcpLimits = {

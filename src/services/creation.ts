@@ -1,7 +1,7 @@
 import type { CommitRequest, Draft } from "../kernel/commit/draft.js";
 import { Refusal, asRefusal, quote } from "../kernel/refusal.js";
 import { ONLY } from "../kernel/state/records.js";
-import { parseTemplateSpec, withOverrides } from "../kernel/templates/spec.js";
+import { parseTemplate, templateDigest, withOverrides } from "../kernel/templates/spec.js";
 import { Workflow, templateOf } from "../kernel/workflow/records.js";
 import type { SpecSource } from "../kernel/workflow/spec-schema.js";
 import { loadSpec } from "../kernel/workflow/spec.js";
@@ -37,7 +37,8 @@ export async function createWorkflow(caller: Caller, request: CreateRequest) {
   if (template !== undefined && templateVersion === undefined && caller.idempotency())
     create = (await unlessGone(asCreated(caller, workflow))) ?? create;
   const { goal, labels = [] } = create.spec;
-  return { id: workflow, seq, status, goal, labels, creator: caller.actor.agent, ...create.from, results };
+  const from = { template, templateVersion: create.from?.templateVersion };
+  return { id: workflow, seq, status, goal, labels, creator: caller.actor.agent, ...from, results };
 }
 
 export function requireTemplateName({
@@ -61,7 +62,7 @@ async function fromTemplate(
       `body.${extra}: comes from the template. Beside \`template\`, send only id, goal, labels and ops.`,
     );
   const stored = await requireTemplate(store.database, actor.project, template, version);
-  const { ops = [], ...spec } = parseTemplateSpec(stored.spec);
+  const { ops, spec } = parseTemplate(stored.spec);
   const seed = async (draft: Draft): Promise<void> => {
     for (const [index, input] of ops.entries())
       await draft.apply(input).catch((error: unknown) => {
@@ -71,7 +72,7 @@ async function fromTemplate(
         throw new Refusal(code, `ops[${index}] of the template ${quote(template)}: ${detail}`, members);
       });
   };
-  const from = { template, templateVersion: stored.version };
+  const from = { template, templateVersion: stored.version, templateDigest: templateDigest(stored.spec) };
   return { spec: withOverrides(spec, { goal, labels }), isSpecStored: true, from, seed };
 }
 

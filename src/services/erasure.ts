@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { type Actor, systemActor } from "../kernel/access/actor.js";
 import type { CommitRequest } from "../kernel/commit/draft.js";
-import type { OperationInput } from "../kernel/commit/request.js";
 import { FORK_SEQ } from "../kernel/forks/fork-rules.js";
 import { erase, everHeld, wasErased, forkErasureJob, type ForkErasure } from "../kernel/history/erase.js";
 import { Origin, forkTopic } from "../kernel/history/origin.js";
@@ -17,8 +16,9 @@ import { commit } from "./commits.js";
 
 const FORKS_PER_STEP = 20;
 
-export interface ErasedField {
-  readonly path: string;
+type Erased = z.infer<typeof erase.result>;
+
+export interface ErasedField extends Erased {
   readonly forks: string[];
   readonly surviving: string[];
 }
@@ -29,25 +29,29 @@ export async function commitAndErase(caller: Caller, request: CommitRequest): Pr
   if (request.dryRun || request.ops[0]?.op !== erase.name) return committed;
   // An erase shares its commit only with other erases.
   const results: ErasedField[] = [];
-  for (const input of request.ops)
-    results.push(await followErase(caller, committed.seq, input as OperationInput & Erase));
+  for (const result of committed.results)
+    results.push(await followErase(caller, committed.seq, result as Erased));
   return { ...committed, results };
 }
-
-type Erase = z.infer<z.ZodObject<typeof erase.input>>;
 
 async function followErase(
   { store, actor, reader }: Caller,
   seq: number,
-  { path }: Erase,
+  { path, moved }: Erased,
 ): Promise<ErasedField> {
   const of = await store.readPinned(reader, ({ access }) => access.workflow);
-  const erasure = { of, seq, path, agent: actor.agent };
-  await store.jobs.runNow(actor.project, forkErasureJob(erasure));
-  const result: ErasedField = { path, forks: [], surviving: [] };
-  for await (const { item } of forksWithCopy(store, actor.project, erasure))
-    (item.erased ? result.forks : result.surviving).push(item.id);
-  return result;
+  const erasures = [{ path, beforeSeq: seq }, ...(moved ?? [])].map(({ path, beforeSeq = seq }) => ({
+    of,
+    seq: beforeSeq,
+    path,
+    agent: actor.agent,
+  }));
+  for (const erasure of erasures) await store.jobs.runNow(actor.project, forkErasureJob(erasure));
+  const [forks, surviving] = [new Set<string>(), new Set<string>()];
+  for (const erasure of erasures)
+    for await (const { item } of forksWithCopy(store, actor.project, erasure))
+      (item.erased ? forks : surviving).add(item.id);
+  return { path, moved, forks: [...forks].filter((id) => !surviving.has(id)), surviving: [...surviving] };
 }
 
 export function eraseInForks(store: Store): JobHandler<ForkErasure> {

@@ -5,6 +5,7 @@ import type { OriginCheckStep } from "../kernel/forks/origin-check.js";
 import { type Point, seqOfPoint } from "../kernel/history/checkpoints.js";
 import { Origin } from "../kernel/history/origin.js";
 import { ONLY } from "../kernel/state/records.js";
+import { templateOf } from "../kernel/workflow/records.js";
 import { OriginErased } from "../store/erase.js";
 import { randomId } from "../store/random.js";
 import type { Reading } from "../store/store.js";
@@ -33,14 +34,14 @@ export async function forkWorkflow(caller: Caller, request: ForkRequest) {
 async function copyOrigin(caller: Caller, request: ForkRequest) {
   const { store, reader } = caller;
   const { id = randomId("wf"), checkpoint, at, effects, spec: given, ...annotations } = request;
-  const { origin, source, spec, creator, check } = await store.readPinned(reader, (reading) =>
+  const { origin, source, spec, from, creator, check } = await store.readPinned(reader, (reading) =>
     readOrigin(reading, { checkpoint, at }, effects !== "none"),
   );
   const seed = (draft: Draft): Promise<void> => {
     draft.ledger.storageSteps.push(check);
     return seedFork(draft, source, origin, creator);
   };
-  const create = { id, spec: given ?? spec, isSpecStored: given === undefined, seed };
+  const create = { id, spec: given ?? spec, isSpecStored: given === undefined, from, seed };
   const { workflow, seq, status } = await commit(caller, { ...annotations, create, ops: [] });
   // A retry must name the point that its first attempt took.
   const fork = await store.readPinned({ ...reader, workflow }, describeFork);
@@ -62,6 +63,7 @@ async function readOrigin({ access, head, state, session }: Reading, point: Poin
     origin: { workflow: id, seq, hash, checkpoint: point.checkpoint, ancestors },
     source: await readForkSource(state, state.at(seq), withEffects),
     spec: access.spec.source,
+    from: templateOf(access.workflow),
     creator,
     check: { name: "fork.check", pk: head.pk, readAt: head.seq } satisfies OriginCheckStep,
   };

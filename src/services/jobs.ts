@@ -3,9 +3,11 @@ import type { Store } from "../store/store.js";
 import { DELIVERY } from "../store/webhooks/deliveries.js";
 import { eraseInForks } from "./erasure.js";
 import { PURGE, purgeOne } from "./purges.js";
+import { MIGRATE_WORKFLOWS, migrateNextWorkflows } from "./templates/bulk-migration.js";
 
 /** Every kind of job. A kind's name and input are stored, so later releases must go on reading them. */
 export function registerJobs(store: Store): void {
   store.jobs.handlers.set(ERASE_IN_FORKS, eraseInForks(store)).set(PURGE, purgeOne(store));
   store.jobs.handlers.set(DELIVERY, store.webhooks.deliver);
+  store.jobs.handlers.set(MIGRATE_WORKFLOWS, migrateNextWorkflows(store));
 }

@@ -24,7 +24,11 @@ import type { RevisionRow } from "./tables.js";
 const ROWS_PER_UPDATE = 2000;
 
 /** Forgets a field's values wherever the workflow copied them. Each leaves its salted digest, so the audit verifies. */
-export async function eraseField(session: Session, { pk }: Head, { path, seq }: EraseStep): Promise<void> {
+export async function eraseField(
+  session: Session,
+  { pk }: Head,
+  { path, seq, fieldSeq }: EraseStep,
+): Promise<void> {
   await allowLongStatements(session);
   const { kysely } = session;
   const underPath = keyInRange({ prefix: joinKey(path, "") });
@@ -35,7 +39,10 @@ export async function eraseField(session: Session, { pk }: Head, { path, seq }: 
     .where("seq", "<", seq);
   const touching = await earlier
     .where((eb) =>
-      eb.or([eb.and({ kind: Field.name, key: path }), eb("kind", "=", FieldCopy.name).and(underPath)]),
+      eb.or([
+        eb.and({ kind: Field.name, key: path }).and("seq", "<", fieldSeq),
+        eb("kind", "=", FieldCopy.name).and(underPath),
+      ]),
     )
     .execute();
   const commits = [...new Set(touching.map((revision) => revision.seq))];

@@ -7,6 +7,7 @@ import type { Records, Snapshot } from "../kernel/state/snapshot.js";
 import { Keyring } from "./audit/keyring.js";
 import type { BlobStore } from "./blobs/blob-store.js";
 import { DatabaseBlobs } from "./blobs/database-blobs.js";
+import { dropOldBulkMigrations } from "./bulk-migrations.js";
 import { DatabaseClock } from "./clock.js";
 import { type Database, type DatabaseTarget, type Session, migrate, openDatabase } from "./database/index.js";
 import { WorkflowFailures } from "./failures.js";
@@ -99,6 +100,7 @@ export class Store {
     this.sweeper.every(10, "artifact bytes", () => this.blobs.sweep());
     this.sweeper.every(10, "memories", () => dropExpiredMemories(database, now()));
     this.sweeper.every(60, "webhook deliveries", () => dropOldDeliveries(this));
+    this.sweeper.every(600, "results of jobs", () => dropOldBulkMigrations(database, now()));
     this.sweeper.every(600, "imports", () => dropAbandonedImports(database, now()));
     this.sweeper.every(60, "idempotency keys", () => dropExpiredKeys(database, now()));
   }

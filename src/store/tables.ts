@@ -27,6 +27,8 @@ export interface Tables {
   receipts: ReceiptRow;
   jobs: JobRow;
   templates: TemplateRow;
+  bulk_migrations: BulkMigrationRow;
+  bulk_migration_notes: { project: string; job: string; workflow: number; note: string };
   webhooks: WebhookRow;
   webhook_deliveries: DeliveryRow;
   schema_migrations: { name: string; applied_at: Generated<Date> };
@@ -219,6 +221,19 @@ export interface TemplateRow {
   created_by: string;
   spec: string;
   migration: string;
+}
+
+export interface BulkMigrationRow {
+  project: string;
+  id: string;
+  template: string;
+  version: number;
+  dry_run: boolean;
+  migrated: Generated<number>;
+  refused: Generated<number>;
+  reached: string | null;
+  created_at: number;
+  finished_at: number | null;
 }
 
 export interface JobRow {

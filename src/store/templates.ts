@@ -1,11 +1,12 @@
 import type { Selectable } from "kysely";
+import type { TemplateVersions } from "../kernel/commit/draft.js";
 import { Refusal, quote } from "../kernel/refusal.js";
 import type { Session } from "./database/index.js";
 import type { TemplateRow } from "./tables.js";
 
 export type StoredTemplate = Selectable<TemplateRow>;
 
-export function versionsOf({ kysely }: Session, project: string, name: string) {
+function versionsOf({ kysely }: Session, project: string, name: string) {
   return kysely.selectFrom("templates").where("project", "=", project).where("name", "=", name);
 }
 
@@ -44,4 +45,21 @@ export async function requireTemplate(
     .selectAll()
     .where("version", "=", version)
     .executeTakeFirstOrThrow();
+}
+
+export async function loadTemplateVersions(
+  session: Session,
+  project: string,
+  name: string,
+  from: number,
+  to: number | undefined,
+): Promise<TemplateVersions> {
+  const base = await requireTemplate(session, project, name, from);
+  const target = await requireTemplate(session, project, name, to);
+  const between = await versionsOf(session, project, name)
+    .select(["version", "migration"])
+    .where((eb) => eb.between("version", from + 1, target.version))
+    .orderBy("version")
+    .execute();
+  return { base: base.spec, target, between };
 }

@@ -1,3 +1,4 @@
+import { expect } from "vitest";
 import { startReceiver } from "../webhooks/receiver.js";
 import { effectUrl, hiddenOps, markOf, taskOnSecrets, waitForHiddenEffect, write } from "./world.js";
 
@@ -101,6 +102,21 @@ async function spareTemplate({ root }) {
   return { path: { name } };
 }
 
+async function finishedJob(world) {
+  const { job } = await world.root.ok.post("/v1/templates/vault/migrate", { dryRun: true });
+  await expect
+    .poll(() => world.root.ok.get(`/v1/jobs/${job}`), { timeout: 60_000 })
+    .toMatchObject({ status: "done" });
+  return { path: { job } };
+}
+
+/** The member who creates it may not read its marks. Version 2 would widen who can, and they do not fit version 3. */
+async function runWithHiddenField({ callers }) {
+  const { id } = await callers.member.ok.post("/v1/workflows", { template: "vault", templateVersion: 1 });
+  await callers.keeper.in(id).ok.put(`/fields/vault/${markOf("path")}`, { value: { [markOf("field")]: 1 } });
+  return { path: { id }, body: { templateVersion: 2, dryRun: true } };
+}
+
 const onReadyTask = async (world) => ({ path: { task: await readyTask(world) } });
 const onSpareField = async (world) => ({ path: { path: await spareField(world) } });
 const onSpareWorkflow = async (world) => ({ path: { id: await spareWorkflow(world) } });
@@ -116,7 +132,9 @@ export const recipes = {
   setWorkflowStatus: onSpareWorkflow,
   putSpec: async (world) => ({ ...(await onSpareWorkflow(world)), body: { ifVersion: 1 } }),
   putTemplate: spareTemplate,
-  getTemplate: spareTemplate,
+  migrateWorkflow: runWithHiddenField,
+  migrateWorkflows: () => ({ body: { templateVersion: 3, dryRun: true } }),
+  getJob: (world) => (world.job ??= runWithHiddenField(world).then(() => finishedJob(world))),
   putField: onNewField,
   writeField: onNewField,
   patchField: onSpareField,

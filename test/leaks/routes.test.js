@@ -25,7 +25,7 @@ function variations(operation) {
     const values = valuesFor(world, operation, parameter);
     if (values.length === 0) continue;
     choices[parameter.in][parameter.name] = fc.constantFrom(...values);
-    if (parameter.in === "path" || ["path", "scope", "ops"].includes(parameter.name))
+    if (parameter.in === "path" || ["path", "scope", "ops", "templateVersion"].includes(parameter.name))
       each.push(...[...new Set(values)].map((value) => ({ [parameter.in]: { [parameter.name]: value } })));
   }
   const some = (members) => fc.record(members, { requiredKeys: [], noNullPrototype: true });

@@ -83,6 +83,7 @@ export async function plantWorld(server) {
   const found = await plantWork(lead, keeper);
   await plantEffects(lead, keeper);
   await plantQuestions(lead, keeper);
+  await plantTemplates(callers);
   const memoryId = await plantElsewhere(root, callers);
   const { seq } = await lead.ok.get();
   const paths = ["open/a", "vault/a", "customer", "customers", "vault/list", "scratch/keeper/a"];
@@ -104,6 +105,8 @@ export async function plantWorld(server) {
       [{ op: "effect.begin", id: "borrowed", approval: "pay" }],
     ],
     artifacts: ["report", "vault/file"],
+    templates: ["vault", "abroad"],
+    templateVersion: [2, 3],
     budgets: ["usd"],
     quotas: ["search"],
     task: ["done", "running", "gated", "parked"],
@@ -301,6 +304,14 @@ async function plantQuestions(lead, keeper) {
   const asked = { to: ["*"], title: secret("question"), choices: [secret("question"), "No"] };
   for (const id of ["region", "pending"]) await keeper.ok.post("/questions", { id, ...asked });
   await lead.ok.post("/questions/region/answer", { value: secret("question") });
+}
+
+async function plantTemplates({ admin, foreigner }) {
+  const rule = { read: KEEPER, write: KEEPER };
+  for (const version of [rule, { read: ["*"] }, { ...rule, schema: { additionalProperties: false } }])
+    await admin.ok.put("/v1/templates/vault", { spec: { fields: { "vault/*": version } } });
+  for (const name of ["abroad", markOf("project")])
+    await foreigner.ok.put(`/v1/templates/${name}`, { spec: { goal: secret("project") } });
 }
 
 async function plantElsewhere(root, { admin, keeper, foreigner }) {

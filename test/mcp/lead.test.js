@@ -119,3 +119,9 @@ test("a lead with no workflow of its own starts one, pauses it and ends it", asy
     expect(await ok("tasks", { workflow })).toMatchObject({ status });
   }
 });
+
+test("start_workflow takes a template", async () => {
+  await board.admin.ok.put("/v1/templates/tides", { spec: { ops: [{ op: "task.create", id: "research" }] } });
+  const { http } = await run({ template: "tides", agents: [], budgets: "{}" });
+  expect(await http.ok.get()).toMatchObject({ template: "tides", progress: { total: 2 } });
+});

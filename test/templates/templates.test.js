@@ -21,6 +21,7 @@ test("versions count from 1, and a body equal to the latest makes none", async (
   ])
     versions.push((await put("count", spec)).body.version);
   expect(versions).toEqual([1, 1, 2, 3]);
+  expect(await board.admin.all("/v1/workflows")).toEqual([]);
   expect(await board.admin.ok.get("/v1/templates/count?version=2")).toMatchObject({ spec: { goal: "b" } });
   expect((await board.admin.ok.get("/v1/templates")).items).toMatchObject([{ name: "count", version: 3 }]);
   expect(await board.admin.get("/v1/templates/count?version=4")).toMatchObject(refused(404, "not_found"));
@@ -67,4 +68,35 @@ test("a worker claims only in workflows of its template and version", async () =
   expect(await claim({ template: "work", templateVersion: 2 })).toBe(ids[2]);
   expect(await claim({ template: "work", templateVersion: 2 })).toBeUndefined();
   expect(await claim({ template: "work" })).toBe(ids[1]);
+});
+
+const step = (members) => ({ spec: {}, migration: [{ pattern: "a/*", ...members }] });
+
+test.each([
+  [{ spec: { id: "x" } }, 400, /spec: unknown member "id"/],
+  [{ spec: { fields: { a: { schema: { type: "nope" } } } } }, 422, /fields\["a"\]/],
+  [{ spec: { ops: [{ op: "write", path: "nowhere", value: 1 }] } }, 422, /nowhere/],
+  [{ spec: {}, name: "other" }, 400, /body\.name/],
+  [step({}), 400, /exactly one/],
+  [step({ delete: true, moveTo: "b/*" }), 400, /exactly one/],
+  [step({ moveTo: "b" }), 400, /as many wildcards/],
+  [step({ moveTo: "b/{agent}/*" }), 400, /as many wildcards/],
+  [step({ patch: [{ op: "add", path: "x", value: 1 }] }), 400, /JSON Pointer/],
+  [step({ patch: [{ op: "move", path: "/x" }] }), 400, /from: is required/],
+])("%j makes no version", async (body, status, cause) => {
+  expect(await board.admin.put("/v1/templates/bad", body)).toMatchObject({
+    status,
+    body: { detail: expect.stringMatching(cause) },
+  });
+  expect((await board.admin.get("/v1/templates/bad")).status).toBe(404);
+});
+
+test("only admins change templates, and rules do not go beside one", async () => {
+  await put("guarded", SPEC);
+  const [member, guest] = [await board.agent("ann"), await board.agent("bob", { workflow: "one" })];
+  expect(await member.put("/v1/templates/guarded", { spec: {} })).toMatchObject(refused(403, "forbidden"));
+  expect((await member.ok.get("/v1/templates/guarded")).spec).toEqual(SPEC);
+  expect(await guest.get("/v1/templates/guarded")).toMatchObject(refused(403, "forbidden"));
+  for (const body of [{ template: "guarded", maxSteps: 1 }, { templateVersion: 1 }])
+    expect(await member.post("/v1/workflows", body)).toMatchObject(refused(400, "invalid_request"));
 });

@@ -17,7 +17,7 @@ export const eraseRoute = route({
     .meta({ id: "EraseFieldRequest", examples: [{ path: "shared/customer", reason: "Deletion request" }] }),
   reply: z
     .object({
-      path: z.string(),
+      ...erase.result.shape,
       seq: schemas.seq,
       forks: z.array(z.string()).describe("The forks in which it is erased too."),
       surviving: z.array(z.string()).describe("The forks that keep a copy."),
@@ -30,7 +30,7 @@ export const eraseRoute = route({
     const { path, keepForks, ...annotations } = call.body;
     const ops = [{ op: erase.name, path, keepForks }];
     const { seq, results } = await commitAndErase(call, { ...annotations, ops });
-    const { forks, surviving } = results[0] as ErasedField;
-    return { path, seq, forks, surviving };
+    const { forks, surviving, moved } = results[0] as ErasedField;
+    return { path, seq, forks, surviving, moved };
   },
 });

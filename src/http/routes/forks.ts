@@ -30,7 +30,7 @@ export const forkRoutes = [
       .meta({ id: "ForkWorkflowRequest", examples: [{ id: "wf-002", checkpoint: "before-review" }] }),
     status: 201,
     reply: forkSchema,
-    errors: ["already_exists", "invalid_spec", "reducer_mismatch"],
+    errors: ["already_exists", "invalid_spec", "reducer_mismatch", "schema_violation"],
     handle: async (call) => created(call, await forkWorkflow(call, call.body)),
   }),
   route({

@@ -1,12 +1,16 @@
 import { z } from "zod";
 import * as schemas from "../../kernel/schemas.js";
+import { migrateWorkflow } from "../../kernel/templates/migrate.js";
 import { templateSpecSchema } from "../../kernel/templates/spec.js";
 import { migrationSchema } from "../../kernel/templates/steps.js";
-import { specObject } from "../../kernel/workflow/spec-schema.js";
+import { labelsSchema, specObject } from "../../kernel/workflow/spec-schema.js";
+import { startBulkMigration } from "../../services/templates/bulk-migration.js";
+import { jobExample, jobSchema, readJob } from "../../services/templates/job-result.js";
 import { listTemplates, putTemplate, readTemplate } from "../../services/templates/templates.js";
 import { pageSchema } from "../../views/page.js";
+import { operationRoute } from "../operation-route.js";
 import { pageQuery, queryNumber } from "../query.js";
-import { route } from "../route.js";
+import { WORKFLOW, route } from "../route.js";
 import { OPERATION_ERRORS } from "./commits.js";
 import { SPEC_TYPES, specExample } from "./spec.js";
 
@@ -31,9 +35,15 @@ export const templateRoutes = [
     url: TEMPLATE,
     operationId: "putTemplate",
     summary: "Add a version of a template",
-    description: "For admins. Versions count from 1 and never change. A body equal to the latest makes none.",
+    description:
+      "For admins. Versions count from 1 and never change. A body equal to the latest makes none. What GET gave can be sent back: its `version`, `createdAt` and `createdBy` are ignored.",
     params,
-    body: specObject({ spec: templateSpecSchema, migration: migrationSchema.optional() }).meta({
+    body: specObject({
+      spec: templateSpecSchema,
+      migration: migrationSchema.optional(),
+      ...summarySchema.partial().shape,
+      version: schemas.version.optional(),
+    }).meta({
       id: "PutTemplateRequest",
       examples: [bodyExample],
     }),
@@ -67,5 +77,57 @@ export const templateRoutes = [
       .extend({ spec: templateSpecSchema, migration: migrationSchema })
       .meta({ id: "Template", examples: [{ ...summaryExample, ...bodyExample }] }),
     handle: (call) => readTemplate(call, call.params.name, call.query.version),
+  }),
+  operationRoute(migrateWorkflow, {
+    url: `${WORKFLOW}/migrate`,
+    operationId: "migrateWorkflow",
+    summary: "Move a workflow to a later version of its template",
+    errors: ["schema_violation", "invalid_transition", "invalid_spec"],
+    example: {
+      body: { templateVersion: 2, dryRun: true },
+      reply: {
+        template: "research",
+        from: 1,
+        templateVersion: 2,
+        changed: 1,
+        staleTasks: [],
+        staleApprovals: [],
+        expiredProposals: [],
+        keptEdits: ["maxSteps"],
+        replacedEdits: [],
+        widens: [{ path: "notes", movedTo: "findings", agents: ["researcher_*"] }],
+        newMembers: [],
+        seq: 9,
+      },
+    },
+  }),
+  route({
+    method: "POST",
+    url: `${TEMPLATE}/migrate`,
+    operationId: "migrateWorkflows",
+    summary: "Start a job that migrates every open workflow of a template",
+    description: "For admins. Each workflow takes a commit of its own, or is refused and stays as it is.",
+    params,
+    body: z
+      .strictObject({
+        ...migrateWorkflow.input,
+        labels: labelsSchema.optional().describe("Only workflows that have all of these."),
+        dryRun: z.boolean().optional().describe("Checks every workflow and changes none."),
+      })
+      .meta({ id: "MigrateWorkflowsRequest", examples: [{ templateVersion: 2, dryRun: true }] }),
+    status: 202,
+    reply: jobSchema.pick({ job: true }).meta({ id: "StartedJob", examples: [{ job: jobExample.job }] }),
+    handle: (call) => startBulkMigration(call, call.params.name, call.body),
+  }),
+  route({
+    method: "GET",
+    url: "/v1/jobs/:job",
+    operationId: "getJob",
+    summary: "Read how far a migration of many workflows has come",
+    description: "For admins. A finished job is kept for 7 days.",
+    params: { job: schemas.name },
+    query: { after: pageQuery.cursor },
+    reply: jobSchema,
+    handle: (call) => readJob(call, call.params.job, call.query.after),
   }),
 ];

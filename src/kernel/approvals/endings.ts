@@ -27,7 +27,7 @@ export const markApprovalsStale: FanOut<string> = {
   async apply(draft, id, reference) {
     const approval = await requireApproval(draft.state, id);
     const staleCause = await movedCause(draft, { [reference]: approval.meta.reads[reference] ?? 0 });
-    if (staleCause) await end(draft, approval, { status: "stale", staleCause }, "approval.stale");
+    if (staleCause) await endApproval(draft, approval, { status: "stale", staleCause }, "approval.stale");
   },
 };
 
@@ -54,11 +54,11 @@ export const expireOnClose = reaction(Workflow, async (draft, { after }) => {
 });
 
 function expire(draft: Draft, approval: StateRecord<ApprovalMeta>): Promise<void> {
-  return end(draft, approval, { status: "expired" }, "approval.expire");
+  return endApproval(draft, approval, { status: "expired" }, "approval.expire");
 }
 
 /** An erase blanks only earlier commits, so its own must not store an old approval's wording again. */
-function end(
+export function endApproval(
   draft: Draft,
   { key, meta, value }: StateRecord<ApprovalMeta>,
   ending: Pick<ApprovalMeta, "status" | "staleCause">,

@@ -30,6 +30,15 @@ export interface Environment {
   yieldIfBusy?(): Promise<void> | undefined;
   /** Keeps a slow schema check off this thread. */
   readonly runSchema?: SchemaRunner;
+  /** From the workflow's project, up to the latest version by default. Refuses if one is missing. */
+  loadTemplate?(name: string, from: number, to: number | undefined): Promise<TemplateVersions>;
+}
+
+/** As JSON text: the specs at both ends of a migration, and the steps of each version after the first. */
+export interface TemplateVersions {
+  readonly base: string;
+  readonly target: { readonly version: number; readonly spec: string };
+  readonly between: readonly { readonly version: number; readonly migration: string }[];
 }
 
 export interface CommitRequest extends CommitOptions {

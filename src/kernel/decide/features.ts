@@ -11,6 +11,7 @@ import { proposalsFeature } from "../proposals/index.js";
 import { questionsFeature } from "../questions/index.js";
 import { budgetsFeature } from "../spending/index.js";
 import { tasksFeature } from "../tasks/index.js";
+import { templatesFeature } from "../templates/index.js";
 
 /** Every capability of the kernel. Reactions and `finish` steps run in this order. */
 export const features: readonly Feature[] = [
@@ -24,6 +25,7 @@ export const features: readonly Feature[] = [
   messagesFeature,
   proposalsFeature,
   historyFeature,
+  templatesFeature,
   tasksFeature,
   guardRailsFeature,
 ];

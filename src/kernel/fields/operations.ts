@@ -153,8 +153,8 @@ async function combinesUnseen({ draft: { access }, path, rule }: Target): Promis
   return !(await access.canRead(path)) || (await access.redactions(path)).some(({ length }) => length === 0);
 }
 
-async function patched(
-  { draft, path }: Target,
+export async function patched(
+  { draft, path }: Pick<Target, "draft" | "path">,
   stored: string,
   patch: Json,
   format: "json-patch" | "merge-patch",

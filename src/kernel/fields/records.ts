@@ -37,7 +37,7 @@ export interface FieldMeta {
   readonly list?: ListMeta | undefined;
   /** Of the write that left the value, under `onConflict: "priority"`. */
   readonly priority?: number | undefined;
-  /** In a fork's first revision of a list: who wrote its `added`, in runs. */
+  /** Where a fork or a migration stored a list whole: who wrote its `added`, in runs. */
   readonly authors?: readonly (readonly [agent: string, items: number])[] | undefined;
 }
 
@@ -56,8 +56,14 @@ export const Field: RecordKind<FieldMeta> = {
  */
 export const FieldCopy: RecordKind<Record<string, never>> = { name: "field-copy", keep: "both" };
 
-/** Keyed by path: the commit that wrote it erased the field's earlier values. `wasSet`: it had one then. */
-export const Erasure: RecordKind<{ wasSet: boolean }> = { name: "erasure", keep: "both" };
+/**
+ * Keyed by path: the commit that wrote it erased the field's earlier values. `wasSet`: it had one then.
+ * With `beforeSeq` it erased only those before that commit, which moved them away.
+ */
+export const Erasure: RecordKind<{ wasSet: boolean; beforeSeq?: number | undefined }> = {
+  name: "erasure",
+  keep: "both",
+};
 
 /** The field whose values a record holds, if any. */
 export function heldPath(kind: string, key: string): string | undefined {

@@ -38,7 +38,7 @@ function bucketOf(hashed: number | string, buckets: number): number {
   return bucket < buckets ? bucket : bucket - half;
 }
 
-function identityOf(item: Json, identity: string | true): string | undefined {
+export function identityOf(item: Json, identity: string | true): string | undefined {
   if (identity === true) return shortDigest(canonicalJson(item));
   const member = isJsonObject(item) && Object.hasOwn(item, identity) ? item[identity] : undefined;
   return member === undefined ? undefined : shortDigest(canonicalJson(member));

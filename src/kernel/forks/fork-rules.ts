@@ -5,6 +5,7 @@ import { Reservation } from "../budgets/records.js";
 import type { Draft } from "../commit/draft.js";
 import { Effect } from "../effects/records.js";
 import { Proposal } from "../fields/proposal-record.js";
+import { Erasure } from "../fields/records.js";
 import { Deadline } from "../guard-rails/deadline.js";
 import { Checkpoint } from "../history/checkpoints.js";
 import { Origin } from "../history/origin.js";
@@ -16,6 +17,7 @@ import { type RecordKind, type StateRecord, splitKey } from "../state/records.js
 import { collect } from "../state/snapshot.js";
 import { Task, TaskOutput, TaskPins, TaskQueue, TaskTally } from "../tasks/records.js";
 import { refresh, returnToReady } from "../tasks/transitions.js";
+import { Migration, Move } from "../templates/records.js";
 import { Spec, StatusNote, Workflow } from "../workflow/records.js";
 
 /** Everything that a fork copies has this version in it. */
@@ -57,7 +59,7 @@ function inForkCommit<Act extends { seq: number }>(act: Act): Act {
 
 /** Kinds that describe the origin itself, or that the fork's own spec and status bring about anew. */
 export const kindsLeftBehind: ReadonlySet<string> = new Set(
-  [Workflow, Spec, StatusNote, Grants, Checkpoint, Origin, Retention, Deadline, GuardPause].map(
+  [Workflow, Spec, StatusNote, Grants, Checkpoint, Origin, Retention, Deadline, GuardPause, Migration].map(
     ({ name }) => name,
   ),
 );
@@ -110,6 +112,8 @@ export const forkRules = new Map([
     }),
   ),
   eachMeta(Message, inForkCommit),
+  eachMeta(Move, inForkCommit),
+  eachMeta(Erasure, ({ wasSet }) => ({ wasSet })),
   // Whoever began one reports to the origin.
   eachMeta(Effect, (meta, point) => ({
     ...meta,

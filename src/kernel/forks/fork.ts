@@ -1,35 +1,35 @@
+import { Access } from "../access/access.js";
 import { carriedPart } from "../approvals/records.js";
 import type { Draft } from "../commit/draft.js";
 import { kindsByName } from "../decide/registry.js";
 import { effectsFeature } from "../effects/index.js";
 import { effectPath, EffectAttempt, type AttemptMeta } from "../effects/records.js";
-import { authorsOf, chunksOf, joinArrays } from "../fields/list.js";
 import { sizeOfField } from "../fields/reading.js";
-import { Field, type FieldMeta, type ListMeta, FieldCopy } from "../fields/records.js";
-import { rebuildUnionIndex } from "../fields/union.js";
+import { Field, type FieldMeta, FieldCopy } from "../fields/records.js";
+import { type Items, putWholeField, readItems } from "../fields/whole-field.js";
 import { wasErased } from "../history/erase.js";
 import { Origin, type OriginMeta } from "../history/origin.js";
-import { renewedExpiry, requireSameShape } from "../history/restore.js";
-import { splitArray } from "../json/index.js";
+import { requireSameShape, withRenewedExpiry } from "../history/restore.js";
 import { describeBytes, limits } from "../limits.js";
 import { referencedRecord } from "../references/references.js";
 import { Refusal } from "../refusal.js";
 import { ONLY, type RecordKind, type StateRecord, recordId, splitKey } from "../state/records.js";
 import type { Records } from "../state/snapshot.js";
+import { stepsAfter } from "../templates/records.js";
+import { migrateState } from "../templates/state.js";
+import type { Step } from "../templates/steps.js";
 import { Workflow } from "../workflow/records.js";
+import { type CompiledSpec, loadSpec } from "../workflow/spec.js";
 import { FORK_SEQ, type ForkPoint, forkRules, kindsLeftBehind, settleForkedTasks } from "./fork-rules.js";
 
 const RECORD_OVERHEAD_BYTES = 200;
-
-interface Items {
-  readonly added: string;
-  readonly authors: FieldMeta["authors"];
-}
 
 /** What a fork starts from. It is read whole beforehand, because no commit depends on two workflows. */
 export interface ForkSource {
   readonly records: ReadonlyMap<RecordKind, readonly StateRecord[]>;
   readonly lists: ReadonlyMap<string, Items>;
+  /** If the origin has been migrated since the point: the spec that it had then, and the steps. */
+  readonly migration: { readonly spec: CompiledSpec; readonly steps: readonly Step[] } | undefined;
 }
 
 export async function readForkSource(
@@ -61,7 +61,14 @@ export async function readForkSource(
     }
     records.set(kind, found);
   }
-  return { records, lists };
+  return { records, lists, migration: await migrationSince(present, past) };
+}
+
+async function migrationSince(present: Records, past: Records): Promise<ForkSource["migration"]> {
+  const [now, then] = await Promise.all([present.get(Workflow, ONLY), past.get(Workflow, ONLY)]);
+  if (!then || then.meta.templateVersion === now?.meta.templateVersion) return undefined;
+  const steps = await stepsAfter(present, then.meta.templateVersion);
+  return { spec: await loadSpec(past, then.meta), steps: steps.map((step) => ({ ...step, seq: FORK_SEQ })) };
 }
 
 /** What was done outside is not undone by going back, so effects come from the present, or not at all. */
@@ -80,20 +87,6 @@ async function* recordsToCopy(
     for await (const record of present.scan(kind, { prefix })) if (isOfEffect(record)) yield record;
 }
 
-async function readItems(state: Records, path: string, list: ListMeta): Promise<Items> {
-  const chunks: string[] = [];
-  const authors: [agent: string, items: number][] = [];
-  for await (const chunk of chunksOf(state, path, list)) {
-    chunks.push(chunk.added);
-    for (const agent of authorsOf(chunk, splitArray(chunk.added).length)) {
-      const run = authors.at(-1);
-      if (run?.[0] === agent) run[1]++;
-      else authors.push([agent, 1]);
-    }
-  }
-  return { added: joinArrays(chunks), authors };
-}
-
 /** Fills a workflow's first commit. Each record keeps its author, and the workflow its origin's creator. */
 export async function seedFork(
   draft: Draft,
@@ -108,12 +101,15 @@ export async function seedFork(
     for (const record of forkRules.get(kind.name)?.(records, point) ?? records) {
       const author = draft.as(record.agent);
       if (kind.name !== Field.name) await author.put(kind, record.key, record);
-      else await copyField(author, record as StateRecord<FieldMeta>, source.lists.get(record.key));
+      else await copyField(author, record as StateRecord<FieldMeta>, source);
       // What follows from a record was copied with it, so nothing is to react.
       draft.ledger.unseen.delete(recordId(kind.name, record.key));
     }
   }
   await settleForkedTasks(draft);
+  if (!source.migration) return;
+  const { spec, steps } = source.migration;
+  await migrateState(draft, steps, new Access(draft.state, draft.actor, draft.access.workflow, spec));
 }
 
 function pointOf({ records }: ForkSource, now: number): ForkPoint {
@@ -133,23 +129,8 @@ function pointOf({ records }: ForkSource, now: number): ForkPoint {
   };
 }
 
-async function copyField(
-  draft: Draft,
-  field: StateRecord<FieldMeta>,
-  items: Items | undefined,
-): Promise<void> {
+async function copyField(draft: Draft, field: StateRecord<FieldMeta>, source: ForkSource): Promise<void> {
   const rule = draft.access.spec.fields.ruleFor(field.key);
-  if (rule) requireSameShape(rule, field);
-  const { list: old, priority } = field.meta;
-  const span = [FORK_SEQ, FORK_SEQ] as const;
-  const list = old && {
-    ...old,
-    spans: old.summary ? [span, span] : [span],
-    epoch: FORK_SEQ,
-    oldestAt: old.count > 0 ? draft.now : undefined,
-    summary: old.summary && { ...old.summary, seq: FORK_SEQ, throughSeq: 0, at: draft.now },
-  };
-  const meta = { list, priority, expiresAt: renewedExpiry(draft, field), authors: items?.authors };
-  await draft.put(Field, field.key, { meta, value: field.value, added: items?.added }, "fork");
-  if (list) await rebuildUnionIndex(draft, field.key, list);
+  if (rule && !source.migration) requireSameShape(rule, field);
+  await putWholeField(draft, withRenewedExpiry(draft, field), source.lists.get(field.key), "fork");
 }

@@ -13,6 +13,8 @@ import { Refusal, quote } from "../refusal.js";
 import * as schemas from "../schemas.js";
 import { joinKey } from "../state/records.js";
 import { type Records, first } from "../state/snapshot.js";
+import { Move } from "../templates/records.js";
+import { type MovedCopy, movedCopiesOf, movedCopiesSchema } from "./moved-copies.js";
 import type { Ancestor } from "./origin.js";
 import { partsOf } from "./parts.js";
 
@@ -21,6 +23,8 @@ export interface EraseStep extends StorageStep {
   readonly name: "erase";
   readonly path: string;
   readonly seq: number;
+  /** Replaces `seq` for the field's own revisions. */
+  readonly fieldSeq: number;
 }
 
 export const ERASE_IN_FORKS = "erase in forks";
@@ -46,13 +50,19 @@ export function reachesForks(actor: Actor, keepForks: boolean): boolean {
 
 /** Whether what commit `version` stored of the field has been erased, as of `state`. */
 export async function wasErased(state: Records, path: string, version: number): Promise<boolean> {
-  return ((await state.get(Erasure, path))?.version ?? 0) > version;
+  return (await erasedBefore(state, path)) > version;
+}
+
+async function erasedBefore(state: Records, path: string): Promise<number> {
+  const erasure = await state.get(Erasure, path);
+  return erasure?.meta.beforeSeq ?? erasure?.version ?? 0;
 }
 
 /** Whether any commit up to `state` stored a value of the field, one meant for it, or what may quote it. */
 export async function everHeld(state: Records, path: string): Promise<boolean> {
   const written = await first(state.revisions(Field, path, { from: 0, to: state.seq }));
   if (written ?? (await first(state.scan(FieldCopy, { prefix: joinKey(path, "") })))) return true;
+  for await (const { meta } of state.scan(Move)) if (meta.from === path || meta.to === path) return true;
   for await (const { meta } of state.scan(Approval)) if (pathsNamedBy(meta).includes(path)) return true;
   return (await effectsThatRead(state, path)).length > 0;
 }
@@ -68,7 +78,7 @@ export const erase = defineOperation({
       ),
     keepForks: z.boolean().optional().describe("Leave the field in forks, and list them as `surviving`."),
   },
-  result: z.object({ path: z.string() }),
+  result: z.object({ path: z.string(), moved: movedCopiesSchema }),
   allowedWhile: "closed",
   exclusive: true,
   async apply(draft, { path, keepForks = false }) {
@@ -89,9 +99,15 @@ export const erase = defineOperation({
         `${quote(path)} has never held a value. Check its spelling. An effect is \`/effects/ID\`, and a question \`/questions/ID\`.`,
         { path },
       );
-    const [parts, effects] = [await partsOf(draft.before, path), await effectsQuoting(draft.before, path)];
-    for (const each of new Set([path, ...parts, ...effects])) await eraseOne(draft, each, keepForks);
-    return { path };
+    const moved = await movedCopiesOf(draft.before, path);
+    for (const place of [{ path }, ...moved] as MovedCopy[]) {
+      const parts = await partsOf(draft.before, place.path, place.beforeSeq);
+      const quoting = new Set([...parts, ...(await effectsQuoting(draft.before, place.path))]);
+      quoting.delete(place.path);
+      await eraseOne(draft, place, keepForks);
+      for (const each of quoting) await eraseOne(draft, { path: each }, keepForks);
+    }
+    return { path, moved: moved.length > 0 ? moved : undefined };
   },
 });
 
@@ -110,21 +126,22 @@ async function effectsQuoting(state: Records, path: string): Promise<string[]> {
   return quoting.map(effectPath);
 }
 
-async function eraseOne(draft: Draft, path: string, keepForks: boolean): Promise<void> {
-  const [field, earlier] = await Promise.all([draft.state.get(Field, path), draft.state.get(Erasure, path)]);
-  if (field) await draft.remove(Field, path, "erase");
-  await draft.put(
-    Erasure,
-    path,
-    { meta: { wasSet: field !== undefined || earlier?.meta.wasSet === true } },
-    "erase",
-  );
-  draft.ledger.storageSteps.push({ name: "erase", path, seq: draft.seq } satisfies EraseStep);
-  if (reachesForks(draft.actor, keepForks)) {
+async function eraseOne(draft: Draft, { path, beforeSeq }: MovedCopy, keepForks: boolean): Promise<void> {
+  const { state, actor } = draft;
+  const seq = beforeSeq ?? draft.seq;
+  const [field, earlier] = await Promise.all([state.get(Field, path), state.get(Erasure, path)]);
+  const removes = field !== undefined && beforeSeq === undefined;
+  if (removes) await draft.remove(Field, path, "erase");
+  const meta = {
+    wasSet: removes || earlier?.meta.wasSet === true,
+    beforeSeq: beforeSeq && Math.max(beforeSeq, await erasedBefore(state, path)),
+  };
+  await draft.put(Erasure, path, { meta }, "erase");
+  // The commit that moved the values away may hold copies of them, and another field's value at the path.
+  const step: EraseStep = { name: "erase", path, seq: beforeSeq ? beforeSeq + 1 : seq, fieldSeq: seq };
+  draft.ledger.storageSteps.push(step);
+  if (reachesForks(actor, keepForks)) {
     const { id, createdAt } = draft.access.workflow;
-    startJob(
-      draft,
-      forkErasureJob({ of: { id, createdAt }, seq: draft.seq, path, agent: draft.actor.agent }),
-    );
+    startJob(draft, forkErasureJob({ of: { id, createdAt }, seq, path, agent: actor.agent }));
   }
 }

@@ -5,9 +5,10 @@ import type { Snapshot } from "../state/snapshot.js";
 const POINTER = /^\{"\$parts":"(parts\/[\w-]+)"\}$/;
 
 /** The fields that have held parts of any version of the field. */
-export async function partsOf(state: Snapshot, path: string): Promise<Set<string>> {
+export async function partsOf(state: Snapshot, path: string, beforeSeq = Infinity): Promise<Set<string>> {
   const parts = new Set<string>();
-  for await (const { value, seq, agent } of state.revisions(Field, path, { from: 0, to: state.seq })) {
+  const range = { from: 0, to: Math.min(state.seq, beforeSeq - 1) };
+  for await (const { value, seq, agent } of state.revisions(Field, path, range)) {
     const folder = POINTER.exec(value ?? "")?.[1];
     if (folder === undefined) continue;
     // Only the agent's own, or it could have an admin erase another's fields unawares.

@@ -6,16 +6,20 @@ import { itemsOf } from "../fields/list.js";
 import { Field, type FieldMeta } from "../fields/records.js";
 import { checkedText } from "../fields/reducers.js";
 import { rebuildUnionIndex } from "../fields/union.js";
+import { putWholeField } from "../fields/whole-field.js";
 import { parseJson } from "../json/index.js";
 import { Refusal, quote } from "../refusal.js";
 import * as schemas from "../schemas.js";
-import type { RecordKind, StateRecord } from "../state/records.js";
+import { ONLY, type RecordKind, type StateRecord } from "../state/records.js";
 import { collect } from "../state/snapshot.js";
+import { recordMoves, stepsAfter } from "../templates/records.js";
 import type { FieldRule } from "../workflow/field-rules.js";
+import { Workflow } from "../workflow/records.js";
 import { isListReducer } from "../workflow/spec-schema.js";
 import { type ChangedField, changedFields } from "./changed-fields.js";
 import { pointShape, seqOfPoint } from "./checkpoints.js";
 import { wasErased } from "./erase.js";
+import { type FieldToRestore, changesSinceMigrated } from "./restore-migrated.js";
 
 /** Tells the audit log where a commit went back to. */
 export const Restoration: RecordKind<{ at: number; checkpoint?: string | undefined }> = {
@@ -40,11 +44,17 @@ export const restore = defineOperation({
       throw new Refusal("invalid_request", "Say where to go back to: send `checkpoint` or `at`.");
     const skipped: { path: string; why: string }[] = [];
     let changed = 0;
-    for (const change of await collect(changedFields(draft.state, draft.before.at(at), { prefix }))) {
+    const past = draft.before.at(at);
+    const then = (await past.get(Workflow, ONLY))?.meta.templateVersion;
+    const changes: FieldToRestore[] =
+      then === draft.access.workflow.templateVersion
+        ? await collect(changedFields(draft.state, past, { prefix }))
+        : await changesSinceMigrated(draft, past, await stepsAfter(draft.state, then), prefix);
+    for (const change of changes) {
       const why = await reasonToSkip(draft, change);
       if (why) {
         if (await draft.access.canRead(change.path)) skipped.push({ path: change.path, why });
-      } else if (!holdsTheSame(change)) {
+      } else if (change.migrated ?? !holdsTheSame(change)) {
         await putBack(draft, change);
         changed++;
       }
@@ -60,7 +70,7 @@ export const restore = defineOperation({
 });
 
 async function reasonToSkip(draft: Draft, { path, after: old }: ChangedField): Promise<string | undefined> {
-  if (old && (await wasErased(draft.state, path, old.version))) return "erased";
+  if (old && (await wasErased(draft.state, old.key, old.version))) return "erased";
   return draft.access.spec.fields.ruleFor(path)?.reducer === "once" ? "once" : undefined;
 }
 
@@ -70,8 +80,15 @@ function holdsTheSame({ before, after }: ChangedField): boolean {
   return before.value === after.value && String(before.meta.list?.spans) === String(after.meta.list?.spans);
 }
 
-async function putBack(draft: Draft, { path, before: present, after: old }: ChangedField): Promise<void> {
+async function putBack(
+  draft: Draft,
+  { path, before: present, after: old, migrated }: FieldToRestore,
+): Promise<void> {
   if (!old) return present && removeField(draft, present, "restore");
+  if (migrated) {
+    await putWholeField(draft, withRenewedExpiry(draft, migrated.field), migrated.items, "restore");
+    return recordMoves(draft, migrated.moves);
+  }
   const rule = draft.access.spec.fields.requireRule(path);
   requireSameShape(rule, old);
   const { list, priority } = old.meta;
@@ -100,6 +117,10 @@ export function requireSameShape({ reducer }: FieldRule, { key: path, meta }: St
 }
 
 /** A value that is brought back gets the lifetime that it was written with. */
-export function renewedExpiry({ now }: Draft, { meta, at }: StateRecord<FieldMeta>): number | undefined {
+function renewedExpiry({ now }: Draft, { meta, at }: StateRecord<FieldMeta>): number | undefined {
   return meta.expiresAt === undefined ? undefined : now + meta.expiresAt - at;
+}
+
+export function withRenewedExpiry(draft: Draft, field: StateRecord<FieldMeta>): StateRecord<FieldMeta> {
+  return { ...field, meta: { ...field.meta, expiresAt: renewedExpiry(draft, field) } };
 }

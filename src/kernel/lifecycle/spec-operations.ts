@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Access } from "../access/access.js";
 import type { Draft } from "../commit/draft.js";
 import { defineOperation } from "../commit/operation.js";
 import { schemaProblem } from "../commit/schema-checks.js";
@@ -11,7 +12,7 @@ import * as schemas from "../schemas.js";
 import { ONLY } from "../state/records.js";
 import { versionHolds } from "../state/versions.js";
 import { invalidRule } from "../workflow/compile-rule.js";
-import { Spec, Workflow, type WorkflowMeta } from "../workflow/records.js";
+import { Spec, type TemplateRef, Workflow, type WorkflowMeta } from "../workflow/records.js";
 import { type SpecSource, isListReducer, specSchema, flattenLabels } from "../workflow/spec-schema.js";
 import { type CompiledSpec, compileSpec } from "../workflow/spec.js";
 
@@ -59,14 +60,21 @@ export const updateSpec = defineOperation({
         },
       );
     }
-    const text = encodeSpec(spec);
-    await requireValidSchemas(draft, compileSpec(text), draft.access.spec);
-    await refuseReshapedFields(draft, compileSpec(text));
-    await draft.put(Spec, ONLY, { meta: {}, value: text }, "spec.update");
-    await draft.put(Workflow, ONLY, { meta: { ...draft.access.workflow, ...specSummary(text, draft.seq) } });
+    const { access } = draft;
+    await storeSpec(draft, spec);
+    await refuseReshapedFields(draft, access);
     return { version: draft.seq };
   },
 });
+
+export async function storeSpec(draft: Draft, spec: SpecSource, template?: TemplateRef): Promise<void> {
+  const text = encodeSpec(spec);
+  await requireValidSchemas(draft, compileSpec(text), draft.access.spec);
+  await draft.put(Spec, ONLY, { meta: {}, value: text }, "spec.update");
+  await draft.put(Workflow, ONLY, {
+    meta: { ...draft.access.workflow, ...specSummary(text, draft.seq), ...template },
+  });
+}
 
 /** A schema that `stored` has is not judged again. */
 export async function requireValidSchemas(
@@ -83,11 +91,11 @@ export async function requireValidSchemas(
   }
 }
 
-async function refuseReshapedFields(draft: Draft, spec: CompiledSpec): Promise<void> {
+async function refuseReshapedFields(draft: Draft, before: Access): Promise<void> {
   for await (const { key: path, meta } of draft.state.scan(Field)) {
-    const rule = spec.fields.ruleFor(path);
+    const rule = draft.access.spec.fields.ruleFor(path);
     if (!rule || isListReducer(rule.reducer) === (meta.list !== undefined)) continue;
-    const field = (await draft.access.canRead(path)) ? quote(path) : "a field";
+    const field = (await before.canRead(path)) ? quote(path) : "a field";
     throw new Refusal(
       "invalid_spec",
       `fields[${quote(rule.pattern)}]: ${field} holds ${meta.list ? "a list" : "a single value"}, ` +

@@ -1,6 +1,8 @@
 import type { z } from "zod";
 import { nestedOperations } from "../commit/nested-operations.js";
-import { parseJson } from "../json/index.js";
+import type { OperationInput } from "../commit/request.js";
+import { digest } from "../digest.js";
+import { canonicalJson, parseJson } from "../json/index.js";
 import { limits } from "../limits.js";
 import { Refusal } from "../refusal.js";
 import {
@@ -10,6 +12,8 @@ import {
   specObject,
   specShape,
 } from "../workflow/spec-schema.js";
+
+const DIGEST_CHARACTERS = 16;
 
 export const templateSpecSchema = specObject({
   ...specShape,
@@ -21,8 +25,13 @@ export const templateSpecSchema = specObject({
 export type TemplateSpec = z.infer<typeof templateSpecSchema>;
 
 /** For text that was checked when it was stored. */
-export function parseTemplateSpec(text: string): TemplateSpec {
-  return parseJson(text) as TemplateSpec;
+export function parseTemplate(text: string): { spec: SpecSource; ops: OperationInput[] } {
+  const { ops = [], ...spec } = parseJson(text) as TemplateSpec;
+  return { spec, ops };
+}
+
+export function templateDigest(text: string): string {
+  return digest(canonicalJson(parseJson(text))).slice(0, DIGEST_CHARACTERS);
 }
 
 /** A run's own goal replaces the template's, and its labels are added to the template's. */

@@ -33,12 +33,14 @@ export interface WorkflowMeta {
   /** Both or neither. The name never changes, and only a migration changes the version. */
   readonly template?: string | undefined;
   readonly templateVersion?: number | undefined;
+  /** Of that version's spec. */
+  readonly templateDigest?: string | undefined;
 }
 
-export type TemplateRef = Pick<WorkflowMeta, "template" | "templateVersion">;
+export type TemplateRef = Pick<WorkflowMeta, "template" | "templateVersion" | "templateDigest">;
 
-export function templateOf({ template, templateVersion }: TemplateRef): TemplateRef | undefined {
-  return template === undefined ? undefined : { template, templateVersion };
+export function templateOf({ template, templateVersion, templateDigest }: TemplateRef): TemplateRef {
+  return { template, templateVersion, templateDigest };
 }
 
 /** The memory scopes that a workflow opens to its members now. */

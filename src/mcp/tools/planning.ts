@@ -89,6 +89,7 @@ export const planningTools = [
     input: {
       goal: text(),
       id: text().optional(),
+      template: text().optional(),
       agents: z
         .array(z.strictObject({ name: text(), roles: texts().optional() }))
         .optional()
@@ -96,15 +97,16 @@ export const planningTools = [
       budgets: objectAsText("budgets", 'Limits, as {"usd":20}'),
       specJson: objectAsText("specJson", "More of the spec, such as fields or effects"),
     },
-    async run({ goal, id, agents, budgets, specJson }, api) {
+    async run({ goal, id, template, agents, budgets, specJson }, api) {
       const members = unlessEmpty(agents)?.map(({ name, roles }) => [name, { roles }] as const);
       const limits = budgets && Object.entries(budgets).map(([name, limit]) => [name, { limit }] as const);
       const body = {
         ...specJson,
         id: id ?? api.workflow,
         goal,
+        ...(template !== undefined && { template }),
         ...(members && { agents: Object.fromEntries(members) }),
-        ...(limits && { budgets: Object.fromEntries(limits) }),
+        ...(limits?.length && { budgets: Object.fromEntries(limits) }),
       };
       const started = await api.write<Schemas["CreatedWorkflow"]>("POST /v1/workflows", { body });
       return { workflow: started.id, status: started.status, seq: started.seq };

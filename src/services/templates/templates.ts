@@ -1,9 +1,9 @@
 import type { Actor } from "../../kernel/access/actor.js";
 import { RawJson, jsonEqual, parseJson, stringifyJson } from "../../kernel/json/index.js";
 import { describeBytes, templateLimits } from "../../kernel/limits.js";
-import { Refusal } from "../../kernel/refusal.js";
+import { Refusal, quote } from "../../kernel/refusal.js";
 import * as schemas from "../../kernel/schemas.js";
-import type { Step } from "../../kernel/templates/steps.js";
+import type { StepSource } from "../../kernel/templates/steps.js";
 import type { TemplateSpec } from "../../kernel/templates/spec.js";
 import { randomId } from "../../store/random.js";
 import { type StoredTemplate, latestTemplate, requireTemplate } from "../../store/templates.js";
@@ -15,11 +15,20 @@ import { requireProjectAdmin } from "../identity.js";
 export async function putTemplate(
   caller: Caller,
   name: string,
-  { spec, migration = [] }: { spec: TemplateSpec; migration?: Step[] | undefined },
+  {
+    spec,
+    migration = [],
+    name: named = name,
+  }: { name?: string | undefined; spec: TemplateSpec; migration?: StepSource[] | undefined },
 ): Promise<{ name: string; version: number }> {
   const { store, actor } = caller;
   const { project, agent } = actor;
   requireProjectAdmin(actor, "change a template");
+  if (named !== name)
+    throw new Refusal(
+      "invalid_request",
+      `body.name: ${quote(named)} is not the template ${quote(name)}. Leave it out.`,
+    );
   const texts = { spec: stringifyJson(spec), migration: stringifyJson(migration) };
   if (Buffer.byteLength(texts.spec + texts.migration) > templateLimits.bytes)
     throw new Refusal(

@@ -17,6 +17,7 @@ import { StoredSnapshot } from "../reading/stored-snapshot.js";
 import type { WorkflowCache } from "../reading/workflow-cache.js";
 import { refusalRow } from "../refusals.js";
 import { SchemaPending, schemaRunnerFor } from "../schema-runner.js";
+import { loadTemplateVersions } from "../templates.js";
 import { yieldingWhenBusy } from "../yielding.js";
 import type { PendingCommit, Committed, Outcome, Queued } from "./pending-commit.js";
 import { sealCommit, stateRows } from "./seal.js";
@@ -63,6 +64,7 @@ export class Batch {
       now: Math.max(context.now, this.head.at),
       randomText,
       yieldIfBusy: yieldingWhenBusy(),
+      loadTemplate: (...range) => loadTemplateVersions(source.session, cache.head.project, ...range),
     };
   }
 

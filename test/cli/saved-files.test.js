@@ -10,8 +10,6 @@ import { keptAdminToken, keptAuditKey } from "../../src/start/secrets.js";
 import { ADMIN_TOKEN, useBoard } from "../support/server.js";
 import { scratchFolder } from "./support.js";
 
-vi.mock(import("../../src/cli/output.js"), async (original) => ({ ...(await original()), print: vi.fn() }));
-
 const board = useBoard();
 const powerShell = (text) => Buffer.from(`\ufeff${text}\r\n`, "utf16le");
 
@@ -21,8 +19,13 @@ function saved(bytes, name = "file", folder = scratchFolder()) {
 }
 
 /** In this process, which costs far less than a new one. */
-const run = (command, ...args) =>
-  command().parseAsync([...args, "--url", board.url, "--token", ADMIN_TOKEN], { from: "user" });
+function run(command, ...args) {
+  // A mock of the output module would stay in the worker, and silence the commands of later test files.
+  const quiet = vi.spyOn(process.stdout, "write").mockReturnValue(true);
+  return command()
+    .parseAsync([...args, "--url", board.url, "--token", ADMIN_TOKEN], { from: "user" })
+    .finally(() => quiet.mockRestore());
+}
 
 test("a value and an export mean the same as PowerShell saves them", async () => {
   const lead = await board.workflow();

@@ -66,6 +66,10 @@ class AsyncWorkflowRoutes(AsyncCaller):
         """Read the rule in force at a path: who reads it, and who writes it."""
         return await self._query("GET W/rules/{path}", {}, params={"path": path})
 
+    async def migrate_workflow(self, **options: Unpack[arguments.MigrateWorkflow]) -> replies.MigrateWorkflowReply:
+        """Move a workflow to a later version of its template."""
+        return await self._write("POST W/migrate", options)
+
     async def put(self, path: str, value: Any, **options: Unpack[arguments.PutField]) -> replies.FieldWritten:
         """Set a field."""
         return await self._write("PUT W/fields/{path}", options, params={"path": path}, exact={"value": value})
@@ -433,6 +437,14 @@ class AsyncBoardRoutes(AsyncCaller):
     def templates(self, **options: Unpack[arguments.ListTemplates]) -> AsyncListing[replies.TemplateSummary]:
         """List the project's templates, each with its latest version."""
         return self._pages("GET /v1/templates", options)
+
+    async def migrate_workflows(self, name: str, **options: Unpack[arguments.MigrateWorkflows]) -> replies.StartedJob:
+        """Start a job that migrates every open workflow of a template."""
+        return await self._write("POST /v1/templates/{name}/migrate", options, params={"name": name})
+
+    async def job(self, job: str, **options: Unpack[arguments.GetJob]) -> replies.MigrationJob:
+        """Read how far a migration of many workflows has come."""
+        return await self._query("GET /v1/jobs/{job}", options, params={"job": job})
 
     def tasks(self, **options: Unpack[arguments.ListProjectTasks]) -> AsyncListing[replies.ProjectTask]:
         """List the tasks of all your workflows."""

@@ -66,6 +66,10 @@ class WorkflowRoutes(Caller):
         """Read the rule in force at a path: who reads it, and who writes it."""
         return self._query("GET W/rules/{path}", {}, params={"path": path})
 
+    def migrate_workflow(self, **options: Unpack[arguments.MigrateWorkflow]) -> replies.MigrateWorkflowReply:
+        """Move a workflow to a later version of its template."""
+        return self._write("POST W/migrate", options)
+
     def put(self, path: str, value: Any, **options: Unpack[arguments.PutField]) -> replies.FieldWritten:
         """Set a field."""
         return self._write("PUT W/fields/{path}", options, params={"path": path}, exact={"value": value})
@@ -433,6 +437,14 @@ class BoardRoutes(Caller):
     def templates(self, **options: Unpack[arguments.ListTemplates]) -> Listing[replies.TemplateSummary]:
         """List the project's templates, each with its latest version."""
         return self._pages("GET /v1/templates", options)
+
+    def migrate_workflows(self, name: str, **options: Unpack[arguments.MigrateWorkflows]) -> replies.StartedJob:
+        """Start a job that migrates every open workflow of a template."""
+        return self._write("POST /v1/templates/{name}/migrate", options, params={"name": name})
+
+    def job(self, job: str, **options: Unpack[arguments.GetJob]) -> replies.MigrationJob:
+        """Read how far a migration of many workflows has come."""
+        return self._query("GET /v1/jobs/{job}", options, params={"job": job})
 
     def tasks(self, **options: Unpack[arguments.ListProjectTasks]) -> Listing[replies.ProjectTask]:
         """List the tasks of all your workflows."""

@@ -161,6 +161,54 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/workflows/{id}/migrate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["migrateWorkflow"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/templates/{name}/migrate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["migrateWorkflows"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/jobs/{job}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["getJob"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/tasks": {
         parameters: {
             query?: never;
@@ -1942,6 +1990,28 @@ export interface components {
             }[];
             /** @description There may be more than these, of which 100 are listed. */
             more: boolean;
+        };
+        AffectedWorkflow: {
+            /** @description Running tasks that were given an input which has changed. */
+            staleTasks?: string[];
+            /** @description Approvals that cite a changed field. */
+            staleApprovals?: string[];
+            /** @description Pending proposals to which the steps could not be applied. */
+            expiredProposals?: string[];
+            /** @description What was edited in the workflow's own spec, and stays so. */
+            keptEdits?: string[];
+            /** @description What was edited there, and gives way to a change in the template. */
+            replacedEdits?: string[];
+            /** @description Old values that more agents could read afterwards. */
+            widens?: components["schemas"]["Widening"][];
+            /**
+             * @description The search stopped at its limit.
+             * @constant
+             */
+            mayWidenMore?: true;
+            /** @description They see the workflow's tasks, questions and log from the start. */
+            newMembers?: string[];
+            workflow: string;
         };
         /** @description An exact decimal. It is never rounded. */
         Amount: number;
@@ -3860,6 +3930,8 @@ export interface components {
         EffectStatus: "running" | "succeeded" | "failed" | "unknown";
         EraseFieldReply: {
             path: string;
+            /** @description The paths that migrations moved its values to or from. They are erased there too. */
+            moved?: components["schemas"]["MovedCopy"][];
             /** @description A commit's number in its workflow. */
             seq: number;
             /** @description The forks in which it is erased too. */
@@ -4448,6 +4520,21 @@ export interface components {
             /** @description Pass it as `cursor` for the next page; null at the end. */
             next: string | null;
         };
+        JsonPatchOperation: {
+            /** @enum {string} */
+            op: "add" | "replace" | "test";
+            path: string;
+            value: components["schemas"]["JsonValue"];
+        } | {
+            /** @enum {string} */
+            op: "move" | "copy";
+            from: string;
+            path: string;
+        } | {
+            /** @constant */
+            op: "remove";
+            path: string;
+        };
         /** @description Any JSON value. It comes back as it was written. */
         JsonValue: unknown;
         /** @description A list, or an object whose entries are found as `key` and as `key=value`. */
@@ -4780,16 +4867,104 @@ export interface components {
             correlationId?: string;
         };
         Metrics: string;
+        MigrateWorkflowReply: {
+            template: string;
+            /** @description The version that it was on. */
+            from: number;
+            templateVersion: number;
+            /** @description How many fields were patched, moved or deleted. */
+            changed: number;
+            /** @description Running tasks that were given an input which has changed. */
+            staleTasks: string[];
+            /** @description Approvals that cite a changed field. */
+            staleApprovals: string[];
+            /** @description Pending proposals to which the steps could not be applied. */
+            expiredProposals: string[];
+            /** @description What was edited in the workflow's own spec, and stays so. */
+            keptEdits: string[];
+            /** @description What was edited there, and gives way to a change in the template. */
+            replacedEdits: string[];
+            /** @description Old values that more agents could read afterwards. */
+            widens?: components["schemas"]["Widening"][];
+            /**
+             * @description The search stopped at its limit.
+             * @constant
+             */
+            mayWidenMore?: true;
+            /** @description They see the workflow's tasks, questions and log from the start. */
+            newMembers?: string[];
+            /** @description A commit's number in its workflow. */
+            seq: number;
+        };
+        MigrateWorkflowRequest: {
+            /** @description The versions that the agent relied on. The commit is refused if any has moved. */
+            reads?: {
+                [key: string]: number;
+            };
+            /** @description Refuses the commit if any readable field under the prefix has changed, or appeared, after `seq`. */
+            unchangedSince?: {
+                /** @description A commit's number in its workflow. */
+                seq: number;
+                /** @description Whole leading segments of a path. */
+                prefix?: string;
+            };
+            /** @description A claim's token. The commit is refused unless the lease is live. */
+            lease?: string;
+            priority?: number;
+            /** @description Why, for whoever reads the audit log. */
+            reason?: string;
+            correlationId?: string;
+            /** @description The receipt of the context view that the agent acted on. */
+            receipt?: string;
+            /** @description Checks everything and stores nothing. */
+            dryRun?: boolean;
+            /** @description The latest by default. */
+            templateVersion?: number;
+        };
+        MigrateWorkflowsRequest: {
+            /** @description The latest by default. */
+            templateVersion?: number;
+            /** @description Only workflows that have all of these. */
+            labels?: components["schemas"]["Labels"];
+            /** @description Checks every workflow and changes none. */
+            dryRun?: boolean;
+        };
+        MigrationJob: {
+            job: string;
+            /** @enum {string} */
+            status: "running" | "done";
+            template: string;
+            templateVersion: number;
+            dryRun: boolean;
+            /** @description So far. In a dry run, how many would be. */
+            migrated: number;
+            refusedCount: number;
+            /** @description These stay on their version. */
+            refused: components["schemas"]["RefusedMigration"][];
+            /** @description The migrated workflows for which any of these lists is not empty. */
+            affected: components["schemas"]["AffectedWorkflow"][];
+            /** @description Pass it as `after` for the rest of `refused` and `affected`. */
+            next: string | null;
+            /** Format: date-time */
+            createdAt: string;
+            /** Format: date-time */
+            finishedAt?: string;
+        };
         /** @description Has one of `patch`, `moveTo` and `delete`. */
         MigrationStep: {
             /** @description The fields that the step applies to. */
             pattern: string;
             /** @description A JSON Patch for each value, or for each item of a list. */
-            patch?: components["schemas"]["JsonValue"][];
+            patch?: components["schemas"]["JsonPatchOperation"][];
             /** @description The new path. Its wildcards are filled from those of `pattern`. */
             moveTo?: string;
             /** @constant */
             delete?: true;
+        };
+        MovedCopy: {
+            path: string;
+            /** @description They left it in this commit. What it has held since is another field's. */
+            beforeSeq?: number;
         };
         NewToken: {
             id: string;
@@ -4924,7 +5099,7 @@ export interface components {
             /** @constant */
             ok: true;
         };
-        Operation: components["schemas"]["SpecUpdateOperation"] | components["schemas"]["WorkflowStatusOperation"] | components["schemas"]["WriteOperation"] | components["schemas"]["SetOperation"] | components["schemas"]["PatchOperation"] | components["schemas"]["DeleteOperation"] | components["schemas"]["ArtifactPutOperation"] | components["schemas"]["ArtifactValidateOperation"] | components["schemas"]["BudgetSpendOperation"] | components["schemas"]["BudgetReserveOperation"] | components["schemas"]["BudgetSettleOperation"] | components["schemas"]["ApprovalRequestOperation"] | components["schemas"]["ApprovalDecideOperation"] | components["schemas"]["QuestionAskOperation"] | components["schemas"]["QuestionAnswerOperation"] | components["schemas"]["QuestionWithdrawOperation"] | components["schemas"]["EffectBeginOperation"] | components["schemas"]["EffectFinishOperation"] | components["schemas"]["EffectResolveOperation"] | components["schemas"]["MessageSendOperation"] | components["schemas"]["MessageAckOperation"] | components["schemas"]["ProposalCreateOperation"] | components["schemas"]["ProposalValidateOperation"] | components["schemas"]["ProposalAcceptOperation"] | components["schemas"]["ProposalRejectOperation"] | components["schemas"]["ProposalWithdrawOperation"] | components["schemas"]["GrantOperation"] | components["schemas"]["GrantRevokeOperation"] | components["schemas"]["CheckpointCreateOperation"] | components["schemas"]["RestoreOperation"] | components["schemas"]["CompactOperation"] | components["schemas"]["EraseOperation"] | components["schemas"]["TaskCreateOperation"] | components["schemas"]["TaskEditOperation"] | components["schemas"]["TaskCancelOperation"] | components["schemas"]["TaskReopenOperation"] | components["schemas"]["TaskClaimOperation"] | components["schemas"]["TaskClaimNextOperation"] | components["schemas"]["TaskHeartbeatOperation"] | components["schemas"]["TaskCompleteOperation"] | components["schemas"]["TaskFailOperation"] | components["schemas"]["TaskReleaseOperation"] | components["schemas"]["TaskLockOperation"] | components["schemas"]["TaskSendBackOperation"] | components["schemas"]["TaskHandoffOperation"] | components["schemas"]["TaskHandoffAcceptOperation"] | components["schemas"]["TaskHandoffDeclineOperation"];
+        Operation: components["schemas"]["SpecUpdateOperation"] | components["schemas"]["WorkflowStatusOperation"] | components["schemas"]["WriteOperation"] | components["schemas"]["SetOperation"] | components["schemas"]["PatchOperation"] | components["schemas"]["DeleteOperation"] | components["schemas"]["ArtifactPutOperation"] | components["schemas"]["ArtifactValidateOperation"] | components["schemas"]["BudgetSpendOperation"] | components["schemas"]["BudgetReserveOperation"] | components["schemas"]["BudgetSettleOperation"] | components["schemas"]["ApprovalRequestOperation"] | components["schemas"]["ApprovalDecideOperation"] | components["schemas"]["QuestionAskOperation"] | components["schemas"]["QuestionAnswerOperation"] | components["schemas"]["QuestionWithdrawOperation"] | components["schemas"]["EffectBeginOperation"] | components["schemas"]["EffectFinishOperation"] | components["schemas"]["EffectResolveOperation"] | components["schemas"]["MessageSendOperation"] | components["schemas"]["MessageAckOperation"] | components["schemas"]["ProposalCreateOperation"] | components["schemas"]["ProposalValidateOperation"] | components["schemas"]["ProposalAcceptOperation"] | components["schemas"]["ProposalRejectOperation"] | components["schemas"]["ProposalWithdrawOperation"] | components["schemas"]["GrantOperation"] | components["schemas"]["GrantRevokeOperation"] | components["schemas"]["CheckpointCreateOperation"] | components["schemas"]["RestoreOperation"] | components["schemas"]["CompactOperation"] | components["schemas"]["EraseOperation"] | components["schemas"]["WorkflowMigrateOperation"] | components["schemas"]["TaskCreateOperation"] | components["schemas"]["TaskEditOperation"] | components["schemas"]["TaskCancelOperation"] | components["schemas"]["TaskReopenOperation"] | components["schemas"]["TaskClaimOperation"] | components["schemas"]["TaskClaimNextOperation"] | components["schemas"]["TaskHeartbeatOperation"] | components["schemas"]["TaskCompleteOperation"] | components["schemas"]["TaskFailOperation"] | components["schemas"]["TaskReleaseOperation"] | components["schemas"]["TaskLockOperation"] | components["schemas"]["TaskSendBackOperation"] | components["schemas"]["TaskHandoffOperation"] | components["schemas"]["TaskHandoffAcceptOperation"] | components["schemas"]["TaskHandoffDeclineOperation"];
         /** @description The workflow and the commit that a fork was made from. */
         Origin: {
             workflow: string;
@@ -4979,6 +5154,8 @@ export interface components {
             /** @description The refused operation of a commit. */
             opIndex?: number;
             path?: string;
+            /** @description The fields that would not fit a migration. */
+            paths?: string[];
             /** @description On a conflict. `value` is there only if the agent may read it. */
             current?: {
                 /** @description The `seq` of the commit that last changed it; 0 means absent. */
@@ -5363,6 +5540,12 @@ export interface components {
             spec: components["schemas"]["TemplateSpec"];
             /** @description The steps that lead from the version before, in order. */
             migration?: components["schemas"]["MigrationStep"][];
+            name?: string;
+            /** @description The `seq` of the commit that last changed it; 0 means absent. */
+            version?: number;
+            /** Format: date-time */
+            createdAt?: string;
+            createdBy?: string;
         };
         Question: {
             id: string;
@@ -5479,6 +5662,12 @@ export interface components {
             items: components["schemas"]["Refusal"][];
             /** @description Pass it as `cursor` for the next page; null at the end. */
             next: string | null;
+        };
+        RefusedMigration: {
+            workflow: string;
+            code: string;
+            detail: string;
+            paths?: string[];
         };
         RejectProposalReply: {
             id: string;
@@ -6475,6 +6664,9 @@ export interface components {
              */
             hidden?: true;
         };
+        StartedJob: {
+            job: string;
+        };
         State: {
             /** @description A commit's number in its workflow. */
             seq: number;
@@ -7285,6 +7477,14 @@ export interface components {
             createdAt: string;
             secret: string;
         };
+        Widening: {
+            /** @description A field, `artifact:NAME` or `/effects/ID`. One that you may not read stands under its rule's pattern. */
+            path: string;
+            /** @description Set if they can read it there. Otherwise it is at `path`, or in its history. */
+            movedTo?: string;
+            /** @description Who could not read all of it so far: names, or patterns of names. */
+            agents: string[];
+        };
         WithdrawProposalReply: {
             id: string;
             status: components["schemas"]["ProposalStatus"];
@@ -7410,6 +7610,13 @@ export interface components {
             attention: ("guardRail" | "approvals" | "proposals" | "handoffs" | "failedTasks" | "stuckTasks" | "escalatedTasks" | "staleTasks" | "questions" | "effects")[];
             /** @description Up to 20 blocked tasks, the stuck ones first. Not in listings. */
             blockers?: components["schemas"]["BlockedTask"][];
+        };
+        /** @description Applies the steps of each version up to this one, and then its spec. For the creator. Only a dry run gives `widens`. */
+        WorkflowMigrateOperation: {
+            /** @constant */
+            op: "workflow.migrate";
+            /** @description The latest by default. */
+            templateVersion?: number;
         };
         WorkflowPage: {
             items: components["schemas"]["Workflow"][];
@@ -8323,6 +8530,159 @@ export interface operations {
                      *     }
                      */
                     "application/json": components["schemas"]["TemplatePage"];
+                };
+            };
+        };
+    };
+    migrateWorkflow: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The workflow's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "templateVersion": 2,
+                 *       "dryRun": true
+                 *     }
+                 */
+                "application/json": components["schemas"]["MigrateWorkflowRequest"];
+            };
+        };
+        responses: {
+            /** @description Move a workflow to a later version of its template */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "template": "research",
+                     *       "from": 1,
+                     *       "templateVersion": 2,
+                     *       "changed": 1,
+                     *       "staleTasks": [],
+                     *       "staleApprovals": [],
+                     *       "expiredProposals": [],
+                     *       "keptEdits": [
+                     *         "maxSteps"
+                     *       ],
+                     *       "replacedEdits": [],
+                     *       "widens": [
+                     *         {
+                     *           "path": "notes",
+                     *           "movedTo": "findings",
+                     *           "agents": [
+                     *             "researcher_*"
+                     *           ]
+                     *         }
+                     *       ],
+                     *       "newMembers": [],
+                     *       "seq": 9
+                     *     }
+                     */
+                    "application/json": components["schemas"]["MigrateWorkflowReply"];
+                };
+            };
+        };
+    };
+    migrateWorkflows: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The template's name. */
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "templateVersion": 2,
+                 *       "dryRun": true
+                 *     }
+                 */
+                "application/json": components["schemas"]["MigrateWorkflowsRequest"];
+            };
+        };
+        responses: {
+            /** @description Start a job that migrates every open workflow of a template */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "job": "job_5d1c7e0b9a3f2c4e61"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["StartedJob"];
+                };
+            };
+        };
+    };
+    getJob: {
+        parameters: {
+            query?: {
+                /** @description The previous page's `next`. */
+                after?: string;
+            };
+            header?: never;
+            path: {
+                job: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Read how far a migration of many workflows has come */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "job": "job_5d1c7e0b9a3f2c4e61",
+                     *       "status": "done",
+                     *       "template": "research",
+                     *       "templateVersion": 2,
+                     *       "dryRun": false,
+                     *       "migrated": 41,
+                     *       "refusedCount": 1,
+                     *       "refused": [
+                     *         {
+                     *           "workflow": "wf-007",
+                     *           "code": "schema_violation",
+                     *           "detail": "Nothing changed: …",
+                     *           "paths": [
+                     *             "findings"
+                     *           ]
+                     *         }
+                     *       ],
+                     *       "affected": [
+                     *         {
+                     *           "workflow": "wf-012",
+                     *           "staleTasks": [
+                     *             "write"
+                     *           ]
+                     *         }
+                     *       ],
+                     *       "next": null,
+                     *       "createdAt": "2030-01-31T12:00:00.000Z"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["MigrationJob"];
                 };
             };
         };

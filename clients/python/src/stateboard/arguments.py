@@ -121,6 +121,10 @@ class ListPurges(TypedDict, total=False):
 
 class PutTemplate(TypedDict, total=False):
     migration: Sequence[Mapping[str, Any]] | None
+    name: str | None
+    version: int | None
+    created_at: str | datetime | None
+    created_by: str | None
     idempotency_key: str | None
 
 
@@ -131,6 +135,21 @@ class GetTemplate(TypedDict, total=False):
 class ListTemplates(TypedDict, total=False):
     limit: int | None
     cursor: str | None
+
+
+class MigrateWorkflow(Commit, total=False):
+    template_version: int | None
+
+
+class MigrateWorkflows(TypedDict, total=False):
+    template_version: int | None
+    labels: Sequence[str] | Mapping[str, str] | None
+    dry_run: bool | None
+    idempotency_key: str | None
+
+
+class GetJob(TypedDict, total=False):
+    after: str | None
 
 
 class ListProjectTasks(TypedDict, total=False):

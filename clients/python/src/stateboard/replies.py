@@ -190,7 +190,7 @@ class TemplateWritten(TypedDict):
 
 class MigrationStep(TypedDict):
     pattern: str
-    patch: NotRequired[list[Any]]
+    patch: NotRequired[list[dict[str, Any]]]
     moveTo: NotRequired[str]
     delete: NotRequired[bool]
 
@@ -209,6 +209,67 @@ class TemplateSummary(TypedDict):
     version: int
     createdAt: str
     createdBy: str
+
+
+class Widening(TypedDict):
+    path: str
+    movedTo: NotRequired[str]
+    agents: list[str]
+
+
+MigrateWorkflowReply = TypedDict("MigrateWorkflowReply", {
+    "template": str,
+    "from": int,
+    "templateVersion": int,
+    "changed": int,
+    "staleTasks": list[str],
+    "staleApprovals": list[str],
+    "expiredProposals": list[str],
+    "keptEdits": list[str],
+    "replacedEdits": list[str],
+    "widens": NotRequired[list[Widening]],
+    "mayWidenMore": NotRequired[bool],
+    "newMembers": NotRequired[list[str]],
+    "seq": int,
+})
+
+
+class StartedJob(TypedDict):
+    job: str
+
+
+class RefusedMigration(TypedDict):
+    workflow: str
+    code: str
+    detail: str
+    paths: NotRequired[list[str]]
+
+
+class AffectedWorkflow(TypedDict):
+    staleTasks: NotRequired[list[str]]
+    staleApprovals: NotRequired[list[str]]
+    expiredProposals: NotRequired[list[str]]
+    keptEdits: NotRequired[list[str]]
+    replacedEdits: NotRequired[list[str]]
+    widens: NotRequired[list[Widening]]
+    mayWidenMore: NotRequired[bool]
+    newMembers: NotRequired[list[str]]
+    workflow: str
+
+
+class MigrationJob(TypedDict):
+    job: str
+    status: Literal["running", "done"]
+    template: str
+    templateVersion: int
+    dryRun: bool
+    migrated: int
+    refusedCount: int
+    refused: list[RefusedMigration]
+    affected: list[AffectedWorkflow]
+    next: str | None
+    createdAt: str
+    finishedAt: NotRequired[str]
 
 
 class ShownTaskCondition(TypedDict):
@@ -1278,8 +1339,14 @@ class Fork(TypedDict):
     origin: Origin
 
 
+class MovedCopy(TypedDict):
+    path: str
+    beforeSeq: NotRequired[int]
+
+
 class EraseFieldReply(TypedDict):
     path: str
+    moved: NotRequired[list[MovedCopy]]
     seq: int
     forks: list[str]
     surviving: list[str]

@@ -6,6 +6,7 @@ import type { Site } from "./http/site.js";
 import { registerJobs } from "./services/jobs.js";
 import type { SignInOptions } from "./services/sign-in/options.js";
 import { type DatabaseTarget, StartupError } from "./store/database/index.js";
+import type { EmbeddingsEndpoint } from "./store/memories/embedder.js";
 import { randomText } from "./store/random.js";
 import type { Siblings } from "./store/siblings.js";
 import { Store } from "./store/store.js";
@@ -20,6 +21,8 @@ export interface ServerOptions extends Site {
   readonly auditKeys?: readonly string[] | undefined;
   /** Lets people in with the tokens of an OpenID Connect provider. */
   readonly signIn?: SignInOptions | undefined;
+  /** Where to embed memories and queries. Without it, no text leaves the server. */
+  readonly embeddings?: EmbeddingsEndpoint | undefined;
   /** Silent by default. */
   readonly logger?: Logger | undefined;
   readonly host?: string | undefined;
@@ -57,7 +60,14 @@ export async function createWorker(options: ServerOptions, siblings: Siblings | 
   } = options;
   const log = options.logger ?? pino({ level: "silent" });
   const auditKeys = options.auditKeys ?? ("memory" in database ? [randomText(32)] : []);
-  const store = await Store.open({ database, auditKeys, log, clock, webhookAllow: options.webhookAllow });
+  const store = await Store.open({
+    database,
+    auditKeys,
+    log,
+    clock,
+    webhookAllow: options.webhookAllow,
+    embeddings: options.embeddings,
+  });
   if (siblings) forwardCommits(store.pipeline, siblings);
   registerJobs(store);
   const signIn =

@@ -41,6 +41,7 @@ const WRITTEN_BY_HAND = [
   "getArtifactContent",
   "createMemory",
   "searchMemories",
+  "importMemories",
   "forgetMemory",
   "getMetrics",
   "callMcp",

@@ -15,6 +15,7 @@ import { inboxCommand } from "./inbox.js";
 import { logCommand } from "./log.js";
 import { mcpConfigCommand } from "./mcp-config.js";
 import { mcpCommand } from "./mcp.js";
+import { memoryCommand } from "./memory.js";
 import { migrateCommand } from "./migrate.js";
 import { printable } from "./output.js";
 import { pauseCommand, resumeCommand } from "./pause.js";
@@ -67,6 +68,7 @@ const COMMANDS = [
   exportCommand,
   importCommand,
   purgeCommand,
+  memoryCommand,
   mcpCommand,
   mcpConfigCommand,
   demoCommand,

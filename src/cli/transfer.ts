@@ -59,7 +59,7 @@ async function* requireTrailer({ body }: Response): AsyncGenerator<Uint8Array> {
   throw new Failure(EXIT.failed, `The export broke off before its end. ${advice}`);
 }
 
-async function* printableLines(pieces: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
+export async function* printableLines(pieces: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
   const decoder = new TextDecoder();
   for await (const piece of pieces)
     yield decoder.decode(piece, { stream: true }).split("\n").map(printable).join("\n");
@@ -90,7 +90,7 @@ export function importCommand(): Command {
 }
 
 /** An error in the middle of the upload would look like the server's, so the file is checked first. */
-async function sizeOf(file: string): Promise<number | undefined> {
+export async function sizeOf(file: string): Promise<number | undefined> {
   await access(file, constants.R_OK);
   const stats = await stat(file);
   if (stats.isDirectory())

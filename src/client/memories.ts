@@ -1,6 +1,15 @@
 import type { Caller } from "./caller.js";
 import type { Listing } from "./listing.js";
-import type { BodyOf, ItemOf, Loose, QueryOf, RequestOptions, Route, Schemas } from "./routes.js";
+import type {
+  BodyOf,
+  ItemOf,
+  Loose,
+  QueryOf,
+  RequestOptions,
+  RequestParts,
+  Route,
+  Schemas,
+} from "./routes.js";
 
 export class Memories {
   readonly #board: Caller<Route>;
@@ -30,6 +39,21 @@ export class Memories {
 
   list(query: QueryOf<"GET /v1/memories">): Listing<ItemOf<"GET /v1/memories">> {
     return this.#board.list("GET /v1/memories", { query });
+  }
+
+  /** One JSON line a memory, unread. */
+  export(scope: string): Promise<Response> {
+    return this.#board.raw("GET /v1/memories/export", { query: { scope } });
+  }
+
+  /** Stores what `export` gave, all or none. */
+  import(
+    scope: string,
+    rawBody: RequestParts["rawBody"],
+    options?: RequestOptions,
+  ): Promise<Schemas["MemoriesImported"]> {
+    const parts = { ...options, query: { scope }, contentType: "application/x-ndjson", rawBody };
+    return this.#board.send("POST /v1/memories/import", parts) as Promise<Schemas["MemoriesImported"]>;
   }
 
   forget(memoryId: string): Promise<Schemas["MemoriesForgotten"]> {

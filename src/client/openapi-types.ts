@@ -1809,6 +1809,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/memories/import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["importMemories"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/imports": {
         parameters: {
             query?: never;
@@ -3131,11 +3147,19 @@ export interface components {
                 /** @description Kept with the memory, and not searched. */
                 data?: components["schemas"]["JsonValue"];
                 tags?: string[];
+                /** @description When it happened, if not now. */
+                occurredAt?: string;
+                /** @description The conversation or run that it came from. A hit lends weight to its neighbours there. */
+                episode?: string;
                 /** @description From a model of your choice; one size for a whole scope. Needs pgvector. */
                 embedding?: number[];
                 ttlSeconds?: number;
                 /** @description The version that the memory must have; 0 means absent. */
                 ifVersion?: number;
+                /** @description The memory of this scope that it corrects. That one is kept, and hidden. */
+                supersedes?: string;
+                /** @description If a memory of the scope says the same, gives that one and stores nothing. */
+                dedupe?: boolean;
             }[];
         };
         CreateMemoryRequest: {
@@ -3146,11 +3170,19 @@ export interface components {
             /** @description Kept with the memory, and not searched. */
             data?: components["schemas"]["JsonValue"];
             tags?: string[];
+            /** @description When it happened, if not now. */
+            occurredAt?: string;
+            /** @description The conversation or run that it came from. A hit lends weight to its neighbours there. */
+            episode?: string;
             /** @description From a model of your choice; one size for a whole scope. Needs pgvector. */
             embedding?: number[];
             ttlSeconds?: number;
             /** @description The version that the memory must have; 0 means absent. */
             ifVersion?: number;
+            /** @description The memory of this scope that it corrects. That one is kept, and hidden. */
+            supersedes?: string;
+            /** @description If a memory of the scope says the same, gives that one and stores nothing. */
+            dedupe?: boolean;
             /**
              * @description `project`, `agent:NAME` or `user:ID`.
              * @example user:42
@@ -4043,6 +4075,12 @@ export interface components {
             tags: string[];
             /** @description Starts at 1, and rises by one with each change. */
             version: number;
+            occurredAt: string | null;
+            episode: string | null;
+            /** @description The id of the memory that it corrects. */
+            supersedes: string | null;
+            /** @description The id of the memory that corrects it. */
+            supersededBy: string | null;
             /** @description The field that it was promoted from. */
             source: {
                 workflow: string;
@@ -4058,6 +4096,8 @@ export interface components {
             updatedAt: string;
             expiresAt: string | null;
             embedding?: number[];
+            /** @description If the server made the embedding. */
+            embeddingModel?: string;
         };
         FailTaskReply: {
             id: string;
@@ -4746,9 +4786,19 @@ export interface components {
             roles?: string[];
             maxPriority?: number;
         };
+        /**
+         * Format: binary
+         * @description One exported memory a line. Only `text` is required.
+         */
+        MemoriesFile: string;
         MemoriesForgotten: {
             /** @description How many memories. */
             forgotten: number;
+        };
+        MemoriesImported: {
+            imported: number;
+            /** @description They had expired, or were in the scope already. */
+            skipped: number;
         };
         MemoriesWritten: {
             items: components["schemas"]["MemoryWritten"][];
@@ -4766,6 +4816,12 @@ export interface components {
             tags: string[];
             /** @description Starts at 1, and rises by one with each change. */
             version: number;
+            occurredAt: string | null;
+            episode: string | null;
+            /** @description The id of the memory that it corrects. */
+            supersedes: string | null;
+            /** @description The id of the memory that corrects it. */
+            supersededBy: string | null;
             /** @description The field that it was promoted from. */
             source: {
                 workflow: string;
@@ -4794,6 +4850,12 @@ export interface components {
             tags: string[];
             /** @description Starts at 1, and rises by one with each change. */
             version: number;
+            occurredAt: string | null;
+            episode: string | null;
+            /** @description The id of the memory that it corrects. */
+            supersedes: string | null;
+            /** @description The id of the memory that corrects it. */
+            supersededBy: string | null;
             /** @description The field that it was promoted from. */
             source: {
                 workflow: string;
@@ -4815,8 +4877,15 @@ export interface components {
         };
         MemoryHitPage: {
             items: components["schemas"]["MemoryHit"][];
-            /** @description Pass it as `cursor` for the next page; null at the end. */
+            /** @description Always null. */
             next: string | null;
+            /**
+             * @description `hybrid` if the query had an embedding, yours or the server's.
+             * @enum {string}
+             */
+            rankedBy: "words" | "hybrid";
+            /** @description Why it went by words alone, though the server has an embeddings endpoint. */
+            fallback?: string;
         };
         MemoryPage: {
             items: components["schemas"]["Memory"][];
@@ -4826,6 +4895,8 @@ export interface components {
         MemoryWritten: {
             id: string;
             version: number;
+            /** @description With `dedupe`: false if it was there already. */
+            created?: boolean;
         };
         Message: {
             id: string;
@@ -5284,11 +5355,19 @@ export interface components {
             /** @description Kept with the memory, and not searched. */
             data?: components["schemas"]["JsonValue"];
             tags?: string[];
+            /** @description When it happened, if not now. */
+            occurredAt?: string;
+            /** @description The conversation or run that it came from. A hit lends weight to its neighbours there. */
+            episode?: string;
             /** @description From a model of your choice; one size for a whole scope. Needs pgvector. */
             embedding?: number[];
             ttlSeconds?: number;
             /** @description The version that the memory must have; 0 means absent. */
             ifVersion?: number;
+            /** @description The memory of this scope that it corrects. That one is kept, and hidden. */
+            supersedes?: string;
+            /** @description If a memory of the scope says the same, gives that one and stores nothing. */
+            dedupe?: boolean;
         };
         Proposal: {
             id: string;
@@ -6246,6 +6325,13 @@ export interface components {
             scope?: string | string[];
             /** @description From a model of your choice; one size for a whole scope. Needs pgvector. */
             embedding?: number[];
+            /** @description Only memories that have all of these. */
+            tags?: string[];
+            /** @description Only memories from then on, by `occurredAt` or else `updatedAt`. */
+            since?: string;
+            /** @description Only memories up to then. A date includes its whole day. */
+            until?: string;
+            includeSuperseded?: boolean;
             /** @description 10 by default. */
             limit?: number;
         };
@@ -7248,6 +7334,8 @@ export interface components {
             /** @description Kept with the memory, and not searched. */
             data?: components["schemas"]["JsonValue"];
             tags?: string[];
+            occurredAt?: (string) | null;
+            episode?: string | null;
             /** @description Null drops it, as does new `text` without a new one. */
             embedding?: number[] | null;
             /** @description From now. Null keeps the memory for good. */
@@ -12735,6 +12823,7 @@ export interface operations {
                 /** @description Only the one with this key. */
                 key?: string;
                 tag?: string;
+                includeSuperseded?: boolean;
                 /** @description A page holds at most 1000 items, and fewer when they are large. */
                 limit?: number;
                 /** @description The previous page's `next`. */
@@ -12764,6 +12853,10 @@ export interface operations {
                      *             "profile"
                      *           ],
                      *           "version": 1,
+                     *           "occurredAt": null,
+                     *           "episode": null,
+                     *           "supersedes": null,
+                     *           "supersededBy": null,
                      *           "source": {
                      *             "workflow": "wf-001",
                      *             "path": "shared/home",
@@ -12804,6 +12897,21 @@ export interface operations {
             };
         };
         responses: {
+            /** @description With `dedupe`: this memory says the same already. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "mem_5d1c7e0b9a3f2c4e61",
+                     *       "version": 1
+                     *     }
+                     */
+                    "application/json": components["schemas"]["MemoryWritten"];
+                };
+            };
             /** @description Remember something */
             201: {
                 headers: {
@@ -12924,6 +13032,10 @@ export interface operations {
                      *         "profile"
                      *       ],
                      *       "version": 1,
+                     *       "occurredAt": null,
+                     *       "episode": null,
+                     *       "supersedes": null,
+                     *       "supersededBy": null,
                      *       "source": {
                      *         "workflow": "wf-001",
                      *         "path": "shared/home",
@@ -13031,6 +13143,21 @@ export interface operations {
             };
         };
         responses: {
+            /** @description With `dedupe`: this memory says the same already. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "mem_5d1c7e0b9a3f2c4e61",
+                     *       "version": 1
+                     *     }
+                     */
+                    "application/json": components["schemas"]["MemoryWritten"];
+                };
+            };
             /** @description Make a memory of a field */
             201: {
                 headers: {
@@ -13085,6 +13212,10 @@ export interface operations {
                      *             "profile"
                      *           ],
                      *           "version": 1,
+                     *           "occurredAt": null,
+                     *           "episode": null,
+                     *           "supersedes": null,
+                     *           "supersededBy": null,
                      *           "source": {
                      *             "workflow": "wf-001",
                      *             "path": "shared/home",
@@ -13098,7 +13229,8 @@ export interface operations {
                      *           "score": 1.87
                      *         }
                      *       ],
-                     *       "next": null
+                     *       "next": null,
+                     *       "rankedBy": "words"
                      *     }
                      */
                     "application/json": components["schemas"]["MemoryHitPage"];
@@ -13137,6 +13269,10 @@ export interface operations {
                      *         "profile"
                      *       ],
                      *       "version": 1,
+                     *       "occurredAt": null,
+                     *       "episode": null,
+                     *       "supersedes": null,
+                     *       "supersededBy": null,
                      *       "source": {
                      *         "workflow": "wf-001",
                      *         "path": "shared/home",
@@ -15025,6 +15161,43 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+        };
+    };
+    importMemories: {
+        parameters: {
+            query: {
+                /**
+                 * @description `project`, `agent:NAME` or `user:ID`.
+                 * @example user:42
+                 */
+                scope: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /** @example {"key":"home","text":"Lives in Lisbon"} */
+                "application/x-ndjson": components["schemas"]["MemoriesFile"];
+            };
+        };
+        responses: {
+            /** @description Import an exported scope, all or none */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "imported": 1,
+                     *       "skipped": 0
+                     *     }
+                     */
+                    "application/json": components["schemas"]["MemoriesImported"];
+                };
             };
         };
     };

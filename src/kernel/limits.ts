@@ -176,6 +176,18 @@ export const memoryLimits = {
   batchCharacters: 262_144,
   queryCharacters: 16_384,
   scopesPerSearch: 128,
+  importBytes: 64 * MiB,
+  importMemories: 100_000,
+} as const;
+
+/** Of the server's own calls to an embeddings endpoint. */
+export const embeddingLimits = {
+  textCharacters: 8000,
+  batchTexts: 32,
+  batchSeconds: 60,
+  querySeconds: 3,
+  /** After a query's timeout, searches go by words for this long. */
+  pauseSeconds: 10,
 } as const;
 
 /** A request that waits is an event stream or a long poll. */

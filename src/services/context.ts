@@ -15,6 +15,7 @@ import type { ContextRequest } from "../views/context/request.js";
 import { tokenCounter } from "../views/context/tokenizer.js";
 import { encodeCursor } from "../views/page.js";
 import type { ViewOf } from "../views/view.js";
+import { embedQuery } from "./memory/embed.js";
 import { scopesInWorkflow } from "./memory/reach.js";
 import { searchMemories } from "./memory/search.js";
 
@@ -76,9 +77,10 @@ export async function buildContext(
   request: ContextRequest,
 ): Promise<ViewOf<typeof contextSchema>> {
   const count = await tokenCounter(request.encoding);
+  const embedded = await embedQuery(store, request.query);
   const now = store.now();
   const { head, draft } = await store.read(reader, async (reading) => {
-    const search = { project: reader.actor.project, limit: contextLimits.memories, now };
+    const search = { project: reader.actor.project, limit: contextLimits.memories, now, ...embedded };
     const findMemories = (query: string) =>
       searchMemories(reading.session, { ...search, scopes: scopesInWorkflow(reading.access), query });
     return { head: reading.head, draft: await compose({ ...reading, request, now, findMemories }, count) };

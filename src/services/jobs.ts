@@ -2,6 +2,8 @@ import { ERASE_IN_FORKS } from "../kernel/history/erase.js";
 import type { Store } from "../store/store.js";
 import { DELIVERY } from "../store/webhooks/deliveries.js";
 import { eraseInForks } from "./erasure.js";
+import { registerEmbedding } from "./memory/embed.js";
+import { REINDEX, reindex } from "./memory/indexing.js";
 import { PURGE, purgeOne } from "./purges.js";
 import { MIGRATE_WORKFLOWS, migrateNextWorkflows } from "./templates/bulk-migration.js";
 
@@ -10,4 +12,6 @@ export function registerJobs(store: Store): void {
   store.jobs.handlers.set(ERASE_IN_FORKS, eraseInForks(store)).set(PURGE, purgeOne(store));
   store.jobs.handlers.set(DELIVERY, store.webhooks.deliver);
   store.jobs.handlers.set(MIGRATE_WORKFLOWS, migrateNextWorkflows(store));
+  store.jobs.handlers.set(REINDEX, reindex(store));
+  registerEmbedding(store);
 }

@@ -66,6 +66,7 @@ async function start(
     basePath,
     allowedOrigins,
     webhookAllow: settings.webhookAllow,
+    embeddings: settings.embeddings,
   };
   const server = await createWorker(options, siblings);
   if (siblings) tellPrimary({ url: server.url });

@@ -138,6 +138,25 @@ export const SETTINGS = {
     argument: "number",
     meaning: "how long a sign-in to the inspector lasts",
   },
+  embeddingsUrl: {
+    variable: "STATEBOARD_EMBEDDINGS_URL",
+    flag: "--embeddings-url",
+    argument: "url",
+    meaning: "an OpenAI-compatible base URL, to search memories by meaning",
+  },
+  embeddingsModel: {
+    variable: "STATEBOARD_EMBEDDINGS_MODEL",
+    flag: "--embeddings-model",
+    argument: "name",
+    meaning: "the model to ask that URL for",
+    fallback: "text-embedding-3-small",
+  },
+  embeddingsKey: {
+    variable: "STATEBOARD_EMBEDDINGS_KEY",
+    flag: "--embeddings-key",
+    argument: "key",
+    meaning: "the API key for that URL, if it needs one",
+  },
   logLevel: {
     variable: "LOG_LEVEL",
     flag: "--log-level",

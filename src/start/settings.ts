@@ -6,6 +6,7 @@ import { StartupError } from "../store/database/errors.js";
 import { type Given, find, refusal, wholeNumber } from "./given.js";
 import { SETTINGS, type Flags } from "./setting-table.js";
 import { readSignIn } from "./sign-in-settings.js";
+import type { EmbeddingsEndpoint } from "../store/memories/embedder.js";
 
 const MAX_PORT = 65_535;
 const MAX_POOL_SIZE = 1000;
@@ -29,6 +30,7 @@ export interface Settings extends StorageSettings {
   readonly webhookAllow: string[] | undefined;
   readonly adminToken: string | undefined;
   readonly auditKeys: string[] | undefined;
+  readonly embeddings: EmbeddingsEndpoint | undefined;
 }
 
 export function readStorageSettings(flags: Flags, env: NodeJS.ProcessEnv): StorageSettings {
@@ -60,11 +62,12 @@ export function readSettings(flags: Flags, env: NodeJS.ProcessEnv): Settings {
     webhookAllow: find("webhookAllow", flags, env)?.text.match(/[^\s,]+/g) ?? undefined,
     adminToken: token && adminToken(token),
     auditKeys: keys && auditKeys(keys),
+    embeddings: embeddings(flags, env),
   };
 }
 
 function findOrDefault(
-  name: "port" | "workers" | "host" | "dataDir" | "logLevel",
+  name: "port" | "workers" | "host" | "dataDir" | "logLevel" | "embeddingsModel",
   flags: Flags,
   env: NodeJS.ProcessEnv,
 ): Given {
@@ -107,6 +110,23 @@ function allowedOrigins({ source, text }: Given): string[] {
       "* or origins with no path or wildcard, such as https://app.example.com",
     );
   });
+}
+
+function embeddings(flags: Flags, env: NodeJS.ProcessEnv): EmbeddingsEndpoint | undefined {
+  const given = find("embeddingsUrl", flags, env);
+  if (!given) return undefined;
+  const url = URL.parse(given.text);
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
+    throw new StartupError(
+      `${given.source} must be an http or https URL with no user or password, such as http://127.0.0.1:11434/v1.`,
+    );
+  }
+  const key = find("embeddingsKey", flags, env);
+  return {
+    url: url.href,
+    model: findOrDefault("embeddingsModel", flags, env).text,
+    key: key && adminToken(key),
+  };
 }
 
 function logLevel(given: Given): string {

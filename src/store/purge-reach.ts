@@ -3,7 +3,7 @@ import { ONLY } from "../kernel/state/records.js";
 import { Workflow, type WorkflowMeta } from "../kernel/workflow/records.js";
 import type { Session } from "./database/index.js";
 import { anyOf } from "./database/sql.js";
-import { unexpiredAt } from "./memories/rows.js";
+import { unexpiredAt } from "./memories/filter.js";
 
 // What a purge touches, read straight from the tables: a purge must work where a workflow's timers or spec fail.
 

@@ -14,6 +14,7 @@ import { WorkflowFailures } from "./failures.js";
 import { Feed } from "./feed/feed.js";
 import { dropExpiredKeys, type ProjectWrite, writeOnce } from "./idempotency.js";
 import { JobRunner } from "./jobs.js";
+import { Embedder, type EmbeddingsEndpoint } from "./memories/embedder.js";
 import { dropExpiredMemories } from "./memories/forget.js";
 import { type Head, type Opened, headLoader, openWorkflows } from "./reading/head.js";
 import { PastRecords } from "./reading/past-records.js";
@@ -38,6 +39,7 @@ export interface StoreOptions {
   readonly database: DatabaseTarget;
   readonly auditKeys: readonly string[];
   readonly log: Logger;
+  readonly embeddings?: EmbeddingsEndpoint | undefined;
   /** Replaces the database's clock. */
   readonly clock?: (() => number) | undefined;
   readonly webhookAllow?: readonly string[] | undefined;
@@ -79,6 +81,7 @@ export class Store {
     readonly now: () => number,
     readonly log: Logger,
     guard: AddressGuard,
+    readonly embedder: Embedder | undefined,
   ) {
     this.source = new Source(database, 2);
     this.heads = headLoader(database);
@@ -105,7 +108,14 @@ export class Store {
     this.sweeper.every(60, "idempotency keys", () => dropExpiredKeys(database, now()));
   }
 
-  static async open({ database: target, auditKeys, log, clock, webhookAllow }: StoreOptions): Promise<Store> {
+  static async open({
+    database: target,
+    auditKeys,
+    log,
+    clock,
+    webhookAllow,
+    embeddings,
+  }: StoreOptions): Promise<Store> {
     const guard = new AddressGuard(webhookAllow);
     const keyring = new Keyring(auditKeys);
     const database = await openDatabase(target, log);
@@ -114,7 +124,14 @@ export class Store {
       await keyring.register(database);
       const databaseClock = new DatabaseClock();
       await databaseClock.synchronise(database);
-      const store = new Store(database, keyring, clock ?? databaseClock.now, log, guard);
+      const store = new Store(
+        database,
+        keyring,
+        clock ?? databaseClock.now,
+        log,
+        guard,
+        embeddings && new Embedder(embeddings),
+      );
       store.sweeper.every(10, "clock", () => databaseClock.synchronise(database));
       return store;
     } catch (error) {
@@ -196,6 +213,7 @@ export class Store {
   }
 
   async close(siblings?: Siblings): Promise<void> {
+    this.embedder?.close();
     await this.sweeper.stop();
     await this.jobs.stop();
     this.webhooks.close();

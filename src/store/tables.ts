@@ -167,6 +167,12 @@ export interface MemoryColumns {
   text: string;
   data: string | null;
   tags: readonly string[];
+  occurred_at: number | null;
+  episode: string | null;
+  supersedes: string | null;
+  superseded_by: string | null;
+  /** The model that the server made its embedding with: empty if it has none, and null if its writer gave it. */
+  embedded_with: string | null;
   created_at: number;
   created_by: string;
   updated_at: number;
@@ -182,6 +188,8 @@ export interface MemoryTableRow extends MemoryColumns {
   pk: Generated<number>;
   scope: number;
   length: number;
+  digest: string | null;
+  embed_after: number | null;
   terms: number[];
   counts: number[];
 }

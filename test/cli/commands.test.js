@@ -36,6 +36,17 @@ test("the exit code tells a bad flag, an absent field, a conflict, a denial and 
   for (const run of runs) expect(run).toMatchObject({ stdout: "", stderr: expect.stringMatching(/^.+\n$/) });
 });
 
+test("memories are added, exported, imported and searched", async () => {
+  const file = join(scratchFolder(), "memories.ndjson");
+  const { id } = await json("memory", "add", "user:a", "Lives in Porto", "--occurred-at", "2020-02-03");
+  await cli("memory", "add", "user:a", "Lives in Lisbon", "--supersedes", id, "--tag", "home");
+  await cli("memory", "export", "user:a", file);
+  expect((await cli("memory", "import", "user:b", file)).stdout).toBe("Imported 2, and skipped 0.\n");
+  expect((await cli("memory", "search", "user:b", "lives", "--include-superseded")).stdout).toMatch(
+    /2030-01-01 +Lives in Lisbon\n.*2020-02-03 +\(superseded\) Lives in Porto\n$/,
+  );
+});
+
 test("verify finds damaged bytes of an artifact when it is asked to read them", async () => {
   const { id, ok } = await board.workflow();
   await ok.put("/artifacts/a", "sound bytes");

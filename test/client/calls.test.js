@@ -134,6 +134,8 @@ test("context and memories have helpers", async () => {
   const { memories } = clientAt(board.url);
   const { id } = await memories.remember({ scope: "project", text: "The moon pulls the sea" });
   expect(await memories.search("moon")).toMatchObject([{ id }]);
+  const file = await (await memories.export("project")).text();
+  expect(await memories.import("agent:lead", file)).toEqual({ imported: 1, skipped: 0 });
   await memories.forget(id);
   expect(await memories.list({ scope: "project" }).all()).toEqual([]);
   const workflow = await create({ goal: "Explain the tides" });

@@ -45,23 +45,48 @@ test("the embedded database keeps the format on disk that 0.1.0 wrote", async ({
   expect(readFileSync(join(target.dataDir, file), "utf8")).toBe("19\n");
 });
 
+/** A database as that version left it. `more` is SQL to run on it. */
+async function restored(version, onTestFinished, more = "") {
+  const read = (name) => readFileSync(join(FIXTURES, version, name), "utf8");
+  const { target, drop } = await freshDatabase({ migrated: false });
+  const folder = await mkdtemp(join(tmpdir(), "stateboard-migrations-"));
+  onTestFinished(() => Promise.all([drop(), rm(folder, { recursive: true })]));
+  for (const name of JSON.parse(read("answers.json")).migrations)
+    await copyFile(join(projectRoot, "migrations", `${name}.sql`), join(folder, `${name}.sql`));
+  const database = await openDatabase(target, silentLog);
+  try {
+    await migrate(database, folder);
+    await database.transaction((session) => session.query(read("data.sql") + more));
+  } finally {
+    await database.close();
+  }
+  return target;
+}
+
+test("the memories of 0.1.0 are found at once, and indexed anew with no manual step", async ({
+  onTestFinished,
+}) => {
+  const target = await restored(
+    "0.1.0",
+    onTestFinished,
+    "UPDATE memories SET tags = '{billing}' WHERE pk = 1",
+  );
+  await withServer(target, async (server) => {
+    const search = async (query) =>
+      (await callerWith(server).ok.post("/v1/memories/search", { query })).items;
+    const before = await search("tides");
+    expect(before).toHaveLength(1);
+    await server.sweep();
+    expect(await search("billing")).toEqual([{ ...before[0], score: expect.any(Number) }]);
+  });
+});
+
 describe.each(readdirSync(FIXTURES))("what version %s stored", (version) => {
   const read = (name) => readFileSync(join(FIXTURES, version, name), "utf8");
   const recorded = JSON.parse(read("answers.json"));
 
   test("in its database migrates, and reads as it did", async ({ onTestFinished }) => {
-    const { target, drop } = await freshDatabase({ migrated: false });
-    const folder = await mkdtemp(join(tmpdir(), "stateboard-migrations-"));
-    onTestFinished(() => Promise.all([drop(), rm(folder, { recursive: true })]));
-    for (const name of recorded.migrations)
-      await copyFile(join(projectRoot, "migrations", `${name}.sql`), join(folder, `${name}.sql`));
-    const database = await openDatabase(target, silentLog);
-    try {
-      await migrate(database, folder);
-      await database.transaction((session) => session.query(read("data.sql")));
-    } finally {
-      await database.close();
-    }
+    const target = await restored(version, onTestFinished);
     await withServer(target, async (server) => {
       await expectWhole(server, recorded);
       await expectIndexed(callerWith(server));

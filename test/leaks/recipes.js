@@ -198,6 +198,7 @@ export const recipes = {
     return { path: { approval: (await keeper.ok.post("/approvals", request)).id ?? request.id } };
   },
   sendMessage: () => ({ body: { to: ["keeper"] } }),
+  importMemories: () => ({ query: { scope: "project" }, body: '{"text": "Spare"}' }),
   updateMemory: spareMemory,
   forgetMemory: spareMemory,
   forgetScope: () => ({ query: { scope: "user:other" } }),

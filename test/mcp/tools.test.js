@@ -165,3 +165,16 @@ test("a memory is the agent's own unless it is shared", async () => {
   expect((await ana.ok("recall", { query: "tides" })).items).toHaveLength(2);
   expect((await bo.ok("recall", { query: "tides" })).items).toMatchObject([{ scope: "project" }]);
 });
+
+test("recall finds by tag and time, and passes over what was superseded", async () => {
+  const { ok } = await connect(await board.agent("cy"));
+  const { id } = await ok("remember", {
+    text: "Due on the fifth",
+    tags: ["billing"],
+    occurredAt: "2029-01-01",
+  });
+  await ok("remember", { text: "Due on the ninth", tags: ["billing"], supersedes: id, dedupe: true });
+  expect((await ok("recall", { query: "billing" })).items).toMatchObject([{ text: "Due on the ninth" }]);
+  const old = await ok("recall", { query: "due", until: "2029-06-01", includeSuperseded: true });
+  expect(old.items).toMatchObject([{ id, occurredAt: "2029-01-01T00:00:00.000Z" }]);
+});

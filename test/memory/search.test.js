@@ -1,15 +1,8 @@
 import { expect, test } from "vitest";
-import { onPostgres, refused, useBoard } from "../support/server.js";
-import { administer } from "../support/databases.js";
-import { memoriesOf } from "./support.js";
+import { refused, useBoard } from "../support/server.js";
+import { hasPgvector, memoriesOf } from "./support.js";
 
 const board = useBoard();
-
-const available = (admin) => admin.query("SELECT 1 FROM pg_available_extensions WHERE name = 'vector'");
-const usable = (admin) => admin.query("SELECT 1 WHERE current_setting('is_superuser') = 'on'");
-const hasPgvector =
-  !onPostgres ||
-  (await administer(async (admin) => (await available(admin)).rowCount * (await usable(admin)).rowCount > 0));
 
 test.each([
   ["Where does she live?", "Lives in Lisbon", "She does yoga where she can"],
@@ -26,6 +19,75 @@ test.each([
   const user = memoriesOf(board.admin, `user:${question}`);
   await user.addAll([{ text: answer }, { text: other }]);
   expect(await user.search(question)).toEqual([answer]);
+});
+
+test.each([
+  ["C++", "Writes C++ every day", "Writes C#", "Writes C"],
+  ["user by id", "getUserById throws", "Has a cat"],
+  ["2026-03-01", "The audit is on 2026-03-01", "The audit is on 2026-01-03"],
+  ["toplantı", "Toplantılar sabah yapılır", "Has a cat"],
+  ["gatti", "Ha un gatto", "Has a cat"],
+  ["What did she buy?", "Bought a kayak", "Has a cat"],
+])("%s puts %s first, though it is the oldest", async (question, ...texts) => {
+  const user = memoriesOf(board.admin, `user:first ${question}`);
+  await user.addAll(texts.map((text) => ({ text })));
+  expect((await user.search(question))[0]).toBe(texts[0]);
+});
+
+test("a memory is found by its tags, and by its new tags alone once they change", async () => {
+  const user = memoriesOf(board.admin, "user:tags");
+  const { id } = await user.add("Send it by the fifth", { tags: ["billing"] });
+  expect(await user.search("billing")).toEqual(["Send it by the fifth"]);
+  await board.admin.ok.put(`/v1/memories/${id}`, { tags: ["tax-forms"] });
+  expect(await user.search("billing")).toEqual([]);
+  expect(await user.search("tax")).toEqual(["Send it by the fifth"]);
+});
+
+test.each([30, 700])("%i copies of one fact do not crowd out another", async (length) => {
+  const user = memoriesOf(board.admin, `user:copies-${length}`);
+  await user.add("Takes her tea with lemon and no sugar");
+  await user.addAll(Array.from({ length }, (_, n) => ({ text: n % 2 ? "Likes tea" : "likes  tea." })));
+  const hits = await user.hits("tea");
+  expect(hits[1].text).toBe("Takes her tea with lemon and no sugar");
+  expect(new Set(hits.map(({ id }) => id)).size).toBe(10);
+  expect(hits).toEqual(hits.toSorted((a, b) => b.score - a.score));
+});
+
+test("the newer wins a near tie, by when it occurred, and a better match still wins", async () => {
+  const user = memoriesOf(board.admin, "user:moved");
+  await user.add("Lives in Porto");
+  await user.add("Lives in Lisbon now");
+  await user.add("Lives in Faro", { occurredAt: "2019-05-01" });
+  expect(await user.hits("Where does she live?")).toMatchObject([
+    { text: "Lives in Lisbon now", occurredAt: null, updatedAt: expect.any(String) },
+    { text: "Lives in Porto" },
+    { text: "Lives in Faro", occurredAt: "2019-05-01T00:00:00.000Z" },
+  ]);
+  expect((await user.search("When did she live in Faro?"))[0]).toBe("Lives in Faro");
+});
+
+test("tags, since, until and a date in the question reach past the many memories that match better", async () => {
+  const user = memoriesOf(board.admin, "user:filters");
+  const text = "The standup ran long, as it often does";
+  await user.add(text, { tags: ["a", "b"], occurredAt: "2023-05-08T13:00:00Z" });
+  await user.addAll(Array.from({ length: 600 }, (_, n) => ({ text: `Standup ${n}`, tags: ["a"] })));
+  for (const filter of [
+    { tags: ["a", "b"] },
+    { until: "2023-05-08" },
+    { since: "2023-05-08T13:00:00Z", until: "2023-05-08T15:00:00+02:00" },
+  ])
+    expect(await user.search("standup", filter)).toEqual([text]);
+  expect(await user.search("long", { since: "2023-05-09" })).toEqual([]);
+  expect((await user.search("How was the standup in early May?"))[0]).toBe(text);
+  for (const filter of [
+    { since: "May" },
+    { since: "2023-02-30" },
+    { since: "2024-01-01", until: "2023-01-01" },
+  ]) {
+    expect(await board.admin.post("/v1/memories/search", { query: "x", ...filter })).toMatchObject(
+      refused(400, "invalid_request", { detail: expect.stringContaining("since") }),
+    );
+  }
 });
 
 test("other users' and projects' memories do not move a score", async () => {

@@ -1,3 +1,10 @@
+import { administer, onPostgres } from "../support/databases.js";
+
+const USABLE =
+  "SELECT FROM pg_available_extensions WHERE name = 'vector' AND current_setting('is_superuser') = 'on'";
+export const hasPgvector =
+  !onPostgres || (await administer(async (admin) => (await admin.query(USABLE)).rowCount > 0));
+
 /** A caller's memories in one scope. */
 export function memoriesOf(caller, scope) {
   const hits = async (query, extra) =>

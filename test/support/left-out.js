@@ -38,6 +38,7 @@ const SLOW = [
   "test/mcp/leases.test.js",
   "test/mcp/team.test.js",
   "test/mcp/transports.test.js",
+  "test/memory/embedding.test.js",
   "test/messages/inbox-index.test.js",
   "test/model/migrations.test.js",
   "test/model/model.test.js",

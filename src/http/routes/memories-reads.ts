@@ -10,9 +10,10 @@ import { requireMemory } from "../../services/memory/reach.js";
 import { findMemories } from "../../services/memory/search.js";
 import { pageSchema } from "../../views/page.js";
 import { etagOf } from "../conditions.js";
-import { pageQuery } from "../query.js";
+import { pageQuery, queryBoolean } from "../query.js";
 import { CONDITIONAL_READ, route } from "../route.js";
 
+const hitExample = { ...memoryExample, score: 1.87 };
 const hitSchema = memorySchema
   .extend({
     score: z.number().describe("Higher is better. Compare only within one reply."),
@@ -21,7 +22,21 @@ const hitSchema = memorySchema
       .optional()
       .describe("The cosine of its embedding and the search's. Absent if words alone found it."),
   })
-  .meta({ id: "MemoryHit", examples: [{ ...memoryExample, score: 1.87 }] });
+  .meta({ id: "MemoryHit", examples: [hitExample] });
+
+const hitsSchema = z
+  .object({
+    items: z.array(hitSchema),
+    next: z.string().nullable().describe("Always null."),
+    rankedBy: z
+      .enum(["words", "hybrid"])
+      .describe("`hybrid` if the query had an embedding, yours or the server's."),
+    fallback: z
+      .string()
+      .optional()
+      .describe("Why it went by words alone, though the server has an embeddings endpoint."),
+  })
+  .meta({ id: "MemoryHitPage", examples: [{ items: [hitExample], next: null, rankedBy: "words" }] });
 
 export const memoryReadRoutes = [
   route({
@@ -29,11 +44,11 @@ export const memoryReadRoutes = [
     url: "/v1/memories/search",
     operationId: "searchMemories",
     summary: "Find the memories that answer a question",
-    description: "Ranks by BM25, and with an `embedding` by cosine similarity too. `next` is always null.",
+    description: "Ranks by words, by the times that the query names, and with an embedding by meaning too.",
     readOnly: true,
     body: searchSchema,
-    reply: pageSchema("MemoryHitPage", hitSchema),
-    handle: async (call) => ({ items: await findMemories(call, call.body), next: null }),
+    reply: hitsSchema,
+    handle: async (call) => ({ ...(await findMemories(call, call.body)), next: null }),
   }),
   route({
     method: "GET",
@@ -44,6 +59,7 @@ export const memoryReadRoutes = [
       scope: memoryScope,
       key: memoryKey.optional().describe("Only the one with this key."),
       tag: label.optional(),
+      includeSuperseded: queryBoolean.optional(),
       ...pageQuery,
     },
     reply: pageSchema("MemoryPage", memorySchema),
@@ -56,7 +72,10 @@ export const memoryReadRoutes = [
     summary: "Export a scope, one memory a line",
     query: { scope: memoryScope },
     reply: memorySchema
-      .extend({ embedding: z.array(z.number()).optional() })
+      .extend({
+        embedding: z.array(z.number()).optional(),
+        embeddingModel: z.string().optional().describe("If the server made the embedding."),
+      })
       .meta({ id: "ExportedMemory", examples: [memoryExample] }),
     replyType: "application/x-ndjson",
     async handle(call) {

@@ -1,14 +1,10 @@
 import { z } from "zod";
-import { ExactNumber } from "../../kernel/json/index.js";
 import { memoryLimits, limits } from "../../kernel/limits.js";
 import { keyTextProblem } from "../../kernel/names.js";
 import * as schemas from "../../kernel/schemas.js";
+import { embedding } from "../../kernel/workflow/memory-embedding.js";
 import { memoryScope } from "../../kernel/workflow/memory-scope.js";
 import { label } from "../../kernel/workflow/spec-schema.js";
-
-// Within these, the squares that a cosine sums neither overflow nor vanish in single precision.
-const LARGEST_COMPONENT = 1e15;
-const SMALLEST_LENGTH = 1e-15;
 
 export const memoryKey = schemas
   .checkedString((text) => keyTextProblem(text, memoryLimits.keyBytes))
@@ -16,23 +12,17 @@ export const memoryKey = schemas
 
 export const memoryText = z.string().regex(/\S/, "must not be blank").describe("What search looks at.");
 
-export const embedding = z
-  .preprocess(
-    (input) =>
-      Array.isArray(input)
-        ? input.map((part: unknown) => (part instanceof ExactNumber ? Number(part.text) : part))
-        : input,
-    z
-      .array(z.number().min(-LARGEST_COMPONENT).max(LARGEST_COMPONENT))
-      .min(1)
-      .max(memoryLimits.embeddingDimensions)
-      .refine(
-        (parts) => parts.some((part) => Math.abs(part) >= SMALLEST_LENGTH),
-        "must not be all zeros, which has no direction",
-      )
-      .overwrite((parts) => parts.map(Math.fround)),
-  )
-  .describe("From a model of your choice; one size for a whole scope. Needs pgvector.");
+export const memoryId = schemas.name;
+
+const TIME_RULE =
+  "must be a date, such as 2030-01-31, or an RFC 3339 time with its zone, such as 2030-01-31T12:00:00Z";
+
+/** A date alone is its start in UTC. */
+export const moment = z.union([z.iso.date(), schemas.time], { error: TIME_RULE });
+
+const episode = schemas
+  .checkedString((text) => keyTextProblem(text, memoryLimits.keyBytes))
+  .describe("The conversation or run that it came from. A hit lends weight to its neighbours there.");
 
 export const ifVersion = schemas
   .integer(0)
@@ -43,18 +33,33 @@ export const detailsShape = {
   key: memoryKey.optional(),
   data: schemas.jsonValue.optional().describe("Kept with the memory, and not searched."),
   tags: z.array(label).max(memoryLimits.tags).optional(),
+  occurredAt: moment.optional().describe("When it happened, if not now."),
+  episode: episode.optional(),
   embedding: embedding.optional(),
   ttlSeconds: schemas.seconds.optional(),
   ifVersion: ifVersion.optional(),
 };
 
-export const entrySchema = z.strictObject({ text: memoryText, ...detailsShape });
+/** What only a new memory has. */
+export const arrivalShape = {
+  supersedes: memoryId
+    .optional()
+    .describe("The memory of this scope that it corrects. That one is kept, and hidden."),
+  dedupe: z
+    .boolean()
+    .optional()
+    .describe("If a memory of the scope says the same, gives that one and stores nothing."),
+};
+
+export const entrySchema = z.strictObject({ text: memoryText, ...detailsShape, ...arrivalShape });
 export type Entry = z.infer<typeof entrySchema>;
 
 export const correctionSchema = z.strictObject({
   ...detailsShape,
   text: memoryText.optional(),
   key: memoryKey.nullable().optional().describe("If given, the key that it has."),
+  occurredAt: moment.nullable().optional(),
+  episode: episode.nullable().optional(),
   embedding: embedding.nullable().optional().describe("Null drops it, as does new `text` without a new one."),
   ttlSeconds: schemas.seconds.nullable().optional().describe("From now. Null keeps the memory for good."),
 });
@@ -74,6 +79,14 @@ export const searchSchema = z
       .optional()
       .describe("One or several. By default `project` and the agent's own, and never a user's."),
     embedding: embedding.optional(),
+    tags: detailsShape.tags.describe("Only memories that have all of these."),
+    since: moment.optional().describe("Only memories from then on, by `occurredAt` or else `updatedAt`."),
+    until: moment.optional().describe("Only memories up to then. A date includes its whole day."),
+    includeSuperseded: z.boolean().optional(),
     limit: schemas.integer(1, limits.pageItems).optional().describe("10 by default."),
   })
   .meta({ id: "SearchMemoriesRequest", examples: [{ query: "Where does she live?", scope: "user:42" }] });
+
+export function timeOf(text: string | null | undefined): number | null {
+  return typeof text === "string" ? Date.parse(text) : null;
+}

@@ -11,12 +11,12 @@ const ROWS_PER_QUERY = 128;
 
 export async function listMemories(
   caller: Caller,
-  { scope: name, limit, cursor, key, tag }: PageRequest & MemoryFilter & { scope: string },
+  { scope: name, limit, cursor, key, tag, includeSuperseded }: PageRequest & MemoryFilter & { scope: string },
 ): Promise<Page<Memory>> {
   await requireReach(caller, name);
   const after = afterNumber(cursor);
   async function* listed() {
-    for await (const rows of chunksOf(caller, name, { key, tag }, after))
+    for await (const rows of chunksOf(caller, name, { key, tag, includeSuperseded }, after))
       for (const row of rows) yield { item: describeMemory(row), position: row.pk, bytes: sizeOfMemory(row) };
   }
   return takePage(listed(), limit);
@@ -29,10 +29,12 @@ export async function exportMemories(caller: Caller, scope: string): Promise<Asy
 }
 
 async function* linesOf(caller: Caller, scope: string): AsyncIterable<string> {
-  for await (const rows of chunksOf(caller, scope, {})) {
+  for await (const rows of chunksOf(caller, scope, { includeSuperseded: true })) {
     const embeddings = await embeddingsOf(caller.store.database, rows);
-    for (const row of rows)
-      yield `${stringifyJson({ ...describeMemory(row), embedding: embeddings.get(row.pk) })}\n`;
+    for (const row of rows) {
+      const embeddingModel = row.embedded_with === "" ? undefined : (row.embedded_with ?? undefined);
+      yield `${stringifyJson({ ...describeMemory(row), embedding: embeddings.get(row.pk), embeddingModel })}\n`;
+    }
   }
 }
 

@@ -12,6 +12,10 @@ export const memoryExample = {
   text: "Lives in Lisbon",
   tags: ["profile"],
   version: 1,
+  occurredAt: null,
+  episode: null,
+  supersedes: null,
+  supersededBy: null,
   source: { workflow: "wf-001", path: "shared/home", version: 4 },
   createdBy: "lead",
   createdAt: "2030-01-31T12:00:00.000Z",
@@ -29,6 +33,10 @@ export const memorySchema = z
     data: schemas.jsonValue.optional(),
     tags: z.array(z.string()),
     version: z.int().describe("Starts at 1, and rises by one with each change."),
+    occurredAt: schemas.replyTime.nullable(),
+    episode: z.string().nullable(),
+    supersedes: z.string().nullable().describe("The id of the memory that it corrects."),
+    supersededBy: z.string().nullable().describe("The id of the memory that corrects it."),
     source: z
       .object({ workflow: z.string(), path: z.string(), version: schemas.version })
       .nullable()
@@ -53,6 +61,10 @@ export function describeMemory(row: MemoryRow): Memory {
     data: rawValue(row.data ?? undefined),
     tags: [...row.tags],
     version,
+    occurredAt: row.occurred_at === null ? null : schemas.formatTime(row.occurred_at),
+    episode: row.episode,
+    supersedes: row.supersedes,
+    supersededBy: row.superseded_by,
     source:
       workflow === null || path === null || promoted === null ? null : { workflow, path, version: promoted },
     createdBy: row.created_by,

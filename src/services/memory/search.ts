@@ -3,40 +3,39 @@ import { ownScopes } from "../../kernel/access/memory-scopes.js";
 import { describeBytes, limits } from "../../kernel/limits.js";
 import { Refusal } from "../../kernel/refusal.js";
 import type { Session } from "../../store/database/index.js";
-import { type Neighbour, nearestMemories, requireDimensions } from "../../store/memories/embeddings.js";
+import { requireDimensions } from "../../store/memories/embeddings.js";
 import { pgvectorOf } from "../../store/memories/pgvector.js";
 import { memoriesByPk } from "../../store/memories/rows.js";
 import { type ScopeRow, findScopes } from "../../store/memories/scopes.js";
 import type { Caller } from "../caller.js";
-import { searchSchema } from "./inputs.js";
+import { type EmbeddedQuery, embedQuery } from "./embed.js";
+import { type Found, type Query, gather } from "./gather.js";
+import { type searchSchema, timeOf } from "./inputs.js";
 import { type Memory, describeMemory, sizeOfMemory } from "./memory.js";
-import { type Ranked, byScore, rankByWords } from "./rank-words.js";
 import { requireReach } from "./reach.js";
 
-/** Reciprocal rank fusion's customary constant. */
-const FUSION_OFFSET = 60;
-const FUSED_PER_RANKING = 100;
+const DAY = 86_400_000;
+/** How often a search looks past memories whose copies fill its hits. */
+const MOST_PASSES = 3;
 const LOADED_AT_ONCE = 100;
 
-export interface MemorySearch {
+export interface MemorySearch extends Query {
   readonly project: string;
   /** The caller has checked that they are open to whoever will see the hits. */
   readonly scopes: readonly string[];
-  readonly query: string;
-  /** Needs `pgvectorOf(database).require()` first. */
-  readonly embedding?: readonly number[] | undefined;
-  readonly limit: number;
-  readonly now: number;
 }
 
 export type MemoryHit = Memory & { score: number; similarity: number | undefined };
 
-export async function findMemories(
-  caller: Caller,
-  question: z.infer<typeof searchSchema>,
-): Promise<MemoryHit[]> {
+export interface Hits {
+  readonly items: MemoryHit[];
+  readonly rankedBy: "words" | "hybrid";
+  readonly fallback: string | undefined;
+}
+
+export async function findMemories(caller: Caller, question: z.infer<typeof searchSchema>): Promise<Hits> {
   const { store, actor } = caller;
-  const { query = "", scope = ownScopes(actor), embedding, limit = 10 } = question;
+  const { query = "", scope = ownScopes(actor), embedding, limit = 10, tags, includeSuperseded } = question;
   if (!/\S/.test(query) && !embedding) {
     throw new Refusal(
       "invalid_request",
@@ -45,66 +44,76 @@ export async function findMemories(
   }
   const scopes = [...new Set([scope].flat())];
   for (const name of scopes) await requireReach(caller, name);
+  const since = timeOf(question.since) ?? undefined;
+  const until =
+    question.until === undefined
+      ? undefined
+      : Date.parse(question.until) + (question.until.includes("T") ? 1 : DAY);
+  if (since !== undefined && until !== undefined && since >= until)
+    throw new Refusal("invalid_request", "body.since: is later than `until`. Swap the two.");
   if (embedding) await pgvectorOf(store.database).require();
-  const search = { project: actor.project, scopes, query, embedding, limit, now: store.now() };
-  return store.database.transaction((session) => searchMemories(session, search), { snapshot: true });
+  const embedded: EmbeddedQuery = embedding ? { embedding } : await embedQuery(store, query);
+  const search = {
+    project: actor.project,
+    scopes,
+    query,
+    limit,
+    tags,
+    since,
+    until,
+    includeSuperseded,
+    now: store.now(),
+  };
+  const items = await store.database.transaction(
+    (session) => searchMemories(session, { ...search, ...embedded }),
+    { snapshot: true },
+  );
+  return { items, rankedBy: embedded.embedding ? "hybrid" : "words", fallback: embedded.fallback };
 }
 
 /** The best memories of the given scopes, best first. `session` is a snapshot transaction, such as `store.read` opens. */
 export async function searchMemories(session: Session, search: MemorySearch): Promise<MemoryHit[]> {
   const scopes = await findScopes(session, search.project, search.scopes);
   if (scopes.length === 0) return [];
-  const { embedding, limit } = search;
-  if (!embedding) return loadHits(session, await rankByWords(session, scopes, search));
-  const deeper = { ...search, embedding, limit: Math.max(limit, FUSED_PER_RANKING) };
-  const byMeaning = await rankByMeaning(session, scopes, deeper);
-  const fused = fuse([byMeaning, await rankByWords(session, scopes, deeper)]).slice(0, limit);
-  return loadHits(session, fused, new Map(byMeaning.map(({ pk, score }) => [pk, score])));
+  const { embedding, model, now } = search;
+  if (embedding && model === undefined)
+    for (const scope of scopes) await requireDimensions(session, scope, [embedding.length], now);
+  return loadHits(session, await distinctFirst(session, scopes, search));
 }
 
-/** The score is the cosine similarity. */
-async function rankByMeaning(
-  session: Session,
-  scopes: readonly ScopeRow[],
-  search: { embedding: readonly number[]; limit: number; now: number },
-): Promise<Ranked[]> {
-  const neighbours: Neighbour[] = [];
-  for (const scope of scopes.filter(({ embeddings }) => embeddings > 0)) {
-    await requireDimensions(session, scope, [search.embedding.length], search.now);
-    neighbours.push(...(await nearestMemories(session, scope, search)));
-  }
-  return neighbours
-    .map(({ pk, distance }) => ({ pk, score: 1 - distance }))
-    .sort(byScore)
-    .slice(0, search.limit);
-}
-
-/** Equal scores share a rank, so that one ranking's tie is left for the other to decide. */
-function fuse(rankings: readonly (readonly Ranked[])[]): Ranked[] {
-  const scores = new Map<number, number>();
-  for (const ranking of rankings) {
-    let rank = 0;
-    for (const [index, { pk, score }] of ranking.entries()) {
-      if (score !== ranking[index - 1]?.score) rank = index + 1;
-      scores.set(pk, (scores.get(pk) ?? 0) + 1 / (FUSION_OFFSET + rank));
+/** Copies of a hit come after all the hits that say something else. */
+async function distinctFirst(session: Session, scopes: readonly ScopeRow[], search: Query): Promise<Found[]> {
+  const { limit } = search;
+  const distinct = new Map<string | number, Found>();
+  const copies: Found[] = [];
+  let query = search;
+  for (let pass = 0; pass < MOST_PASSES; pass++) {
+    const found = await gather(session, scopes, query);
+    for (const hit of found) {
+      const key = hit.memory.digest ?? hit.memory.pk;
+      const first = distinct.get(key);
+      if (!first) distinct.set(key, hit);
+      else if (first.memory.pk !== hit.memory.pk) copies.push(hit);
     }
+    if (distinct.size >= limit || found.length < limit) break;
+    query = { ...search, exceptDigests: [...distinct.keys()].filter((key) => typeof key === "string") };
   }
-  return [...scores].map(([pk, score]) => ({ pk, score })).sort(byScore);
+  let ceiling = Infinity;
+  // A score never rises down the list.
+  return [...distinct.values(), ...copies]
+    .slice(0, limit)
+    .map((hit) => ({ ...hit, score: (ceiling = Math.min(ceiling, hit.score)) }));
 }
 
-async function loadHits(
-  session: Session,
-  ranked: readonly Ranked[],
-  similarities?: ReadonlyMap<number, number>,
-): Promise<MemoryHit[]> {
+async function loadHits(session: Session, ranked: readonly Found[]): Promise<MemoryHit[]> {
   const hits: MemoryHit[] = [];
   let bytes = 0;
   for (let start = 0; start < ranked.length; start += LOADED_AT_ONCE) {
     const part = ranked.slice(start, start + LOADED_AT_ONCE);
-    const pks = part.map(({ pk }) => pk);
+    const pks = part.map(({ memory }) => memory.pk);
     const rows = await memoriesByPk(session, pks);
-    for (const { pk, score } of part) {
-      const row = rows.find((found) => found.pk === pk);
+    for (const { memory, score, similarity } of part) {
+      const row = rows.find((found) => found.pk === memory.pk);
       if (!row) continue;
       bytes += sizeOfMemory(row);
       if (bytes > limits.replyBytes) {
@@ -113,7 +122,7 @@ async function loadHits(
           `The hits are over ${describeBytes(limits.replyBytes)}. Use a limit of ${hits.length} or less.`,
         );
       }
-      hits.push({ ...describeMemory(row), score, similarity: similarities?.get(pk) });
+      hits.push({ ...describeMemory(row), score, similarity });
     }
   }
   return hits;

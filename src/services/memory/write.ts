@@ -11,16 +11,16 @@ import { embeddingsOf, requireDimensions } from "../../store/memories/embeddings
 import { removeMemories } from "../../store/memories/forget.js";
 import {
   type MemoryRow,
-  type NewMemory,
-  addMemories,
+  findByDigest,
   findMemory,
   isLive,
   memoriesByKey,
 } from "../../store/memories/rows.js";
 import { dropScopeIfEmpty, lockScope } from "../../store/memories/scopes.js";
 import { randomId } from "../../store/random.js";
-import { indexText } from "../../views/search/terms.js";
-import type { Correction, Entry } from "./inputs.js";
+import { type Unindexed, digestOf, storeMemories } from "./indexing.js";
+import { type Correction, type Entry, timeOf } from "./inputs.js";
+import { supersede } from "./supersede.js";
 
 /** A transaction of an actor to whom the scope is open. */
 export interface Writer {
@@ -40,6 +40,8 @@ export interface Source {
 export interface Written {
   readonly id: string;
   readonly version: number;
+  /** Only with `dedupe`. */
+  readonly created?: boolean;
 }
 
 export type Remembered = Entry & VersionCondition & { readonly source?: Source };
@@ -57,36 +59,65 @@ export async function remember(
   if (repeated !== undefined) {
     throw new Refusal("invalid_request", `The key ${quote(repeated)} is given twice. Keep one of the two.`);
   }
-  const indexed = entries.map((entry) => [entry, encodeText(entry.text), indexText(entry.text)] as const);
-  const pk = await lockScope(session, { project: actor.project, name });
-  const replaced = await memoriesByKey(session, pk, keys);
-  const memories = indexed.map(([entry, text, index]): NewMemory => {
-    const { key = null, data, tags = [], embedding, ttlSeconds, source } = entry;
-    const current = replaced.find((row) => row.key === key && isLive(row, now));
-    const what = key === null ? "A memory without a key" : `The memory with the key ${quote(key)}`;
+  const scope = { name, pk: await lockScope(session, { project: actor.project, name }) };
+  const holders = await memoriesByKey(session, scope.pk, keys);
+  const written: Written[] = [];
+  const replaced: MemoryRow[] = [];
+  const memories: Unindexed[] = [];
+  const flush = () => replace(writer, scope, replaced.splice(0), memories.splice(0));
+  for (const entry of entries) {
+    const { key, dedupe, supersedes } = entry;
+    // These two look at what is stored, which must include the entries before them.
+    if (dedupe || supersedes) await flush();
+    const holder = holders.find((row) => row.key === key);
+    const current = holder && isLive(holder, now) ? holder : undefined;
+    const what = key === undefined ? "A memory without a key" : `The memory with the key ${quote(key)}`;
     requireVersion(entry, current, what);
-    const columns = {
-      pk: current?.pk,
-      id: current?.id ?? randomId("mem"),
-      version: (current?.version ?? 0) + 1,
-      key,
-      text,
-      tags,
-      data: data === undefined ? null : encodeData(data),
-      created_at: current?.created_at ?? now,
-      created_by: current?.created_by ?? actor.agent,
-      updated_at: now,
-      updated_by: actor.agent,
-      expires_at: expiry(now, ttlSeconds ?? null),
-      source_pk: source?.pk ?? null,
-      source_workflow: source?.workflow ?? null,
-      source_path: source?.path ?? null,
-      source_version: source?.version ?? null,
-    };
-    return { columns, ...index, embedding };
-  });
-  await replace(writer, { pk, name }, replaced, memories);
-  return memories.map(({ columns: { id, version } }) => ({ id, version }));
+    const same = dedupe
+      ? await findByDigest(session, scope.pk, { digest: digestOf(entry.text), key, now })
+      : undefined;
+    const keepsHolder = supersedes !== undefined && supersedes === current?.id;
+    const columns = same ?? columnsOf(writer, entry, keepsHolder ? undefined : current);
+    if (supersedes) await supersede(writer, scope, supersedes, columns);
+    written.push({ id: columns.id, version: columns.version, ...(dedupe && { created: !same }) });
+    if (same) continue;
+    if (holder && !keepsHolder) replaced.push(holder);
+    memories.push({ columns, embedding: entry.embedding });
+  }
+  await flush();
+  return written;
+}
+
+/** `current` is the memory that the entry replaces. */
+function columnsOf(
+  { actor, now }: Writer,
+  entry: Remembered,
+  current: MemoryRow | undefined,
+): Unindexed["columns"] {
+  const { key = null, data, tags = [], episode = null, supersedes = null, ttlSeconds = null, source } = entry;
+  return {
+    pk: current?.pk,
+    id: current?.id ?? randomId("mem"),
+    version: (current?.version ?? 0) + 1,
+    key,
+    text: encodeText(entry.text),
+    tags,
+    data: data === undefined ? null : encodeData(data),
+    occurred_at: timeOf(entry.occurredAt),
+    episode,
+    supersedes,
+    superseded_by: null,
+    embedded_with: entry.embedding ? null : "",
+    created_at: current?.created_at ?? now,
+    created_by: current?.created_by ?? actor.agent,
+    updated_at: now,
+    updated_by: actor.agent,
+    expires_at: expiry(now, ttlSeconds),
+    source_pk: source?.pk ?? null,
+    source_workflow: source?.workflow ?? null,
+    source_path: source?.path ?? null,
+    source_version: source?.version ?? null,
+  };
 }
 
 export async function rememberOne(writer: Writer, scope: string, entry: Remembered): Promise<Written> {
@@ -110,8 +141,8 @@ export async function correct(
       "A memory keeps its scope and key. To move it, store a new one and delete this one.",
     );
   }
-  const words = correction.text ?? (JSON.parse(current.text) as string);
-  const text = encodeText(words);
+  const text = correction.text === undefined ? current.text : encodeText(correction.text);
+  const { occurredAt, episode = current.episode } = correction;
   const keepsEmbedding = correction.embedding === undefined && text === current.text;
   const embedding = keepsEmbedding
     ? (await embeddingsOf(session, [current])).get(current.pk)
@@ -121,19 +152,22 @@ export async function correct(
     text,
     tags,
     data: data === undefined ? current.data : encodeData(data),
+    occurred_at: occurredAt === undefined ? current.occurred_at : timeOf(occurredAt),
+    episode,
+    embedded_with: keepsEmbedding ? current.embedded_with : embedding ? null : "",
     version: current.version + 1,
     updated_at: now,
     updated_by: actor.agent,
     expires_at: ttlSeconds === undefined ? current.expires_at : expiry(now, ttlSeconds),
   };
-  const corrected = { columns, ...indexText(words), embedding: embedding ?? undefined };
+  const corrected = { columns, embedding: embedding ?? undefined };
   await replace(writer, { pk: current.scope, name: scope }, [current], [corrected]);
   return { id, version: columns.version };
 }
 
 export async function forget(writer: Writer, id: string, condition: VersionCondition): Promise<void> {
   const { scope, pk } = await lockMemory(writer, id, condition);
-  await removeMemories(writer.session, scope, [pk]);
+  await removeMemories(writer.session, scope, [{ pk }]);
   await dropScopeIfEmpty(writer.session, scope);
 }
 
@@ -163,13 +197,13 @@ async function replace(
   { session, now }: Writer,
   scope: { pk: number; name: string },
   old: readonly MemoryRow[],
-  memories: readonly NewMemory[],
+  memories: readonly Unindexed[],
 ): Promise<void> {
-  const oldPks = old.map(({ pk }) => pk);
-  const sizes = memories.flatMap(({ embedding }) => embedding?.length ?? []);
-  await removeMemories(session, scope.pk, oldPks);
+  const given = memories.filter(({ columns }) => columns.embedded_with === null);
+  const sizes = given.flatMap(({ embedding }) => embedding?.length ?? []);
+  await removeMemories(session, scope.pk, old);
   await requireDimensions(session, scope, sizes, now);
-  await addMemories(session, scope.pk, memories);
+  await storeMemories(session, scope.pk, memories);
 }
 
 function requireVersion(condition: VersionCondition, current: MemoryRow | undefined, what: string): void {
@@ -190,7 +224,7 @@ function expiry(now: number, ttlSeconds: number | null): number | null {
   return ttlSeconds === null ? null : secondsAfter(now, ttlSeconds);
 }
 
-function encodeText(text: string): string {
+export function encodeText(text: string): string {
   if (text.length <= memoryLimits.textCharacters) return JSON.stringify(text);
   throw new Refusal(
     "too_large",
@@ -198,7 +232,7 @@ function encodeText(text: string): string {
   );
 }
 
-function encodeData(data: Json): string {
+export function encodeData(data: Json): string {
   const text = encodeValue(data, "data");
   if (Buffer.byteLength(text) <= memoryLimits.dataBytes) return text;
   throw new Refusal(

@@ -2,8 +2,8 @@ import { sql } from "kysely";
 import { Refusal, quote } from "../../kernel/refusal.js";
 import type { Session } from "../database/index.js";
 import { anyOf } from "../database/sql.js";
+import { type SearchFilter, passes, unexpiredAt } from "./filter.js";
 import { INDEXED_DIMENSIONS, indexedForm } from "./pgvector.js";
-import { unexpiredAt } from "./rows.js";
 import type { ScopeRow } from "./scopes.js";
 
 /** A scope with no more embeddings than this is compared in full. */
@@ -14,11 +14,7 @@ export interface Neighbour {
   readonly distance: number;
 }
 
-function selectLive({ kysely }: Session, scope: number, now: number) {
-  return kysely.selectFrom("memory_embeddings").where("scope", "=", scope).where(unexpiredAt(now));
-}
-
-/** All the embeddings of a scope have one size, that of the first, for as long as any is left. */
+/** All the embeddings that writers give a scope have one size, that of the first, for as long as any is left. */
 export async function requireDimensions(
   session: Session,
   scope: Pick<ScopeRow, "pk" | "name">,
@@ -26,10 +22,13 @@ export async function requireDimensions(
   now: number,
 ): Promise<void> {
   if (sizes.length === 0) return;
-  const stored = await selectLive(session, scope.pk, now)
-    .select("dimensions")
-    .orderBy("scope")
-    .orderBy("memory")
+  const stored = await session.kysely
+    .selectFrom("memories")
+    .select((eb) =>
+      eb.selectFrom("memory_embeddings").select("dimensions").whereRef("memory", "=", "pk").as("dimensions"),
+    )
+    .where((eb) => eb.and({ embedded_with: null, scope: scope.pk }))
+    .where(unexpiredAt(now))
     .limit(1)
     .executeTakeFirst();
   const expected = stored?.dimensions ?? sizes[0] ?? 0;
@@ -55,11 +54,21 @@ export async function embeddingsOf(session: Session, memories: readonly { pk: nu
 export async function nearestMemories(
   session: Session,
   scope: ScopeRow,
-  { embedding, limit, now }: { embedding: readonly number[]; limit: number; now: number },
+  {
+    embedding,
+    model,
+    limit,
+    ...filter
+  }: SearchFilter & { embedding: readonly number[]; model?: string | undefined; limit: number },
 ): Promise<Neighbour[]> {
   const dimensions = embedding.length;
   const wanted = sql`${embedding}::real[]`;
-  const nearest = selectLive(session, scope.pk, now)
+  const comparable = model === undefined ? sql`true` : sql`coalesce(embedded_with = ${model}, true)`;
+  const nearest = session.kysely
+    .selectFrom("memory_embeddings")
+    .where("scope", "=", scope.pk)
+    // Not a join, which could keep the planner from the index.
+    .where(sql<boolean>`(SELECT ${passes(filter)} AND ${comparable} FROM memories WHERE pk = memory)`)
     .select(["memory as pk", sql<number>`embedding::vector <=> ${wanted}::vector`.as("distance")])
     .where("dimensions", "=", sql.lit(dimensions))
     .limit(limit);

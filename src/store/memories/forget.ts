@@ -2,13 +2,18 @@ import type { SelectQueryBuilder } from "kysely";
 import type { Database, Session } from "../database/index.js";
 import { allowLongStatements, anyOf, arrayOf } from "../database/sql.js";
 import type { Tables } from "../tables.js";
-import { unexpiredAt } from "./rows.js";
-import { type ScopeRef, dropScopeIfEmpty, lockScope } from "./scopes.js";
+import { unexpiredAt } from "./filter.js";
+import { type ScopeRef, dropScopeIfEmpty, lockScope, lockScopes } from "./scopes.js";
 
 const EXPIRED_PER_PASS = 100;
 
 /** Takes memories out of a locked scope, with their words and embeddings. */
-export async function removeMemories(session: Session, scope: number, pks: readonly number[]): Promise<void> {
+export async function removeMemories(
+  session: Session,
+  scope: number,
+  memories: readonly { pk: number }[],
+): Promise<void> {
+  const pks = memories.map(({ pk }) => pk);
   // Raw: a function, whose plans Postgres keeps.
   if (pks.length > 0) await session.query("SELECT remove_memories($1, $2::bigint[])", [scope, pks]);
 }
@@ -56,24 +61,17 @@ async function forgetSelected(
   session: Session,
   memories: SelectQueryBuilder<Tables, "memories", object>,
 ): Promise<number> {
-  // In one order, so that two of these cannot deadlock.
-  const locked = await session.kysely
-    .selectFrom("memory_scopes")
-    .select("pk")
-    .where("pk", "=", anyOf(arrayOf(memories.select("scope"))))
-    .orderBy("pk")
-    .forUpdate()
-    .execute();
+  const locked = await lockScopes(session, arrayOf(memories.select("scope")));
   if (locked.length === 0) return 0;
   await allowLongStatements(session);
   // Selected again, since a memory may have been replaced while the lock was awaited.
   const selected = await memories.select(["scope", "pk"]).execute();
   let forgotten = 0;
-  for (const { pk: scope } of locked) {
-    const pks = selected.filter((row) => row.scope === scope).map((row) => row.pk);
-    await removeMemories(session, scope, pks);
+  for (const scope of locked) {
+    const rows = selected.filter((row) => row.scope === scope);
+    await removeMemories(session, scope, rows);
     await dropScopeIfEmpty(session, scope);
-    forgotten += pks.length;
+    forgotten += rows.length;
   }
   return forgotten;
 }

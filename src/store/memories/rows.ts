@@ -1,7 +1,7 @@
-import { type RawBuilder, sql } from "kysely";
 import type { Session } from "../database/index.js";
 import { anyOf } from "../database/sql.js";
 import type { MemoryColumns } from "../tables.js";
+import { passes } from "./filter.js";
 
 export interface MemoryRow extends MemoryColumns {
   readonly pk: number;
@@ -11,7 +11,7 @@ export interface MemoryRow extends MemoryColumns {
 
 export interface NewMemory {
   /** With the `pk` of a memory that it replaces, it keeps that one's place in lists. */
-  readonly columns: MemoryColumns & { readonly pk?: number | undefined };
+  readonly columns: MemoryColumns & { readonly pk?: number | undefined; readonly digest?: string };
   readonly counts: ReadonlyMap<string, number>;
   readonly length: number;
   readonly embedding: readonly number[] | undefined;
@@ -30,12 +30,9 @@ function selectMemories({ kysely }: Session) {
         .as("s"),
     )
     .select(["pk", "scope", "s.name as scope_name", "id", "key", "version", "text", "data", "tags"])
+    .select(["occurred_at", "episode", "supersedes", "superseded_by", "embedded_with"])
     .select(["created_at", "created_by", "updated_at", "updated_by", "expires_at"])
     .select(["source_pk", "source_workflow", "source_path", "source_version"]);
-}
-
-export function unexpiredAt(now: number): RawBuilder<boolean> {
-  return sql`coalesce(expires_at > ${now}, true)`;
 }
 
 export function isLive({ expires_at: expiresAt }: MemoryColumns, now: number): boolean {
@@ -66,7 +63,30 @@ export function memoriesByPk(session: Session, pks: readonly number[]): Promise<
   return selectMemories(session).where("pk", "=", anyOf(pks)).execute();
 }
 
+/** The first current memory of the scope that says the same. */
+export function findByDigest(
+  session: Session,
+  scope: number,
+  { digest, key, now }: { digest: string; key: string | undefined; now: number },
+): Promise<MemoryRow | undefined> {
+  const same = selectMemories(session)
+    .where("scope", "=", scope)
+    .where("digest", "=", digest)
+    .where(passes({ now }));
+  return (key === undefined ? same : same.where("key", "=", key)).orderBy("pk").limit(1).executeTakeFirst();
+}
+
+export function unindexedAfter(
+  { kysely }: Session,
+  after: number,
+  limit: number,
+): Promise<{ pk: number; scope: number }[]> {
+  const later = kysely.selectFrom("memories").select(["pk", "scope"]).where("pk", ">", after);
+  return later.where("digest", "is", null).orderBy("pk").limit(limit).execute();
+}
+
 export interface MemoryFilter {
+  readonly includeSuperseded?: boolean | undefined;
   readonly key?: string | undefined;
   readonly tag?: string | undefined;
 }
@@ -75,12 +95,15 @@ export interface MemoryFilter {
 export function memoriesAfter(
   session: Session,
   scope: number,
-  { after, limit, now, key, tag }: MemoryFilter & { after: number; limit: number; now: number },
+  { after, limit, key, tag, ...filter }: MemoryFilter & { after: number; limit: number; now: number },
 ): Promise<MemoryRow[]> {
   let query = selectMemories(session).where("scope", "=", scope).where("pk", ">", after);
   if (key !== undefined) query = query.where("key", "=", key);
-  if (tag !== undefined) query = query.where((eb) => eb(eb.val(tag), "=", eb.fn.any("tags")));
-  return query.where(unexpiredAt(now)).orderBy("pk").limit(limit).execute();
+  return query
+    .where(passes({ ...filter, tags: tag === undefined ? [] : [tag] }))
+    .orderBy("pk")
+    .limit(limit)
+    .execute();
 }
 
 /** Stores and indexes memories in a locked scope. */

@@ -1,4 +1,4 @@
-import type { Selectable } from "kysely";
+import type { Expression, Selectable } from "kysely";
 import type { Session } from "../database/index.js";
 import { anyOf } from "../database/sql.js";
 import type { MemoryScopeRow } from "../tables.js";
@@ -29,6 +29,21 @@ export async function lockScope(session: Session, { project, name }: ScopeRef): 
     .returning("pk")
     .executeTakeFirstOrThrow();
   return pk;
+}
+
+/** Locks those of the scopes that exist, and gives them. In one order, so that two of these cannot deadlock. */
+export async function lockScopes(
+  { kysely }: Session,
+  pks: readonly number[] | Expression<number[]>,
+): Promise<number[]> {
+  const locked = await kysely
+    .selectFrom("memory_scopes")
+    .select("pk")
+    .where("pk", "=", anyOf(pks))
+    .orderBy("pk")
+    .forUpdate()
+    .execute();
+  return locked.map(({ pk }) => pk);
 }
 
 /** A scope's name can be a user's id, which must not outlast the user's memories. */

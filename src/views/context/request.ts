@@ -57,7 +57,15 @@ export interface Subject extends Reading<Snapshot> {
   readonly request: ContextRequest;
   readonly now: number;
   /** The memories that are open to the reader, best first. */
-  readonly findMemories: (
-    query: string,
-  ) => Promise<{ id: string; scope: string; version: number; updatedBy: string; text: string }[]>;
+  readonly findMemories: (query: string) => Promise<
+    {
+      id: string;
+      scope: string;
+      version: number;
+      updatedBy: string;
+      text: string;
+      occurredAt: string | null;
+      updatedAt: string;
+    }[]
+  >;
 }

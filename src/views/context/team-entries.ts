@@ -50,14 +50,16 @@ export async function relevantMemories({ request, findMemories }: Subject, topic
   const query =
     request.query ?? (request.since === undefined ? topic.slice(0, contextLimits.queryCharacters) : "");
   if (query.trim() === "") return [];
-  return (await findMemories(query)).map(({ id: name, scope, version, updatedBy, text }, rank) => ({
-    section: "memories",
-    kind: "memory",
-    name,
-    version,
-    updatedBy,
-    note: word(scope),
-    value: JSON.stringify(text),
-    order: [rank],
-  }));
+  return (await findMemories(query)).map(
+    ({ id: name, scope, version, updatedBy, text, occurredAt, updatedAt }, rank) => ({
+      section: "memories",
+      kind: "memory",
+      name,
+      version,
+      updatedBy,
+      note: `${word(scope)}, ${(occurredAt ?? updatedAt).slice(0, 10)}`,
+      value: JSON.stringify(text),
+      order: [rank],
+    }),
+  );
 }

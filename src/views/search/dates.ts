@@ -51,7 +51,8 @@ const FORMS = [
 
 /** 2026-03-01, 1 March 2026, March 1st, 1.3.2026, March 2026 or 2026年3月1日. 1/3/2026 is read both ways. */
 export function datesIn(text: string): WrittenDate[] {
-  if (!/\p{Nd}/u.test(text)) return [];
+  // Every form has a number that starts a word.
+  if (!/(?<![a-zA-Z\d])\p{Nd}/u.test(text)) return [];
   let rest = plainForm(text);
   const dates: WrittenDate[] = [];
   for (const form of FORMS) {

@@ -1,5 +1,6 @@
 import { memoryLimits } from "../../kernel/limits.js";
 import { datesIn, termsOfDate } from "./dates.js";
+import { irregularForms } from "./irregular-forms.js";
 import { ENGLISH, GERMAN, languagesOf } from "./languages.js";
 import { guesserFor, termsOf } from "./terms.js";
 import { type Token, tokensOf } from "./words.js";
@@ -74,6 +75,10 @@ export function readQuestion(text: string): Question {
     const verbForms = fillers === GERMAN ? otherVerbForm(stem) : [];
     const others = token.kind === "word" ? [...lastParts(stem), ...verbForms, ...withoutSigns(token)] : [];
     add([...forms, ...others], weightOf(token), guess(token));
+    for (const text of irregularForms(token.text)) {
+      const [term = ""] = termsOf({ text, kind: "word" });
+      if (!terms.has(term)) terms.set(term, { word: stem, weight: 1, role: "guess" });
+    }
   }
   // A date counts for as many words as it has parts, which another way to write it may not share.
   for (const date of datesIn(question)) add(termsOfDate(date), date.year && date.day ? 3 : 2);

@@ -18,8 +18,15 @@ export function saturationFor(averageLength: number): { fixed: number; perWord: 
 /** A term of the question, with its rarity in its weight, and how often a text has it. */
 export type Match = readonly [term: QuestionTerm, count: number];
 
-/** BM25. A word's guessed stems count as one, and only where they say more than its other terms. */
-export function scoreMatches(matches: Iterable<Match>, length: number, averageLength: number): number {
+/**
+ * BM25, by word of the question; empty if nothing makes the text a hit. A word's guessed forms count as one, and only
+ * where they say more than its other terms.
+ */
+export function scoreWords(
+  matches: Iterable<Match>,
+  length: number,
+  averageLength: number,
+): Map<string, number> {
   const { fixed, perWord } = saturationFor(averageLength);
   const words = new Map<string, { sure: number; guessed: number }>();
   let isHit = false;
@@ -31,10 +38,16 @@ export function scoreMatches(matches: Iterable<Match>, length: number, averageLe
     words.set(word, parts);
     isHit ||= role !== "weak";
   }
+  const scores = new Map<string, number>();
+  if (isHit) for (const [word, { sure, guessed }] of words) scores.set(word, Math.max(sure, guessed));
+  return scores;
+}
+
+export function scoreMatches(matches: Iterable<Match>, length: number, averageLength: number): number {
   let score = 0;
-  for (const { sure, guessed } of words.values()) score += Math.max(sure, guessed);
+  for (const part of scoreWords(matches, length, averageLength).values()) score += part;
   // Rounded, so that the order of a text's words cannot break a tie.
-  return isHit ? Number(score.toPrecision(10)) : 0;
+  return Number(score.toPrecision(10));
 }
 
 /** The score of each text, with the statistics of these texts alone. 0 is no match. */

@@ -8,6 +8,8 @@ import { type Token, fold, tokensOf } from "./words.js";
 
 const SHORTEST_STEMMED = 3;
 const AFFIX_LETTERS = 5;
+/** Stemming in many languages is slow, and a text can show the signs of all of them. */
+const GUESSED_WORDS = 2000;
 
 const termsOfWord = new LRUCache<string, string[]>({
   max: 50_000,
@@ -71,9 +73,9 @@ export function indexText(text: string, languages?: readonly string[]): Indexed 
   const guess = guesserFor(languages ?? languagesOf(tokens));
   const counts = new Map<string, number>();
   const count = (term: string): unknown => counts.set(term, (counts.get(term) ?? 0) + 1);
-  for (const token of tokens) {
+  for (const [index, token] of tokens.entries()) {
     termsOf(token).forEach(count);
-    guess(token).forEach(count);
+    if (index < GUESSED_WORDS) guess(token).forEach(count);
   }
   datesIn(text).flatMap(termsOfDate).forEach(count);
   return { counts, length: tokens.filter(({ kind }) => kind !== "joined").length };

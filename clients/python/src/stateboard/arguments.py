@@ -648,15 +648,20 @@ class CreateMemory(TypedDict, total=False):
     key: str | None
     data: Any
     tags: Sequence[str] | None
+    occurred_at: str | str | datetime | None
+    episode: str | None
     embedding: Sequence[float] | None
     ttl_seconds: float | None
     if_version: int | None
+    supersedes: str | None
+    dedupe: bool | None
     idempotency_key: str | None
 
 
 class ListMemories(TypedDict, total=False):
     key: str | None
     tag: str | None
+    include_superseded: bool | None
     limit: int | None
     cursor: str | None
 
@@ -673,6 +678,8 @@ class UpdateMemory(TypedDict, total=False):
     key: str | Null | None
     data: Any
     tags: Sequence[str] | None
+    occurred_at: str | str | datetime | Null | None
+    episode: str | Null | None
     embedding: Sequence[float] | Null | None
     ttl_seconds: float | Null | None
     if_version: int | None
@@ -691,15 +698,23 @@ class PromoteField(TypedDict, total=False):
     key: str | None
     data: Any
     tags: Sequence[str] | None
+    occurred_at: str | str | datetime | None
+    episode: str | None
     embedding: Sequence[float] | None
     ttl_seconds: float | None
     if_version: int | None
+    supersedes: str | None
+    dedupe: bool | None
     idempotency_key: str | None
 
 
 class SearchMemories(TypedDict, total=False):
     scope: str | Sequence[str] | None
     embedding: Sequence[float] | None
+    tags: Sequence[str] | None
+    since: str | str | datetime | None
+    until: str | str | datetime | None
+    include_superseded: bool | None
     limit: int | None
 
 
@@ -903,6 +918,10 @@ class ListTokens(TypedDict, total=False):
 
 
 class RevokeToken(TypedDict, total=False):
+    idempotency_key: str | None
+
+
+class ImportMemories(TypedDict, total=False):
     idempotency_key: str | None
 
 

@@ -1176,6 +1176,7 @@ class Step(TypedDict):
 class MemoryWritten(TypedDict):
     id: str
     version: int
+    created: NotRequired[bool]
 
 
 class Memory(TypedDict):
@@ -1186,6 +1187,10 @@ class Memory(TypedDict):
     data: NotRequired[Any]
     tags: list[str]
     version: int
+    occurredAt: str | None
+    episode: str | None
+    supersedes: str | None
+    supersededBy: str | None
     source: dict[str, Any] | None
     createdBy: str
     createdAt: str
@@ -1210,6 +1215,10 @@ class MemoryHit(TypedDict):
     data: NotRequired[Any]
     tags: list[str]
     version: int
+    occurredAt: str | None
+    episode: str | None
+    supersedes: str | None
+    supersededBy: str | None
     source: dict[str, Any] | None
     createdBy: str
     createdAt: str
@@ -1509,6 +1518,11 @@ class Identity(TypedDict):
     actedBy: NotRequired[str]
     tokenId: str | None
     signedIn: NotRequired[bool]
+
+
+class MemoriesImported(TypedDict):
+    imported: int
+    skipped: int
 
 
 class ImportedWorkflow(TypedDict):

@@ -5,7 +5,8 @@ from typing import cast
 from typing_extensions import Unpack
 
 from .. import arguments
-from ..replies import MemoryHit, MemoryWritten
+from .._request import Content
+from ..replies import MemoriesImported, MemoryHit, MemoryWritten
 from .routes import MemoryRoutes
 
 
@@ -23,6 +24,16 @@ class Memories(MemoryRoutes):
         """The best matches first."""
         page = self._caller._write("POST /v1/memories/search", {**options, "query": query})
         return cast(list[MemoryHit], page["items"])
+
+    def import_memories(
+        self, scope: str, content: Content, **options: Unpack[arguments.ImportMemories]
+    ) -> MemoriesImported:
+        """`content` is what `export` gave. It stores all or none."""
+        headers = {"Content-Type": "application/x-ndjson"}
+        reply = self._caller._query(
+            "POST /v1/memories/import", {**options, "scope": scope}, content=content, headers=headers
+        )
+        return cast(MemoriesImported, reply)
 
     def forget(self, memory_id: str, **options: Unpack[arguments.ForgetMemory]) -> None:
         self._caller._query("DELETE /v1/memories/{memoryId}", options, {"memoryId": memory_id})

@@ -1,0 +1,28 @@
+import { Refusal, quote } from "../../kernel/refusal.js";
+import { type MemoryRow, findMemory } from "../../store/memories/rows.js";
+import { storeAgain } from "./indexing.js";
+import type { Writer } from "./write.js";
+
+/** Marks a memory of a locked scope as superseded by `successor`. If that has the same key, the old one gives it up. */
+export async function supersede(
+  { session, actor, now }: Writer,
+  scope: { pk: number; name: string },
+  id: string,
+  successor: Pick<MemoryRow, "id" | "key">,
+): Promise<void> {
+  const old = await findMemory(session, actor.project, id, now);
+  if (old?.scope !== scope.pk) {
+    const detail = `supersedes: no memory of ${quote(scope.name)} has the id ${quote(id)}. Both must be in one scope.`;
+    throw new Refusal("not_found", detail);
+  }
+  if (old.id === successor.id || old.superseded_by === successor.id) return;
+  const { superseded_by: rival } = old;
+  if (rival !== null && (await findMemory(session, actor.project, rival, now))) {
+    const detail = `${quote(id)} is superseded already, by ${quote(rival)}. Read that one, and supersede it.`;
+    throw new Refusal("already_exists", detail, { supersededBy: rival });
+  }
+  const key = old.key === successor.key ? null : old.key;
+  await storeAgain(session, scope.pk, [
+    { ...old, key, version: old.version + 1, superseded_by: successor.id },
+  ]);
+}

@@ -1,0 +1,64 @@
+import { expect, test } from "vitest";
+import { refused, useBoard } from "../support/server.js";
+import { memoriesOf } from "./support.js";
+
+const board = useBoard();
+const post = (body) => board.admin.post("/v1/memories", body);
+
+test("a superseded memory is kept, and found only on request", async () => {
+  const user = memoriesOf(board.admin, "user:a");
+  const old = await user.add("Lives in Porto", { key: "home", episode: "e" });
+  const { id } = await user.add("Lives in Lisbon", { key: "home", episode: "e", supersedes: old.id });
+  expect(await user.hits("lives")).toMatchObject([{ id, key: "home", version: 1, supersedes: old.id }]);
+  expect(await user.search("Porto")).toEqual([]);
+  expect(await user.search("lives in Porto", { includeSuperseded: true })).toEqual([
+    "Lives in Porto",
+    "Lives in Lisbon",
+  ]);
+  expect(await user.list()).toMatchObject([{ id }]);
+  expect(await user.list("&includeSuperseded=true")).toMatchObject([
+    { supersededBy: id, key: null, version: 2 },
+    { id },
+  ]);
+
+  await board.admin.ok.put(`/v1/memories/${old.id}`, { text: "Lived in Porto" });
+  await board.admin.ok.delete(`/v1/memories/${id}`);
+  expect(await user.search("Porto")).toEqual([]);
+});
+
+test("of two corrections of one memory, the second is told of the first", async () => {
+  const { id: supersedes } = await memoriesOf(board.admin, "user:b").add("Is 30");
+  const replies = await Promise.all(
+    ["Is 31", "Is 32"].map((text) => post({ scope: "user:b", text, supersedes })),
+  );
+  const [won, lost] = replies.sort((a, b) => a.status - b.status);
+  expect(lost).toMatchObject(refused(409, "already_exists", { supersededBy: won.body.id }));
+});
+
+test("a memory of another scope cannot be superseded, and its batch changes nothing", async () => {
+  const [user, other] = ["user:c", "user:d"].map((scope) => memoriesOf(board.admin, scope));
+  const ids = [(await user.add("Old")).id, (await other.add("Old")).id];
+  const items = ids.map((supersedes) => ({ text: "New", supersedes }));
+  expect(await board.admin.post("/v1/memories/batch", { scope: "user:c", items })).toMatchObject(
+    refused(404, "not_found"),
+  );
+  expect([await user.search("old new"), await other.search("old")]).toEqual([["Old"], ["Old"]]);
+});
+
+test("dedupe answers 200 with the memory that says the same, even to writers that race", async () => {
+  const texts = ["Likes tea", "likes  TEA.", "Likes tea!"];
+  const replies = await Promise.all(texts.map((text) => post({ scope: "user:e", text, dedupe: true })));
+  expect(replies.map(({ status }) => status).sort()).toEqual([200, 200, 201]);
+  expect(new Set(replies.map(({ body }) => body.id)).size).toBe(1);
+  for (const other of [{ scope: "user:f" }, { text: "Likes tea?" }, { key: "drink" }, { dedupe: false }])
+    expect((await post({ scope: "user:e", text: "Likes tea", dedupe: true, ...other })).status).toBe(201);
+});
+
+test("dedupe sees earlier entries of its batch, and nothing expired or superseded", async () => {
+  const user = memoriesOf(board.admin, "user:g");
+  await user.add("Brief", { ttlSeconds: 1 });
+  await user.add("New", { supersedes: (await user.add("Old")).id });
+  board.advance(2);
+  const { items } = await user.addAll(["Brief", "Old", "Old", "New"].map((text) => ({ text, dedupe: true })));
+  expect(items.map(({ created }) => created)).toEqual([true, true, false, false]);
+});

@@ -257,6 +257,23 @@ test("a fork links to its origin, and a run names its template", async () => {
   await page.getByText("Template survey, version 1").waitFor();
 });
 
+test("a memory tells when it happened, in which episode, and what it corrects", async () => {
+  const remember = (more) => board.admin.ok.post("/v1/memories", { scope: "user:ada", ...more });
+  const { id } = await remember({
+    text: "Works at the bakery",
+    occurredAt: "2024-02-01",
+    episode: "first call",
+  });
+  await remember({ text: "Works at the library", supersedes: id });
+  const page = await open("#/memory?scope=user:ada", { timezoneId: "America/Los_Angeles" });
+  await page.getByText("What it corrects").click();
+  await shows(page.getByRole("article"), /library.*bakery/s);
+  await page.getByLabel("Which memories").selectOption("Superseded too");
+  await press(page, "Search");
+  await shows(page.getByRole("article"), /bakery.*superseded.*February 1, 2024.*first call/s);
+  await accessible(page);
+});
+
 test("a view's passages read as quotations", async () => {
   const lead = await board.workflow();
   await write(lead, "shared/page", `${"Nothing of note happened. ".repeat(400)}High water is at 17:45.`);

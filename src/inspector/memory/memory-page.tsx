@@ -12,7 +12,9 @@ export function MemoryPage() {
   const { identity } = useSession();
   const [scope, query] = [param("scope") ?? "project", param("query")];
   const [searches, setSearches] = useState(0);
-  const key = JSON.stringify([scope, query]);
+  const includeSuperseded = param("show") === "all" || undefined;
+  const filter = { scope, includeSuperseded };
+  const key = JSON.stringify([filter, query]);
   return (
     <main class="page stack">
       <h1>Memory</h1>
@@ -37,31 +39,39 @@ export function MemoryPage() {
             <option value="project" />
             <option value={`agent:${identity.agent}`} />
           </datalist>
+          <select name="show" aria-label="Which memories">
+            <option value="">Current</option>
+            <option value="all" selected={includeSuperseded}>
+              Superseded too
+            </option>
+          </select>
           <button class="primary">Search</button>
         </div>
       </SearchForm>
       {query ? (
-        <Found key={key + String(searches)} scope={scope} query={query} />
+        <Found key={key + String(searches)} filter={filter} query={query} />
       ) : (
-        <All key={searches} scope={scope} />
+        <All key={searches} filter={filter} />
       )}
     </main>
   );
 }
 
-function All({ scope }: { scope: string }) {
-  const memories = usePages(useSession().api, "GET /v1/memories", { scope }, 0);
-  return <Memories paged={memories} none={`No memories in ${scope}`} />;
+type Filter = { scope: string; includeSuperseded: true | undefined };
+
+function All({ filter }: { filter: Filter }) {
+  const memories = usePages(useSession().api, "GET /v1/memories", filter, 0);
+  return <Memories paged={memories} none={`No memories in ${filter.scope}`} />;
 }
 
-function Found({ scope, query }: { scope: string; query: string }) {
+function Found({ filter, query }: { filter: Filter; query: string }) {
   const { api } = useSession();
   // A search has no cursor, so "more" asks for a longer list.
   const [limit, setLimit] = useState<number>(limits.pageItems);
-  const hits = useLoad(query, limit, () => api.memories.search(query, { scope, limit }));
+  const hits = useLoad(query, limit, () => api.memories.search(query, { ...filter, limit }));
   const mayHaveMore = hits.data?.length === limit && limit < limits.memoryHits;
   const more = mayHaveMore ? () => setLimit(limit + limits.pageItems) : undefined;
-  return <Memories paged={{ ...hits, more }} none={`No memory in ${scope} matches`} />;
+  return <Memories paged={{ ...hits, more }} none={`No memory in ${filter.scope} matches`} />;
 }
 
 function Memories({ paged, none }: { paged: Paged<Schemas["Memory"]>; none: string }) {

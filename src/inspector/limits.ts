@@ -17,4 +17,5 @@ export const limits = {
   imagePreviewBytes: 16 * 1024 * 1024,
   redrawMilliseconds: 250,
   pollMilliseconds: 3000,
+  statisticsMilliseconds: 30_000,
 } as const;

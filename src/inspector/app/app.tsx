@@ -3,13 +3,16 @@ import { Stateboard } from "../../client/index.js";
 import { connect, mayRetry } from "../api/connect.js";
 import { explain, withoutAdviceForPrograms } from "../api/explain.js";
 import { useGet } from "../api/use-load.js";
+import { FleetPage } from "../fleet/fleet-page.js";
 import { InboxPage } from "../inbox/inbox-page.js";
 import { MemoryPage } from "../memory/memory-page.js";
 import { WorkflowsPage } from "../pages/workflows-page.js";
 import { RunPage } from "../run/run-page.js";
+import { TemplatesPage } from "../templates/templates-page.js";
 import { Await, Empty } from "../ui/states.js";
 import { Toasts } from "../ui/toasts.js";
 import { endSession } from "./provider-sign-in.js";
+import { WebhooksPage } from "../webhooks/webhooks-page.js";
 import { navigate, setParams, page, pageLink, param, runLink, useRouter } from "./route.js";
 import { SessionContext, useSession } from "./session.js";
 import { SignIn } from "./sign-in.js";
@@ -110,16 +113,24 @@ function SignedIn({ token, project, askForToken }: SignedInProps) {
   );
 }
 
+const PAGES = new Map([
+  ["", { title: "Workflows", Page: WorkflowsPage }],
+  ["inbox", { title: "Inbox", Page: InboxPage }],
+  ["open", { title: "Opening", Page: WebhookLink }],
+  ["fleet", { title: "Fleet", Page: FleetPage }],
+  ["templates", { title: "Templates", Page: TemplatesPage }],
+  ["webhooks", { title: "Webhooks", Page: WebhooksPage }],
+  ["memory", { title: "Memory", Page: MemoryPage }],
+]);
+
 function CurrentPage() {
   const [name, id] = [page(), param("id")];
   const { project } = useSession().identity;
+  const { title = "No such page", Page } = PAGES.get(name) ?? {};
   useEffect(() => {
-    document.title = `${id ?? { inbox: "Inbox", memory: "Memory" }[name] ?? "Workflows"} · ${project} · Stateboard`;
+    document.title = `${id ?? title} · ${project} · Stateboard`;
   }, [name, id]);
-  if (name === "") return <WorkflowsPage />;
-  if (name === "inbox") return <InboxPage />;
-  if (name === "open") return <WebhookLink />;
-  if (name === "memory") return <MemoryPage />;
+  if (Page) return <Page />;
   if (name === "run" && id) return <RunPage key={JSON.stringify([id, param("as")])} id={id} />;
   return (
     <main class="page">

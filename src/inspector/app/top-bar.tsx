@@ -41,6 +41,13 @@ export function TopBar({ onSignOut }: { onSignOut: () => void }) {
         <a {...target("inbox")}>
           Inbox <Count of={waiting} />
         </a>
+        {!identity.workflow && (
+          <>
+            <a {...target("fleet")}>Fleet</a>
+            <a {...target("templates")}>Templates</a>
+            {identity.admin && <a {...target("webhooks")}>Webhooks</a>}
+          </>
+        )}
         <a {...target("memory")}>Memory</a>
       </nav>
       <span class="push viewer">

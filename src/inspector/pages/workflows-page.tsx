@@ -7,20 +7,19 @@ import { Choice, Search } from "../ui/forms.js";
 import { Badge, Status, Time } from "../ui/labels.js";
 import { Empty, Listing } from "../ui/states.js";
 import { Table } from "../ui/table.js";
+import { RunFilters, STATUSES, runFilters } from "./run-filters.js";
 import { Budgets, AttentionBadges, Progress } from "./workflow-summary.js";
-
-const STATUSES = ["running", "paused", "completed", "failed", "cancelled", "archived"];
 
 export function WorkflowsPage() {
   const { api } = useSession();
 
   const status = param("status") as Schemas["WorkflowStatus"] | undefined;
-  const filter = { search: param("search")?.trim() || undefined, status };
+  const filter = { ...runFilters(), search: param("search")?.trim() || undefined, status };
   const workflows = usePages(api, "GET /v1/workflows", filter, useTick());
 
   const empty =
-    filter.search || filter.status ? (
-      <Empty title="No workflow matches">Try other words, or another status.</Empty>
+    Object.values(filter).some(Boolean) ? (
+      <Empty title="No workflow matches">Try other words, or fewer filters.</Empty>
     ) : (
       <Empty title="No workflows yet">
         One appears here as soon as it is created with <code>POST /v1/workflows</code>. See the{" "}
@@ -35,6 +34,7 @@ export function WorkflowsPage() {
         <Search name="search" label="Search workflows" />
         <Choice name="status" label="Status" none="Any status" options={STATUSES} />
       </div>
+      <RunFilters />
       <Listing paged={workflows} empty={empty}>
         {(items) => (
           <Table

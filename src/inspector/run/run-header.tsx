@@ -1,5 +1,5 @@
 import { ViewAs, ViewingAsNotice } from "../agents/view-as.js";
-import { param, runLink } from "../app/route.js";
+import { pageLink, param, runLink } from "../app/route.js";
 import { Budgets, AttentionBadges, Progress } from "../pages/workflow-summary.js";
 import { Action } from "../ui/dialog.js";
 import { TextField } from "../ui/forms.js";
@@ -67,7 +67,7 @@ function Origins() {
     <>
       {template && (
         <span class="muted">
-          Template <strong>{template}</strong>, version {templateVersion}
+          Template <a href={pageLink("templates", { name: template, version: templateVersion })}>{template}</a>, version {templateVersion}
         </span>
       )}
       {origin && (

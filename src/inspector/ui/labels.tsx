@@ -8,7 +8,7 @@ import { duration, words } from "./format.js";
 export type Tone = "good" | "busy" | "open" | "warn" | "bad" | "plain";
 
 const TONES = new Map<string, Tone>([
-  ...["completed", "approved", "accepted", "valid", "added", "succeeded", "done"].map(
+  ...["completed", "approved", "accepted", "valid", "added", "succeeded", "done", "delivered"].map(
     (status) => [status, "good"] as const,
   ),
   ...["running", "changed"].map((status) => [status, "busy"] as const),

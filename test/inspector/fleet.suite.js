@@ -16,7 +16,10 @@ const listed = async (page) => {
 const ORDER = { write: ["*"], read: ["role:coordinator"] };
 const version1 = { spec: { fields: { order: ORDER }, ops: [{ op: "task.create", id: "pay" }] } };
 const version2 = {
-  spec: { ...version1.spec, fields: { order: { write: ["*"], read: ["*"], schema: { required: ["cents"] } } } },
+  spec: {
+    ...version1.spec,
+    fields: { order: { write: ["*"], read: ["*"], schema: { required: ["cents"] } } },
+  },
   migration: [{ pattern: "order", patch: [{ op: "move", from: "/total", path: "/cents" }] }],
 };
 
@@ -48,11 +51,16 @@ test("the fleet page gives outcomes and spend by day, template and label, and ea
   const page = await open("#/fleet");
   const columns = (chart) => page.getByRole("region", { name: chart }).getByRole("link");
   const figures = async (chart) =>
-    (await columns(chart).evaluateAll((links) => links.map(({ title }) => title))).map((title) => title.split(": ")[1]);
+    (await columns(chart).evaluateAll((links) => links.map(({ title }) => title))).map(
+      (title) => title.split(": ")[1],
+    );
   await shows(row(page, "refund"), "1.05 usd");
   expect(await figures("Outcomes")).toEqual(["1 completed, 1 failed", "1 completed", "2 running"]);
   expect(await figures("Spend")).toEqual(["0.3 usd", "1.5 usd", "0.75 usd"]);
-  expect(await figures("Duration")).toEqual([expect.stringMatching(/^median /), expect.stringMatching(/^median /)]);
+  expect(await figures("Duration")).toEqual([
+    expect.stringMatching(/^median /),
+    expect.stringMatching(/^median /),
+  ]);
   await accessible(page);
 
   await columns("Spend").first().click();
@@ -84,11 +92,19 @@ test("who is no admin is offered neither a migration nor webhooks", async () => 
 
 /** With SCREENSHOT_DIR set, it keeps a picture of the page at each width and in each theme. */
 async function checkEverywhere(page, name) {
-  for (const [width, colorScheme] of [[390, "dark"], [390, "light"], [1280, "dark"], [1280, "light"]]) {
+  for (const [width, colorScheme] of [
+    [390, "dark"],
+    [390, "light"],
+    [1280, "dark"],
+    [1280, "light"],
+  ]) {
     await page.setViewportSize({ width, height: 800 });
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
     if (process.env.SCREENSHOT_DIR)
-      await page.screenshot({ path: join(process.env.SCREENSHOT_DIR, `${name}-${width}-${colorScheme}.png`), fullPage: true });
+      await page.screenshot({
+        path: join(process.env.SCREENSHOT_DIR, `${name}-${width}-${colorScheme}.png`),
+        fullPage: true,
+      });
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
     if (width === 1280) await accessible(page);
   }
@@ -105,7 +121,10 @@ test("a dry run shows who is refused and who could read more, and only then is m
   await shows(page.locator(".comparison ins"), "cents");
   expect(await page.getByRole("button", { name: "Migrate" }).count()).toBe(0);
   await press(page, "Dry run");
-  await shows(page.getByRole("status"), "Dry run: 1 workflow would move to version 2 of refund, and 1 would be refused.");
+  await shows(
+    page.getByRole("status"),
+    "Dry run: 1 workflow would move to version 2 of refund, and 1 would be refused.",
+  );
   await shows(row(page, "r4"), "order");
   await shows(row(page, "r3"), "More readers for order: any member");
   expect((await admin().get("/v1/workflows/r3")).templateVersion).toBe(1);

@@ -36,7 +36,8 @@ export function ColumnChart({ title, legend, columns, format, children }: Column
             {sizeOf(column) > 0 && (
               <a href={column.href} title={`${column.label}: ${column.text}`}>
                 {column.parts.map(
-                  ([tone, size]) => size > 0 && <i class={tone} style={{ height: `${(size / largest) * 100}%` }} />,
+                  ([tone, size]) =>
+                    size > 0 && <i class={tone} style={{ height: `${(size / largest) * 100}%` }} />,
                 )}
               </a>
             )}

@@ -20,7 +20,9 @@ export function FleetPage() {
   const runs = { ...runFilters(), since: period.since };
   const series = usePages(api, "GET /v1/stats", { ...runs, interval: period.interval }, tick, Infinity);
   const empty = (
-    <Empty title={`No workflow started in the last ${period.name}`}>Try a longer period, or fewer filters.</Empty>
+    <Empty title={`No workflow started in the last ${period.name}`}>
+      Try a longer period, or fewer filters.
+    </Empty>
   );
   return (
     <main class="page stack">
@@ -74,7 +76,11 @@ function Groups({ runs, tick, labelKey }: { runs: Runs; tick: number; labelKey: 
           columns={[labelKey ?? "Template", "Outcomes", "Spent", "Median", "95th percentile", "Over time"]}
         >
           {rows.map((row) => (
-            <Group key={row.key} {...{ row, runs, name }} filter={row.key === null ? undefined : filterFor(row.key)} />
+            <Group
+              key={row.key}
+              {...{ row, runs, name }}
+              filter={row.key === null ? undefined : filterFor(row.key)}
+            />
           ))}
         </Table>
       )}

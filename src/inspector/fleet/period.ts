@@ -3,7 +3,10 @@ import { param } from "../app/route.js";
 
 const HOUR = 3_600_000;
 const INTERVALS = {
-  hour: { length: HOUR, format: new Intl.DateTimeFormat(undefined, { weekday: "short", hour: "numeric", minute: "2-digit" }) },
+  hour: {
+    length: HOUR,
+    format: new Intl.DateTimeFormat(undefined, { weekday: "short", hour: "numeric", minute: "2-digit" }),
+  },
   day: { length: 24 * HOUR, format: new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" }) },
 };
 const PERIODS = [

@@ -17,15 +17,14 @@ export function WorkflowsPage() {
   const filter = { ...runFilters(), search: param("search")?.trim() || undefined, status };
   const workflows = usePages(api, "GET /v1/workflows", filter, useTick());
 
-  const empty =
-    Object.values(filter).some(Boolean) ? (
-      <Empty title="No workflow matches">Try other words, or fewer filters.</Empty>
-    ) : (
-      <Empty title="No workflows yet">
-        One appears here as soon as it is created with <code>POST /v1/workflows</code>. See the{" "}
-        <a href="docs">API reference</a>.
-      </Empty>
-    );
+  const empty = Object.values(filter).some(Boolean) ? (
+    <Empty title="No workflow matches">Try other words, or fewer filters.</Empty>
+  ) : (
+    <Empty title="No workflows yet">
+      One appears here as soon as it is created with <code>POST /v1/workflows</code>. See the{" "}
+      <a href="docs">API reference</a>.
+    </Empty>
+  );
   return (
     <main class="page stack workflows">
       <div class="row">

@@ -67,7 +67,9 @@ function Origins() {
     <>
       {template && (
         <span class="muted">
-          Template <a href={pageLink("templates", { name: template, version: templateVersion })}>{template}</a>, version {templateVersion}
+          Template{" "}
+          <a href={pageLink("templates", { name: template, version: templateVersion })}>{template}</a>,
+          version {templateVersion}
         </span>
       )}
       {origin && (

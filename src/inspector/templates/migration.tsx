@@ -62,14 +62,22 @@ function Result({ id, name, version, start }: { id: string; name: string; versio
               label="Migrate"
               title={`Migrate ${name} to version ${version}`}
               danger
-              offered={job.dryRun && isDone.current && job.migrated > 0 && job.template === name && job.templateVersion === version}
+              offered={
+                job.dryRun &&
+                isDone.current &&
+                job.migrated > 0 &&
+                job.template === name &&
+                job.templateVersion === version
+              }
               perform={async () => {
                 await start(false);
                 return "The migration has started.";
               }}
             >
               <p>{summaryOf(job)}</p>
-              <p>Each workflow is checked again, also those that started since. A migration cannot be undone.</p>
+              <p>
+                Each workflow is checked again, also those that started since. A migration cannot be undone.
+              </p>
             </Action>
           </div>
           <Findings job={job} />
@@ -111,7 +119,8 @@ function Findings({ job: { refused, affected } }: { job: Job }) {
 
 function consequencesOf(affected: Job["affected"][number]): string[] {
   const widenings = (affected.widens ?? []).map(
-    ({ path, movedTo, agents }) => `More readers for ${path}${movedTo ? `, at ${movedTo}` : ""}: ${selectorWords(agents)}`,
+    ({ path, movedTo, agents }) =>
+      `More readers for ${path}${movedTo ? `, at ${movedTo}` : ""}: ${selectorWords(agents)}`,
   );
   const lists = Object.entries(LISTS).flatMap(([member, title]) => {
     const names = affected[member as keyof typeof LISTS] ?? [];

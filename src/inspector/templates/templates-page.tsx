@@ -14,7 +14,8 @@ export function TemplatesPage() {
   const name = param("name") ?? templates.data?.[0]?.name;
   const empty = (
     <Empty title="No templates yet">
-      A template is a versioned spec that workflows start from. Add one with <code>stateboard templates push FILE</code>.
+      A template is a versioned spec that workflows start from. Add one with{" "}
+      <code>stateboard templates push FILE</code>.
     </Empty>
   );
   return (
@@ -49,7 +50,8 @@ function Template({ name }: { name: string }) {
 function Versions({ name, latest }: { name: string; latest: number }) {
   const { api, identity } = useSession();
   const version = seqParam("version") ?? latest;
-  const read = (version: number) => api.send("GET /v1/templates/{name}", { params: { name }, query: { version } });
+  const read = (version: number) =>
+    api.send("GET /v1/templates/{name}", { params: { name }, query: { version } });
   const versions = useLoad(JSON.stringify([name, version]), 0, async () => {
     const [chosen, before] = await Promise.all([read(version), version > 1 ? read(version - 1) : undefined]);
     return { chosen, before } as { chosen: Schemas["Template"]; before: Schemas["Template"] | undefined };
@@ -61,10 +63,15 @@ function Versions({ name, latest }: { name: string; latest: number }) {
         <select
           aria-label="Version"
           value={version}
-          onChange={({ currentTarget }) => navigate(pageLink("templates", { name, version: currentTarget.value }))}
+          onChange={({ currentTarget }) =>
+            navigate(pageLink("templates", { name, version: currentTarget.value }))
+          }
         >
           {Array.from({ length: latest }, (_, index) => latest - index).map((number) => (
-            <option key={number} value={number}>{`Version ${number}${number === latest ? " (latest)" : ""}`}</option>
+            <option
+              key={number}
+              value={number}
+            >{`Version ${number}${number === latest ? " (latest)" : ""}`}</option>
           ))}
         </select>
       </div>
@@ -76,7 +83,9 @@ function Versions({ name, latest }: { name: string; latest: number }) {
             </p>
             <Runs template={name} templateVersion={version} />
             {before && identity.admin && <Migration key={param("job")} name={name} version={version} />}
-            <Values of={{ "Steps from the version before": chosen.migration.length > 0 ? chosen.migration : null }} />
+            <Values
+              of={{ "Steps from the version before": chosen.migration.length > 0 ? chosen.migration : null }}
+            />
             <Section title="Spec">
               {before ? (
                 <Comparison

@@ -79,7 +79,9 @@ function Details({ webhook, reload }: { webhook: Webhook; reload: () => void }) 
       </div>
       {!enabled && (
         <p class="notice bad">
-          {disabledBy === "receiver" ? "Disabled, because the receiver said that it is gone." : "Disabled by an admin."}
+          {disabledBy === "receiver"
+            ? "Disabled, because the receiver said that it is gone."
+            : "Disabled by an admin."}
         </p>
       )}
       <Facts

@@ -3,6 +3,7 @@ import { accessible, press, shows, tokenOf, useInspector } from "./browser.js";
 import { leaveEffectUnknown, requestApproval, webhookLink } from "./waiting-items.js";
 
 const { board, address, open, openRun } = useInspector();
+const DARK = { colorScheme: "dark" };
 const PHONE = { viewport: { width: 390, height: 800 }, hasTouch: true };
 
 const openAs = async (agent, fragment, settings) =>
@@ -59,7 +60,7 @@ test("a question's schema becomes a form, which explains a refusal and keeps dig
     },
   };
   await lead.ok.post("/questions", { id: "refund", title: "Refund?", to: ["ben"], schema });
-  const page = await openAs("ben", "#/inbox");
+  const page = await openAs("ben", "#/inbox", DARK);
   page.tolerated = /422/;
   await page.getByLabel("Amount").fill("lots");
   await page.getByLabel("Account").fill("9007199254740993");
@@ -83,7 +84,7 @@ test("a question's schema becomes a form, which explains a refusal and keeps dig
 test("an effect in doubt shows its request and key, and is resolved again once it is contested", async () => {
   const lead = await board.workflow();
   const token = await leaveEffectUnknown(lead, { id: "charge", request: { cents: 4200 } });
-  const page = await open(webhookLink("effect.unknown", { workflow: lead.id, id: "charge" }));
+  const page = await open(webhookLink("effect.unknown", { workflow: lead.id, id: "charge" }), DARK);
   const card = page.getByRole("article");
   await shows(card, "4200");
   await shows(card, (await lead.ok.get("/effects/charge")).idempotencyKey);
@@ -131,6 +132,18 @@ test("a webhook's link opens its item after signing in, and later says what beca
   await shows(page.getByRole("alert"), /^There is no approval "gone"\.\s*Try again$/);
   await page.goto(address(link("ship", "task.failed")));
   await page.getByRole("heading", { name: "Task ship" }).waitFor();
+});
+
+test("an admin sees what waits for anyone, and hears of an arrival without polling", async () => {
+  const lead = await board.workflow();
+  const page = await open("#/memory");
+  await page.addInitScript(() => (window.setInterval = () => 0));
+  await page.reload();
+  await page.getByRole("link", { name: "Inbox" }).click();
+  await Promise.all([page.waitForRequest(/all=true.*changedFrom/), press(page, "Anyone")]);
+  await requestApproval(board, lead, { title: "Not for the admin", approvers: ["ike"] });
+  await page.getByRole("link", { name: /for others.*Not for the admin/ }).click();
+  await page.getByRole("link", { name: "View as ike to decide" }).waitFor();
 });
 
 test("a link for another project leads to signing in to it", async () => {

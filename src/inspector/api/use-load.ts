@@ -85,14 +85,24 @@ export function usePages<Name extends Route | WorkflowRoute>(
   return { ...rest, data: data?.items, more: data?.next ? more : undefined };
 }
 
+const tickers = new Set<() => void>();
+
+/** Reads again at once all that is polled, such as a list and its count after a decision. */
+export function tickNow(): void {
+  for (const tick of tickers) tick();
+}
+
 /** A number that rises while the page is visible, for what no commit announces: refusals, heartbeats, other runs. */
 export function useTick(milliseconds: number = limits.pollMilliseconds): number {
   const [tick, setTick] = useState(0);
   useEffect(() => {
-    const timer = setInterval(() => {
+    const rise = (): void => {
       if (!document.hidden) setTick((count) => count + 1);
-    }, milliseconds);
+    };
+    const timer = setInterval(rise, milliseconds);
+    tickers.add(rise);
     return () => {
+      tickers.delete(rise);
       clearInterval(timer);
     };
   }, [milliseconds]);

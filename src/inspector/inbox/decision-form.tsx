@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { tickNow } from "../api/use-load.js";
 import { viewedAs } from "../app/route.js";
 import { useSession } from "../app/session.js";
 import { Form, type FormValues } from "../ui/forms.js";
@@ -15,10 +16,10 @@ interface DecisionProps {
 
 export function DecisionForm({ action, decide, children }: DecisionProps) {
   const { identity } = useSession();
-  const { shown, reload } = useOpened();
+  const { shown } = useOpened();
   const agent = viewedAs() ?? identity.agent;
   // After a refusal too, since the item then shows why.
-  const submit = (values: FormValues) => decide(values).then(showToast).finally(reload);
+  const submit = (values: FormValues) => decide(values).then(showToast).finally(tickNow);
   return (
     <div class="decision">
       <Form action={action} version={versionOf(shown)} onSubmit={submit}>

@@ -62,7 +62,6 @@ export function Inbox({ board, rows, workflow, empty }: InboxProps) {
             board={board}
             name={opened}
             listedAsMine={rows.data?.some((row) => row.mine && isOpened(row)) ?? false}
-            onDecided={rows.reload}
           />
         </div>
       )}

@@ -100,7 +100,6 @@ export interface Opened {
   readonly mine: boolean;
   /** Shows `latest`. */
   readonly review: () => void;
-  readonly reload: () => void;
 }
 
 export const OpenedContext = createContext<Opened | undefined>(undefined);

@@ -15,25 +15,20 @@ interface OpenItemProps {
   readonly name: ItemName;
   /** Whether the list already says that it waits for the viewer. */
   readonly listedAsMine: boolean;
-  readonly onDecided: () => void;
 }
 
 /** Give it the item's `key`: nothing that was read or typed may pass to another item. */
-export function OpenItem({ board, name, listedAsMine, onDecided }: OpenItemProps) {
+export function OpenItem({ board, name, listedAsMine }: OpenItemProps) {
   const api = useMemo(() => board.workflow(name.workflow), []);
   const loaded = useLoad(keyOf(name), `${useTick()} ${String(listedAsMine)}`, async () => {
     const item = await loadItem(api, name);
     return { item, mine: isWaiting(item) && (listedAsMine || (await waitsForViewer(board, name))) };
   });
   const { shown, review } = useAsRead(loaded.data?.item);
-  const reload = (): void => {
-    loaded.reload();
-    onDecided();
-  };
   return (
     <Await loaded={loaded}>
       {({ item: latest, mine }) => (
-        <OpenedContext.Provider value={{ api, shown: shown ?? latest, latest, mine, review, reload }}>
+        <OpenedContext.Provider value={{ api, shown: shown ?? latest, latest, mine, review }}>
           <ItemCard item={shown ?? latest} />
         </OpenedContext.Provider>
       )}

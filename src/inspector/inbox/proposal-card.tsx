@@ -1,4 +1,5 @@
 import type { Schemas, Workflow } from "../../client/index.js";
+import { tickNow } from "../api/use-load.js";
 import { Action } from "../ui/dialog.js";
 import { indentedJson } from "../ui/format.js";
 import { type FormValues, TextField, typedJson } from "../ui/forms.js";
@@ -71,7 +72,7 @@ export function ProposalCard({ proposal }: { proposal: Proposal }) {
 
 /** The dialog shows the fields itself, so it starts from the latest. */
 function Merge() {
-  const { api, latest, reload } = useOpened();
+  const { api, latest } = useOpened();
   const proposal = latest.record as Proposal;
   const { ops, current, canDecide } = proposal;
   return (
@@ -80,7 +81,7 @@ function Merge() {
       title="Merge the two by hand"
       offered={canDecide && ops.some(isEditable) && !ops.some(isWithheld)}
       version={versionOf(latest)}
-      reload={reload}
+      reload={tickNow}
       perform={(values) => accept(api, proposal, values.reason || undefined, mergedOperations(ops, values))}
     >
       <FieldChanges ops={ops} current={current} />

@@ -17,7 +17,11 @@ export function useInspector({ twoServers, ...options } = {}) {
   const address = (fragment = "") => `${(second ?? board).url}/ui${fragment}`;
   beforeAll(async () => {
     if (twoServers) second = await board.secondServer();
-    browser = await chromium.launch({ executablePath: process.env.CHROMIUM_PATH ?? "/usr/bin/chromium" });
+    browser = await chromium.launch({
+      executablePath: process.env.CHROMIUM_PATH ?? "/usr/bin/chromium",
+      // What Chromium would fetch for itself finds no address.
+      args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"],
+    });
   });
   afterAll(() => browser?.close());
   afterEach(async () => {

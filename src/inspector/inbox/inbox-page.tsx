@@ -20,7 +20,7 @@ export function InboxPage() {
       <div class="row inbox-heading">
         <h1>Inbox</h1>
         <p class="muted grow">What waits for {all ? "anyone" : identity.agent}, oldest first.</p>
-{identity.admin && <Switch name="view" chosen={all ? "Anyone" : "You"} options={["You", "Anyone"]} />}
+        {identity.admin && <Switch name="view" chosen={all ? "Anyone" : "You"} options={["You", "Anyone"]} />}
         <Choice name="only" label="Kind" none="Every kind" options={Object.keys(KIND_LABELS)} />
       </div>
       <Inbox

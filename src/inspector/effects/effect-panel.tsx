@@ -4,7 +4,7 @@ import { selectLink } from "../app/route.js";
 import { asOf, unlessAbsent, useRun } from "../run/run.js";
 import { PathLink } from "../state/path-link.js";
 import { TaskLink } from "../tasks/task-line.js";
-import { Agent, Facts, Quote, Section, Seq, Status, Time } from "../ui/labels.js";
+import { Actor, Agent, Facts, Quote, Section, Seq, Status, Time } from "../ui/labels.js";
 import { Await, Empty } from "../ui/states.js";
 import { Values } from "../ui/value.js";
 import { EffectStatus } from "./effect-line.js";
@@ -64,11 +64,11 @@ function Details({ effect }: { effect: Schemas["Effect"] }) {
       {reports.length > 0 && (
         <Section title="Reports">
           <ol class="trail">
-            {reports.map(({ status, attempt, agent, at, resolution, contradicts, reason }) => (
+            {reports.map(({ status, attempt, agent, actedBy, at, resolution, contradicts, reason }) => (
               <li>
                 <div class="row">
-                  <Agent name={agent} /> {resolution ? "settled" : "reported"} attempt {attempt} as{" "}
-                  <Status of={status} /> {contradicts && "against what was known"}
+                  <Actor agent={agent} actedBy={actedBy} /> {resolution ? "settled" : "reported"} attempt{" "}
+                  {attempt} as <Status of={status} /> {contradicts && "against what was known"}
                   <span class="muted push">
                     <Time at={at} />
                   </span>

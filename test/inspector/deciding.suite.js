@@ -286,6 +286,6 @@ test("a memory is found, corrected and forgotten", async () => {
   await shows(page.locator(".prose"), "Porto");
   await press(page, "Forget");
   await press(page.getByRole("dialog"), "Forget");
-  await page.getByText("No memory matches").waitFor();
+  await page.getByText("No memory in project matches").waitFor();
   expect((await board.admin.get(`/v1/memories/${id}`)).status).toBe(404);
 });

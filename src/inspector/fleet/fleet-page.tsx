@@ -35,7 +35,10 @@ export function FleetPage() {
         {(rows) => (
           <>
             <Trends {...{ rows, period, runs }} />
-            <small>A workflow counts where it started. Click a column or a count for its workflows.</small>
+            <small>
+              A workflow counts in the {period.interval} when it started. Click a column or a count for its
+              workflows.
+            </small>
             <Grouping {...{ runs, tick }} />
           </>
         )}

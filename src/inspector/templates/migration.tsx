@@ -56,8 +56,9 @@ function Result({ id, name, version, start }: { id: string; name: string; versio
         <>
           <div class={`notice ${job.status === "running" ? "busy" : job.refusedCount > 0 ? "warn" : "good"}`}>
             <span class="grow" role="status">
-              {summaryOf(job)} <Time at={job.finishedAt ?? job.createdAt} />
+              {summaryOf(job)}
             </span>
+            <Time at={job.finishedAt ?? job.createdAt} />
             <Action
               label="Migrate"
               title={`Migrate ${name} to version ${version}`}
@@ -111,7 +112,11 @@ function Findings({ job: { refused, affected } }: { job: Job }) {
   );
   return (
     <Table label="Findings" columns={["Workflow", "Outcome", "Why"]}>
-      {refused.map(({ workflow, detail }) => row(workflow, true, [withoutAdviceForPrograms(detail)]))}
+      {refused.map(({ workflow, detail, paths }) =>
+        row(workflow, true, [
+          paths ? `Would not fit: ${paths.join(", ")}` : withoutAdviceForPrograms(detail),
+        ]),
+      )}
       {affected.map((each) => row(each.workflow, false, consequencesOf(each)))}
     </Table>
   );

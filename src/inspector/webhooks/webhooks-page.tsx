@@ -20,7 +20,7 @@ export function WebhooksPage() {
   const empty = (
     <Empty title="No webhooks yet">
       A webhook tells another service when an approval waits or a task is ready. Add one with{" "}
-      <code>stateboard webhooks</code>.
+      <code>stateboard webhook create</code>.
     </Empty>
   );
   return (

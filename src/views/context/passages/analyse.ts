@@ -58,7 +58,8 @@ export function* analyse(valueText: string): Generator<void, Analysis> {
     const { counts, length: words } = indexText(text, []);
     for (const [term, count] of counts) terms.push(pack(term, count));
     const specifics = [pack(text, 1), ...Array.from(specificsOf(text), (found) => pack(...found))];
-    const tokens = estimateTokens(text);
+    // As it is shown, with its quotes and escapes.
+    const tokens = estimateTokens(JSON.stringify(text.trimEnd()));
     passages.push({ start, end, isLabel, tokens, words, specifics, termsEnd: terms.length });
     total += tokens;
     bytes += OBJECT_BYTES + 4 * counts.size + 8 * specifics.length;

@@ -91,7 +91,8 @@ class Chooser<Of extends Source> {
     for (const source of sources) {
       const { passages, tokens } = source.analysis;
       // What came up often and lately comes up again. One mention in a long page says less than one in a short note.
-      const mention = (source.isOwn ? OWN_WEIGHT : 1) / Math.sqrt(source.age * (tokens + LINE_TOKENS));
+      const mention =
+        (source.isOwn ? OWN_WEIGHT : 1) / (Math.sqrt(source.age) * Math.log(tokens + LINE_TOKENS));
       for (const passage of passages) {
         for (const packed of passage.specifics)
           worth[slotOf(packed)] = this.worthOf(packed) + mention * amountIn(packed);

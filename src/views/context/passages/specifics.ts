@@ -13,6 +13,16 @@ const CANDIDATES = new RegExp(
 /** A number, a code, a path, an address or a name in a program. */
 const EXACT = /[\p{N}_./@]|\p{Ll}\p{Lu}/u;
 
+/** Before a word that is capitalised for its place alone. */
+const LINE_START = /(?<=(?:^|\n|[.!?] )[^\p{L}\p{N}\n]{0,40})/uy;
+/** After the name of a member, in JSON that is quoted in a text. It says what a value is, and is none itself. */
+const KEY_END = /\\*":/y;
+
+function standsAt(pattern: RegExp, text: string, index: number): boolean {
+  pattern.lastIndex = index;
+  return pattern.test(text);
+}
+
 /** The URLs, numbers, identifiers and names in a text, each with its weight. */
 export function specificsOf(text: string): Map<string, number> {
   const found = new Map<string, number>();
@@ -20,6 +30,7 @@ export function specificsOf(text: string): Map<string, number> {
     found.set(specific, Math.max(found.get(specific) ?? 0, weight));
   let last: { name: string; end: number } | undefined;
   for (const { 0: written, 1: url, 2: uncased, index } of text.matchAll(CANDIDATES)) {
+    if (standsAt(KEY_END, text, index + written.length)) continue;
     if (url !== undefined) add(url.replace(/[.,;:!?]$/, ""), WEIGHTS.exact);
     // These scripts do not mark their names, so any word may be one.
     else if (uncased !== undefined) {
@@ -29,7 +40,7 @@ export function specificsOf(text: string): Map<string, number> {
     else if (/^\p{Lu}./u.test(written)) {
       const lower = written.toLowerCase();
       if (ENGLISH.has(lower) || GERMAN.has(lower)) continue;
-      add(written, index === 0 ? WEIGHTS.firstWord : WEIGHTS.name);
+      add(written, standsAt(LINE_START, text, index) ? WEIGHTS.firstWord : WEIGHTS.name);
       if (last?.end === index - 1 && text[last.end] === " ")
         add(`${last.name} ${written}`, WEIGHTS.pairOfNames);
       last = { name: written, end: index + written.length };

@@ -18,9 +18,9 @@ export interface Piece {
 }
 
 /** A long sentence. */
-export const LONGEST_PASSAGE = 200;
+export const LONGEST_PASSAGE = 150;
 /** Less than this says nothing alone, and joins what follows. */
-const SHORTEST_PASSAGE = 16;
+const SHORTEST_PASSAGE = 8;
 const LONGEST_UNBROKEN = 1000;
 const LABEL_CHARACTERS = 160;
 

@@ -57,6 +57,7 @@ async function explainCommit(workflow: Workflow, seq: number, { depth, json }: E
     },
     "The commit cites no receipt, reads or task inputs that you may see.",
   );
+  await printWrapped(saw.filter(isInPart).map((seen) => `Saw only part of ${seen.path}: ${partText(seen)}`));
   await printWrapped(
     saw.flatMap(({ path, passages = [] }) =>
       passages.map(
@@ -78,6 +79,26 @@ async function explainCommit(workflow: Workflow, seq: number, { depth, json }: E
     "No earlier commit is known to have caused it.",
   );
   if (moreCauses) await print("There are more causes: explain one of these.");
+}
+
+function isInPart({ itemsLeftOut, partial }: Schemas["Seen"]): boolean {
+  return itemsLeftOut !== undefined || partial === true;
+}
+
+function partText({ wholeItems = [], partial, itemsLeftOut }: Schemas["Seen"]): string {
+  const whole = wholeItems.length > 0 && `items ${rangesOf(wholeItems)} whole`;
+  return [whole, partial && "passages", itemsLeftOut && `${itemsLeftOut} left out`]
+    .filter(Boolean)
+    .join("; ");
+}
+
+/** Rising numbers, as in `1, 5-9`. */
+function rangesOf(numbers: readonly number[]): string {
+  const starts = numbers.filter((number, index) => numbers[index - 1] !== number - 1);
+  const ends = numbers.filter((number, index) => numbers[index + 1] !== number + 1);
+  return starts
+    .map((start, index) => (start === ends[index] ? start : [start, ends[index]].join("-")))
+    .join(", ");
 }
 
 async function explainTask(workflow: Workflow, id: string, { json }: ExplainFlags): Promise<void> {
@@ -129,9 +150,9 @@ function stepRows({
     ["Commit", `${seq}, by ${agent} at ${shortTime(at)}`],
     ["  Did", ops.map((op) => operationText({ ...op, value: undefined })).join(", ")],
     ["  Reason", reason],
-    ...saw.map(({ path, version, changedSince }): Row => [
+    ...saw.map((seen): Row => [
       "  Saw",
-      `${path}, version ${version}${changedSince ? ", changed since" : ""}`,
+      `${seen.path}, version ${seen.version}${isInPart(seen) ? ", in part" : ""}${seen.changedSince ? ", changed since" : ""}`,
     ]),
     ["  Causes", causes.length > 0 && causes.join(", ")],
   ];

@@ -4008,12 +4008,14 @@ export interface components {
                 changedSince: boolean;
                 /** @description The view lacked this many of the list's items. */
                 itemsLeftOut?: number;
+                /** @description Of a list: the places, from 1, of the items that came whole, unless all did. */
+                wholeItems?: number[];
                 /**
                  * @description The view showed the value, or some of the items, as passages.
                  * @constant
                  */
                 partial?: true;
-                /** @description As it was then; for an artifact, its hash, size and type. */
+                /** @description All of it as it was then, even if the view showed a part; for an artifact, its hash, size and type. */
                 value?: components["schemas"]["JsonValue"];
                 /** @description What the view showed of a `partial` value, exactly as it showed it. */
                 passages?: {
@@ -6348,6 +6350,8 @@ export interface components {
             changedSince: boolean;
             /** @description The view lacked this many of the list's items. */
             itemsLeftOut?: number;
+            /** @description Of a list: the places, from 1, of the items that came whole, unless all did. */
+            wholeItems?: number[];
             /**
              * @description The view showed the value, or some of the items, as passages.
              * @constant
@@ -6603,7 +6607,7 @@ export interface components {
              */
             partial?: true;
             passages?: components["schemas"]["ShownPassages"][];
-            /** @description With `fit: passages`: the places of the items that came whole, unless all did. */
+            /** @description Of a list: the places, from 1, of the items that came whole, unless all did. */
             wholeItems?: number[];
         };
         /** @description A goal, task, message, proposal, memory, effect or question that a view showed. */

@@ -93,7 +93,7 @@ export async function buildContext(
   }
   const view = finish(draft);
   const { text, tokens, entries, omissions } = view;
-  const shown = shownIn(view, request);
+  const shown = shownIn(view);
 
   const { task = null, encoding } = request;
   // Keyed, since the id is public: a plain digest would confirm a guess at a hidden or erased value.

@@ -45,7 +45,7 @@ export const shownItemSchema = z
     wholeItems: z
       .array(z.int())
       .optional()
-      .describe("With `fit: passages`: the places of the items that came whole, unless all did."),
+      .describe("Of a list: the places, from 1, of the items that came whole, unless all did."),
   })
   .meta({ id: "ShownItem" });
 

@@ -93,6 +93,16 @@ test("context prints passages, and explain the ones that a commit's agent saw", 
   expect((await cli("explain", lead.id, "3")).stdout).toMatch(/^Passages of shared\/page, v2 by lead.*7719/m);
 });
 
+test("explain says which items of a list the agent saw", async () => {
+  const lead = await board.workflow({ fields: { log: { reducer: "append", write: ["*"] } } });
+  await lead.ok.post("/fields/log", { value: ["a", "word ".repeat(500), "c", "d"] });
+  const { receipt } = await lead.ok.post("/context", { maxTokens: 150 });
+  await lead.ok.put("/fields/shared/code", { value: 1, receipt });
+  expect((await cli("explain", lead.id, "3")).stdout).toContain(
+    "Saw only part of log: items 1, 3-4 whole; 1 left out",
+  );
+});
+
 test("a token is minted alone on stdout, listed and revoked", async () => {
   const token = (await cli("token", "ana")).stdout.trim();
   const ana = board.admin.with({ authorization: `Bearer ${token}` });

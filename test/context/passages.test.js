@@ -99,6 +99,33 @@ test("a task's oversized input gets room before other state, and its title picks
   expect(shown.text).toContain("shared/f39");
 });
 
+test("a field that only just fits is cut, and leaves room for the chat and the query", async () => {
+  const lead = await board.workflow({ fields });
+  const talk = Array.from({ length: 100 }, (_, n) => `Small talk about topic ${n}`);
+  await append(lead, "I am allergic to peanuts", ...talk, "Which dessert can I order?");
+  await lead.ok.put("/fields/shared/page", { value: filler(70) });
+  const { tokens } = await view(lead, { include: ["shared/page"], maxTokens: 4000 });
+  for (const more of [-20, 15, 30, 60, 150, 400]) {
+    const shown = await view(lead, { query: "allergic", maxTokens: tokens + more });
+    expect(shown.text).toMatch(/peanuts[^]*topic 98"[^]*topic 99"[^]*Which dessert/);
+    expect(items(shown).length).toBeGreaterThan(20);
+    expect(shown.items[0].itemsLeftOut).toBe(102 - items(shown).length);
+  }
+});
+
+test("no entry is only a role or the type of a part", async () => {
+  const lead = await board.workflow({ fields });
+  const text = around("The anchor is here.");
+  for (const role of ["user", "assistant", "system"])
+    await append(lead, { role, content: text }, { role, content: [{ type: "text", text }] });
+  await append(lead, { role: "user", name: "Ann", content: text }, "Go on");
+  for (const query of [undefined, "anchor", "assistant"]) {
+    const cut = partial(await view(lead, { query, maxTokens: 500 }));
+    expect(cut.length).toBeGreaterThan(0);
+    for (const { value } of cut) expect(JSON.stringify(value)).toMatch(/anchor|nothing much/);
+  }
+});
+
 test("decisions are never cut", async () => {
   const lead = await board.workflow();
   await lead.ok.post("/fields/decisions", { value: { title: "Ship", chosen: around("Ship on 3 May.") } });
@@ -167,6 +194,14 @@ describe("explain", () => {
     expect(seenByBo.text).not.toMatch(/spans|masks/);
   });
 
+  test.each(["whole", "passages"])("says which items came whole with fit %s", async (fit) => {
+    const lead = await board.workflow({ fields });
+    await append(lead, "first", around("The gate is B12."), "third", "fourth");
+    const shown = await view(lead, { fit });
+    const { seq } = await lead.ok.put("/fields/shared/x", { value: 1, receipt: shown.receipt });
+    expect((await lead.ok.get(`/explain/${seq}`)).saw).toMatchObject([{ wholeItems: [1, 3, 4] }]);
+  });
+
   test("shows none after an erase, and neither does a view", async () => {
     const { lead, ana } = await cited();
     for (const path of ["log", "card"]) await board.admin.in(lead.id).ok.post("/erase", { path });
@@ -228,4 +263,52 @@ describe.each(["whole", "passages"])("with fit %s", (fit) => {
     }
     expect([...counts].sort()).toEqual([0, 2, 4]);
   });
+});
+
+const [chatter, found] = [around("Let me check."), around("A blizzard is coming.")];
+const said = { type: "text", text: chatter };
+const input = { city: "Oslo", why: filler(30) };
+const [id, name, toolCallId, toolName] = ["call_7", "forecast", "call_7", "forecast"];
+test.each(
+  Object.entries({
+    "OpenAI chat": [
+      { content: chatter, tool_calls: [{ function: { arguments: JSON.stringify(input), name }, id }] },
+      { content: found, tool_call_id: id },
+    ],
+    "OpenAI responses": [
+      { type: "function_call", arguments: JSON.stringify(input), name, call_id: id },
+      { type: "function_call_output", output: found, call_id: id },
+    ],
+    Anthropic: [
+      { content: [said, { type: "tool_use", id, name, input }] },
+      { content: [said, { type: "tool_result", content: found, tool_use_id: id }] },
+    ],
+    Gemini: [
+      { parts: [{ text: chatter }, { functionCall: { args: input, name, id } }] },
+      { parts: [{ functionResponse: { response: { found }, name, id } }] },
+    ],
+    Bedrock: [
+      { content: [{ text: chatter }, { toolUse: { input, name, toolUseId: id } }] },
+      { content: [{ toolResult: { content: [{ text: found }], toolUseId: id } }] },
+    ],
+    LangChain: [
+      { type: "ai", data: { content: chatter, tool_calls: [{ name, args: input, id }] } },
+      { type: "tool", data: { content: found, tool_call_id: id } },
+    ],
+    AutoGen: [
+      { thought: chatter, content: [{ id, arguments: JSON.stringify(input), name }] },
+      { content: [{ content: found, name, call_id: id }] },
+    ],
+    "the AI SDK": [
+      { content: [said, { type: "tool-call", input, toolCallId, toolName }] },
+      { content: [{ type: "tool-result", output: { value: found }, toolCallId, toolName }] },
+    ],
+  }),
+)("a cut tool result of %s comes with its call's id and name", async (_form, pair) => {
+  const lead = await board.workflow({ fields });
+  await append(lead, ...pair, "Thanks");
+  const cut = partial(await view(lead, { query: "blizzard" }));
+  const [call, result] = cut.map(({ value }) => JSON.stringify(value));
+  for (const part of [id, name]) expect(call).toContain(part);
+  for (const part of [id, "blizzard"]) expect(result).toContain(part);
 });

@@ -106,6 +106,45 @@ test("for any state and budget, the count is true and within it, the framing hol
   expect(cut).toBeGreaterThan(10);
 });
 
+test("a list's last item comes whole with passages if it does without", async () => {
+  let compared = 0;
+  const prose = fc.integer({ min: 1, max: 80 }).map((count) => "The tide is at 12. ".repeat(count));
+  const step = fc.oneof(
+    fc.record({
+      path: fc.constantFrom("log", "cards"),
+      value: fc.array(prose, { minLength: 1, maxLength: 5 }),
+    }),
+    fc.record({ path: fc.constantFrom("shared/a", "shared/b"), value: prose }),
+  );
+  const lastItems = ({ entries }) =>
+    entries.filter(({ value }) => value?.isLast).map(({ path, value }) => ({ path, value }));
+  const property = fc.asyncProperty(
+    fc.array(step, { maxLength: 5 }),
+    prose,
+    fc.array(prose, { maxLength: 2 }),
+    fc.array(fc.integer({ min: 60, max: 1200 }), { minLength: 4, maxLength: 4 }),
+    async (earlier, question, pages, budgets) => {
+      const lead = await board.workflow({ fields });
+      const writes = [
+        ...earlier,
+        { path: "log", value: [{ isLast: true, question }] },
+        ...pages.map((value, index) => ({ path: `shared/page${index}`, value })),
+      ];
+      for (const written of writes)
+        await board.admin.in(lead.id).ok.post("/commits", { ops: [{ op: "write", ...written }] });
+      for (const maxTokens of budgets) {
+        const ask = (fit) => lead.ok.post("/context", { maxTokens, fit, structured: true });
+        const whole = lastItems(await ask("whole"));
+        if (whole.length === 0) continue;
+        expect(lastItems(await ask("passages"))).toEqual(whole);
+        compared++;
+      }
+    },
+  );
+  await fc.assert(property, { seed: 5, numRuns: 25 });
+  expect(compared).toBeGreaterThan(25);
+});
+
 test("what is hidden from an agent changes neither its passages nor their choice", async () => {
   const notes = Array.from({ length: 60 }, (_, n) => `The berth of Ship${n} is number ${100 + n}.`);
   const hidden = fc.subarray(notes).map((some) => some.join(" "));

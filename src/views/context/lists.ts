@@ -11,6 +11,8 @@ import type { Layout } from "./layout.js";
 import type { ContextRequest } from "./request.js";
 import { withTheirCalls } from "./tool-calls.js";
 
+/** At first a list takes no more than this part of what is left, so that it does not crowd out what follows. */
+export const LIST_SHARE = 1 / 4;
 /** Prose has about 4, and indented code not much more. */
 const MOST_CHARACTERS_PER_TOKEN = 8;
 const MOST_READ_AHEAD = 100;
@@ -65,13 +67,38 @@ export class ListInView {
     // What lies past the share would only be counted, to be taken out again for passages.
     const stopsAtShare =
       fit === "passages" && mayCutItems(this.source) && (await this.farExceeds(layout.remaining));
-    while (this.skipped <= contextLimits.omittedShown && !(stopsAtShare && this.tokens > this.share)) {
+    const hasItsShare = (): boolean =>
+      this.tokens > this.share && this.shown > (this.source.list.summary ? 1 : 0);
+    while (this.skipped <= contextLimits.omittedShown && !(stopsAtShare && hasItsShare())) {
       if (await this.placeNext(layout, layout.remaining)) continue;
       const tooLarge = this.ahead.shift();
       if (!tooLarge) return void (this.leftOut = this.skipped);
       this.skipped += tooLarge.length;
     }
     this.leftOut = this.source.list.count - this.shown;
+  }
+
+  /** Takes its share of room that was freed after it was filled. `state` is read outside the transaction. */
+  async refill(layout: Layout, state: Records): Promise<void> {
+    const { heading } = this.source;
+    const placed = [...layout.placed];
+    if (this.leftOut === 0 || !placed.some(({ entries }) => entries[0] === heading)) return;
+    const own = placed.filter(({ entries }) => entries[0]?.item?.heading === heading);
+    const shown = new Set(own.map(({ entries }) => entries[0]?.item?.position));
+    let share = own.reduce((left, { tokens }) => left - tokens, Math.floor(layout.remaining * LIST_SHARE));
+    for await (const group of withTheirCalls(entriesNewestFirst(state, this.source))) {
+      if (shown.has(group[0]?.item?.position)) continue;
+      const added = await layout.add(group, this.endsWith(group) ? layout.remaining : share);
+      if (added) {
+        share -= added.tokens;
+        this.leftOut -= group.length;
+      } else if (group[0]?.part !== SUMMARY) return;
+    }
+  }
+
+  endsWith(entries: readonly Entry[]): boolean {
+    const { heading, list } = this.source;
+    return entries.some(({ item }) => item?.heading === heading && item.position === list.count);
   }
 
   private async placeNext(layout: Layout, most: number): Promise<boolean> {

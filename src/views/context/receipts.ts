@@ -11,7 +11,6 @@ import { type Shown, findReceipt, shownItemSchema, shownOtherSchema } from "../.
 import type { Reading } from "../../store/store.js";
 import type { Composed } from "./compose.js";
 import { type Entry, hasPath } from "./entry.js";
-import type { ContextRequest } from "./request.js";
 
 const receiptExample = {
   id: "rcpt_5d1c7e0b9a3f2c4e61d0",
@@ -44,7 +43,7 @@ export const receiptSchema = z
 export type Receipt = z.infer<typeof receiptSchema>;
 
 /** What a view's receipt stores: versions and offsets, and no values. */
-export function shownIn({ entries, lists }: Composed, { fit }: ContextRequest): Shown {
+export function shownIn({ entries, lists }: Composed): Shown {
   const shown: Shown = { items: [], others: [] };
   const spansOf = ({ spans = [] }: Entry): number[][] => spans.map((span) => [...span]);
   const byHeading = new Map(
@@ -66,7 +65,7 @@ export function shownIn({ entries, lists }: Composed, { fit }: ContextRequest): 
           updatedBy: cut.updatedBy,
           spans: spansOf(cut),
         }));
-      const listsItems = fit === "passages" && (leftOut > 0 || items.some(({ spans }) => spans));
+      const listsItems = leftOut > 0 || items.some(({ spans }) => spans);
       shown.items.push({
         path: name,
         version,

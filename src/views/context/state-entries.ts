@@ -11,11 +11,8 @@ import { candidates, selectionsOf } from "./candidates.js";
 import { withoutRawOutput } from "./conventions.js";
 import { type Entry, type Section, word } from "./entry.js";
 import type { Layout } from "./layout.js";
-import { ListInView, newsSince } from "./lists.js";
+import { LIST_SHARE, ListInView, newsSince } from "./lists.js";
 import type { Subject } from "./request.js";
-
-/** At first a list takes no more than this part of what is left, so that it does not crowd out what follows. */
-const LIST_SHARE = 1 / 4;
 
 type Marks = Pick<Entry, "stale" | "note">;
 

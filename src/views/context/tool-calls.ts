@@ -11,10 +11,15 @@ const CALL_MEMBERS = ["arguments", "args", "input", "function"];
 const RESULT_MEMBERS = ["output", "result", "content", "response"];
 const DEEPEST = 4;
 
+export interface FoundCalls extends CallIds<string> {
+  /** The parts of the item that are a call or a result. */
+  readonly objects: ReadonlySet<unknown>;
+}
+
 /** Reads the forms of OpenAI, Anthropic, Gemini, Bedrock, LangChain, AutoGen and the AI SDK. */
-export function callIdsOf(itemText: string): CallIds<string> | undefined {
+export function callsIn(itemText: string, parsed?: unknown): FoundCalls | undefined {
   if (!/^[[{]/.test(itemText) || !/call|tool|function|"arguments"/i.test(itemText)) return undefined;
-  const [calls, results] = [new Set<string>(), new Set<string>()];
+  const [calls, results, objects] = [new Set<string>(), new Set<string>(), new Set<unknown>()];
   const visit = (value: unknown, parentKey: string, depth: number): void => {
     if (typeof value !== "object" || value === null || depth > DEEPEST) return;
     const object = value as Record<string, unknown>;
@@ -25,15 +30,20 @@ export function callIdsOf(itemText: string): CallIds<string> | undefined {
     if (typeof id === "string") {
       const isTypedCall = typeof object.type === "string" && /(?:call|tool_use)$/.test(object.type);
       const isCall = CALL_MEMBERS.some(has) && !RESULT_MEMBERS.some(has);
-      if (isTypedCall || isCall || /call$/i.test(parentKey)) return void calls.add(id);
-      if (named !== undefined || isGemini) return void results.add(id);
+      const calling = isTypedCall || isCall || /call$/i.test(parentKey);
+      if (calling || named !== undefined || isGemini) {
+        (calling ? calls : results).add(id);
+        objects.add(object);
+        if (has("function")) objects.add(object.function);
+        return;
+      }
     }
     if (Array.isArray(value)) for (const element of value) visit(element, "", depth + 1);
     else for (const [key, member] of Object.entries(object)) visit(member, key, depth + 1);
   };
-  visit(JSON.parse(itemText), "", 0);
+  visit(parsed ?? JSON.parse(itemText), "", 0);
   if (calls.size + results.size === 0) return undefined;
-  return { calls: [...calls], results: [...results].filter((id) => !calls.has(id)) };
+  return { calls: [...calls], results: [...results].filter((id) => !calls.has(id)), objects };
 }
 
 /** Joins each result to the nearest earlier call with its id. Items come newest first. */
@@ -79,7 +89,7 @@ export async function* withTheirCalls<Item extends { readonly value?: string | u
   let held: Item[] = [];
   const heldGroups = () => new Set(held.map((item) => groups.of(item)));
   for await (const item of items) {
-    groups.add(item, callIdsOf(item.value ?? ""));
+    groups.add(item, callsIn(item.value ?? ""));
     held.push(item);
     // Results with no calls at all would otherwise hold back a whole list.
     if (!groups.isSettled && held.length < 10 * contextLimits.callDistance) continue;

@@ -7,7 +7,7 @@ import type { StateRecord } from "../../kernel/state/records.js";
 import { Task, TaskPins, TaskPlan } from "../../kernel/tasks/records.js";
 import { awaitedVersions } from "../../kernel/tasks/waits.js";
 import { decodeValue } from "../../kernel/values.js";
-import type { Shown } from "../../store/receipts.js";
+import { type Shown, shownItemSchema } from "../../store/receipts.js";
 import type { Reading } from "../../store/store.js";
 import type { AuditEntryView } from "../audit-entry.js";
 import { type Receipt, readReceipt } from "../context/receipts.js";
@@ -26,6 +26,7 @@ export const seenSchema = z
     currentVersion: schemas.version,
     changedSince: z.boolean(),
     itemsLeftOut: z.int().optional().describe("The view lacked this many of the list's items."),
+    wholeItems: shownItemSchema.shape.wholeItems,
     partial: z
       .literal(true)
       .optional()
@@ -38,6 +39,7 @@ export const attemptSchema = z
   .meta({ id: "Attempt", description: "The task that the commit belonged to, as it was then." });
 
 export type Seen = z.infer<typeof seenSchema>;
+type InPart = Pick<Seen, "itemsLeftOut" | "wholeItems" | "partial">;
 
 /** What a visible commit rested on, as far as this reader may know. */
 export interface Evidence {
@@ -54,19 +56,14 @@ export async function evidenceOf(reading: Reading, commit: AuditEntryView): Prom
     typeof commit.receipt === "string" ? readReceipt(reading, commit.receipt) : undefined,
     typeof commit.task === "string" ? workOn(reading, commit, commit.task) : undefined,
   ]);
-  const cited = new Map<string, Pick<Seen, "path" | "version" | "via" | "itemsLeftOut" | "partial">>();
-  const cite = (
-    via: Seen["via"][number],
-    path: string,
-    version: number,
-    inPart?: Pick<Seen, "itemsLeftOut" | "partial">,
-  ): void => {
+  const cited = new Map<string, Pick<Seen, "path" | "version" | "via"> & InPart>();
+  const cite = (via: Seen["via"][number], path: string, version: number, inPart?: InPart): void => {
     const earlier = cited.get(`${version} ${path}`);
     if (earlier) earlier.via.push(via);
     else cited.set(`${version} ${path}`, { path, version, via: [via], ...inPart });
   };
-  for (const { path, version, itemsLeftOut, partial } of items)
-    cite("receipt", path, version, { itemsLeftOut, partial });
+  for (const { path, version, itemsLeftOut, wholeItems, partial } of items)
+    cite("receipt", path, version, { itemsLeftOut, wholeItems, partial });
   const cut = new Map(
     items.filter(({ passages }) => passages).map((item) => [`${item.version} ${item.path}`, item]),
   );

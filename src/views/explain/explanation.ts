@@ -32,7 +32,9 @@ export const explanationSchema = z
       seenSchema.extend({
         value: schemas.jsonValue
           .optional()
-          .describe("As it was then; for an artifact, its hash, size and type."),
+          .describe(
+            "All of it as it was then, even if the view showed a part; for an artifact, its hash, size and type.",
+          ),
         passages: z
           .array(shownPassagesSchema.extend({ value: schemas.jsonValue }))
           .optional()

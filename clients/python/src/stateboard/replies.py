@@ -1158,6 +1158,7 @@ class Seen(TypedDict):
     currentVersion: int
     changedSince: bool
     itemsLeftOut: NotRequired[int]
+    wholeItems: NotRequired[list[int]]
     partial: NotRequired[bool]
 
 

@@ -1,6 +1,6 @@
 import { parseJson } from "../../../kernel/json/index.js";
 import { indexText } from "../../search/terms.js";
-import { type CallIds, callIdsOf } from "../tool-calls.js";
+import { type CallIds, callsIn } from "../tool-calls.js";
 import { specificsOf } from "./specifics.js";
 import { type Piece, piecesOf } from "./split.js";
 
@@ -54,18 +54,29 @@ export function* analyse(valueText: string): Generator<void, Analysis> {
   const passages: Passage[] = [];
   const terms: number[] = [];
   let [total, bytes] = [0, OBJECT_BYTES];
-  for (const { start, end, text, isLabel } of piecesOf(parseJson(valueText))) {
+  const value = parseJson(valueText);
+  const ids = callsIn(valueText, value);
+  for (const { start, end, text, isLabel, namesCall, isFraming } of piecesOf(value, ids?.objects)) {
     const { counts, length: words } = indexText(text, []);
     for (const [term, count] of counts) terms.push(pack(term, count));
     const specifics = [pack(text, 1), ...Array.from(specificsOf(text), (found) => pack(...found))];
     // As it is shown, with its quotes and escapes.
     const tokens = estimateTokens(JSON.stringify(text.trimEnd()));
-    passages.push({ start, end, isLabel, tokens, words, specifics, termsEnd: terms.length });
+    passages.push({
+      start,
+      end,
+      isLabel,
+      namesCall,
+      isFraming,
+      tokens,
+      words,
+      specifics,
+      termsEnd: terms.length,
+    });
     total += tokens;
     bytes += OBJECT_BYTES + 4 * counts.size + 8 * specifics.length;
     yield;
   }
-  const ids = callIdsOf(valueText);
   const callIds = ids && { calls: ids.calls.map(hashOf), results: ids.results.map(hashOf) };
   return { passages, terms: Int32Array.from(terms), tokens: total, callIds, bytes };
 }

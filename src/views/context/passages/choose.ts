@@ -48,6 +48,9 @@ const THRESHOLD_STEP = 0.85;
 const SLOTS = 2 ** 20;
 const slotOf = (packed: number): number => hashIn(packed) & (SLOTS - 1);
 
+const isContent = ({ isLabel, namesCall, isFraming }: Passage): boolean =>
+  !isLabel && !namesCall && !isFraming;
+
 /** The table that the last choice used: a new one for each view would keep the garbage collector busy. */
 let spareSlots: Float32Array | undefined;
 
@@ -148,18 +151,22 @@ class Chooser<Of extends Source> {
     return best;
   }
 
-  /** A value comes with its labels, and with the start of its tool call or results. */
+  /** A value comes with its labels, and with the names and the start of its tool call or results. */
   private take(place: number): void {
     const source = this.owners[place] as Of;
     const index = source.analysis.passages.indexOf(this.passages[place] as Passage);
     this.bounds[place] = 0;
+    if (this.passages[place]?.isFraming) return;
     const opening = this.opened.has(source) ? [] : (source.group ?? [source]);
     const passages: [Of, number][] = [];
     let tokens = opening.length * LINE_TOKENS;
     for (const member of opening) {
       const all = member.analysis.passages;
-      const first = source.group ? all.findIndex(({ isLabel }) => !isLabel) : -1;
-      all.forEach(({ isLabel }, at) => (isLabel || at === first) && passages.push([member, at]));
+      const needsContent = member !== source || !isContent(this.passages[place] as Passage);
+      const first = needsContent ? all.findIndex(isContent) : -1;
+      all.forEach(
+        ({ isLabel, namesCall }, at) => (isLabel || namesCall || at === first) && passages.push([member, at]),
+      );
     }
     if (!passages.some(([member, at]) => member === source && at === index)) passages.push([source, index]);
     const added = passages.flatMap(([member, at]) => member.analysis.passages[at] ?? []);

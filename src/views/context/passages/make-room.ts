@@ -15,24 +15,26 @@ export function mayBeCut({ kind, section, name, value }: Entry): boolean {
 
 export const isLong = ({ value = "" }: Entry): boolean => value.length > LONGEST_PASSAGE;
 
+/** A value of its own that can give passages. */
+export const isLongValue = (entry: Entry): boolean => !entry.item && isLong(entry);
+
 /** Takes the least needed whole entries out of a full view, so that they compete as passages. Gives those. */
-export function makeRoom(layout: Layout, incomplete: readonly ListInView[]): Entry[] {
+export function makeRoom(layout: Layout, lists: readonly ListInView[]): Entry[] {
   const removed: Entry[] = [];
-  const remove = (placed: Placed): void => {
-    layout.remove(placed);
-    removed.unshift(...placed.entries);
-  };
   const movable = [...layout.placed].filter(({ entries }) =>
     entries.every((entry) => mayBeCut(entry) && entry.part !== SUMMARY),
   );
-  const kept = new Set<Placed>();
-  for (const { source, share } of incomplete) {
+  const remove = (placed: Placed): void => {
+    // A list's last item is often the question to be answered.
+    if (lists.some((list) => list.endsWith(placed.entries))) return;
+    layout.remove(placed);
+    removed.unshift(...placed.entries);
+  };
+  for (const { source, share } of lists.filter(({ leftOut }) => leftOut > 0)) {
     let tokens = 0;
     for (const placed of movable.filter(({ entries }) => entries[0]?.item?.heading === source.heading)) {
-      const isNewest = placed.entries.some(({ item }) => item?.position === source.list.count);
       tokens += placed.tokens;
-      if (isNewest && !placed.followsMiss) kept.add(placed);
-      else if (tokens > share) remove(placed);
+      if (tokens > share) remove(placed);
     }
   }
   const givingWay = movable.filter(
@@ -43,9 +45,9 @@ export function makeRoom(layout: Layout, incomplete: readonly ListInView[]): Ent
   for (const placed of staying.reverse()) {
     const isShort = !placed.followsMiss && !placed.entries.some(isLong);
     const wanted = room * (isShort ? SHARE_BESIDE_SHORT_ENTRIES : PASSAGE_SHARE);
-    // One that reaches back into the other share stays, unless something more needed is missing.
-    const freed = placed.followsMiss ? 0 : placed.tokens;
-    if (layout.remaining + freed < wanted && !kept.has(placed)) remove(placed);
+    // One that reaches back into the other share stays, unless something more needed is missing or it could fill the view.
+    const freed = placed.followsMiss || placed.entries.some(isLongValue) ? 0 : placed.tokens;
+    if (layout.remaining + freed < wanted) remove(placed);
   }
   return removed;
 }

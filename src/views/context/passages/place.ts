@@ -5,7 +5,7 @@ import type { Entry } from "../entry.js";
 import type { Layout, Placed } from "../layout.js";
 import { mayCutItems } from "../lists.js";
 import { type Choice, choosePassages } from "./choose.js";
-import { isLong, makeRoom, mayBeCut } from "./make-room.js";
+import { isLong, isLongValue, makeRoom, mayBeCut } from "./make-room.js";
 import { type EntrySource, type History, gatherSources, loadItems } from "./sources.js";
 import { type Span, excerptOf } from "./split.js";
 import { yieldingWhenBusy } from "../../../store/yielding.js";
@@ -21,9 +21,12 @@ export async function addPassages(
 ): Promise<void> {
   const cuttable = lists.filter(({ source }) => mayCutItems(source));
   const missed = layout.missed.filter(mayBeCut);
-  const incomplete = cuttable.filter(({ leftOut }) => leftOut > 0);
-  if (incomplete.length === 0 && !missed.some(isLong)) return;
-  const removed = makeRoom(layout, incomplete);
+  if (cuttable.every(({ leftOut }) => leftOut === 0) && !missed.some(isLong)) return;
+  const removed = makeRoom(layout, cuttable);
+  if (!(await layout.reserveForPassages())) {
+    for (const entry of removed) await layout.add([entry], Infinity);
+    return;
+  }
   for (const entry of removed) if (!entry.item) layout.miss(entry);
   // Lists that were left out altogether must leave most of the room to their passages.
   const floor = layout.remaining * (1 - HEADING_SHARE);
@@ -32,7 +35,7 @@ export async function addPassages(
     if (layout.missed.includes(list.source.heading))
       await layout.add([list.source.heading], Math.floor(layout.remaining - floor));
   }
-  if (!(await layout.reserveForPassages())) return;
+  if (removed.some(isLongValue)) for (const list of cuttable) await list.refill(layout, history.state);
 
   const yieldIfBusy = yieldingWhenBusy();
   const work = { characters: contextLimits.passageCharacters, yieldIfBusy };

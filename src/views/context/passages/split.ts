@@ -15,6 +15,10 @@ export interface Piece {
   readonly text: string;
   /** Short members at the top, such as a chat item's role: they say what the other pieces are part of. */
   readonly isLabel: boolean;
+  /** It holds the id, name, type or status of a tool call or result. */
+  readonly namesCall: boolean;
+  /** It holds only a chat item's role, or a part's type `text`, which say nothing alone. */
+  readonly isFraming: boolean;
 }
 
 /** A long sentence. */
@@ -24,7 +28,9 @@ const SHORTEST_PASSAGE = 8;
 const LONGEST_UNBROKEN = 1000;
 const LABEL_CHARACTERS = 160;
 
-interface Leaf {
+const CALL_NAMING = /^(?:type|status|is_?error)$|(?:id|name)$/i;
+
+interface Leaf extends Pick<Piece, "namesCall" | "isFraming"> {
   readonly text: string;
   readonly key: string;
   readonly depth: number;
@@ -32,11 +38,11 @@ interface Leaf {
   readonly beginsRecord: boolean;
 }
 
-/** Sentences of long strings, and runs of short leaves. */
-export function* piecesOf(value: Json): Iterable<Piece> {
+/** Sentences of long strings, and runs of short leaves. `calls` are the value's tool calls and results. */
+export function* piecesOf(value: Json, calls?: ReadonlySet<unknown>): Iterable<Piece> {
   let run: Piece | undefined;
   let [at, labelled] = [0, 0];
-  for (const { text, key, depth, beginsRecord } of leavesOf(value)) {
+  for (const { text, key, depth, beginsRecord, namesCall, isFraming } of leavesOf(value, calls)) {
     const named = `${key.slice(0, LONGEST_PASSAGE)}${key && ": "}`;
     const size = named.length + text.length;
     const isLong = text.length > LONGEST_PASSAGE;
@@ -48,8 +54,10 @@ export function* piecesOf(value: Json): Iterable<Piece> {
       run = undefined;
     }
     if (isLong) {
-      for (const [start, end] of sentencesOf(text))
-        yield { start: at + start, end: at + end, text: `${named}${text.slice(start, end)}\n`, isLabel };
+      for (const [start, end] of sentencesOf(text)) {
+        const sentence = `${named}${text.slice(start, end)}\n`;
+        yield { start: at + start, end: at + end, text: sentence, isLabel, namesCall, isFraming: false };
+      }
     } else {
       const start = run?.start ?? at;
       run = {
@@ -57,6 +65,8 @@ export function* piecesOf(value: Json): Iterable<Piece> {
         end: at + Math.max(text.length, 1),
         text: `${run?.text ?? ""}${named}${text}\n`,
         isLabel,
+        namesCall: namesCall || run?.namesCall === true,
+        isFraming: isFraming && run?.isFraming !== false,
       };
     }
     at += text.length + 1;
@@ -64,13 +74,15 @@ export function* piecesOf(value: Json): Iterable<Piece> {
   if (run) yield run;
 }
 
-function leavesOf(root: Json): Leaf[] {
+function leavesOf(root: Json, calls: ReadonlySet<unknown> | undefined): Leaf[] {
   const leaves: Leaf[] = [];
   let beginsRecord = false;
-  const visit = (value: Json, key: string, depth: number): void => {
+  const visit = (value: Json, key: string, depth: number, own = "", inCall = false): void => {
     const text = leafText(value);
     if (text !== undefined) {
-      leaves.push({ text, key, depth, beginsRecord });
+      const namesCall = inCall && CALL_NAMING.test(own);
+      const isFraming = own === "role" ? depth === 1 : own === "type" && text.endsWith("text");
+      leaves.push({ text, key, depth, beginsRecord, namesCall, isFraming });
       beginsRecord = false;
     } else if (Array.isArray(value)) {
       for (const [index, element] of value.entries()) {
@@ -79,7 +91,13 @@ function leavesOf(root: Json): Leaf[] {
       }
     } else {
       for (const [index, [name, member]] of Object.entries(value as object).entries())
-        visit(member as Json, index === 0 && key ? `${key} ${name}` : name, depth + 1);
+        visit(
+          member as Json,
+          index === 0 && key ? `${key} ${name}` : name,
+          depth + 1,
+          name,
+          calls?.has(value),
+        );
     }
   };
   visit(root, "", 0);

@@ -96,6 +96,8 @@ function describe(schemas, path, method, { operationId, summary, parameters = []
   }));
   const options = members
     .filter(({ name, required }) => !required && name !== DECLARED[operationId])
+    // A member that repeats a path parameter would be a second argument of that name.
+    .filter(({ name }) => !path.includes(`{${name}}`))
     .map(({ name, type }) => [pythonName(name), type === "Any" ? type : `${type} | None`]);
   if (parameters.some(({ name }) => name === "Idempotency-Key"))
     options.push(["idempotency_key", "str | None"]);

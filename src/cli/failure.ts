@@ -43,6 +43,7 @@ const HINTS: readonly (readonly [RegExp, string])[] = [
     /GET …\/(approvals|effects|proposals|questions) lists them\./,
     "See `stateboard inbox` or `stateboard status`.",
   ],
+  [/PATCH it with \{"enabled": true\}/, "Run `stateboard webhook enable ID`"],
   [/Fork it to go on working\.$/, "To go on working, start a new workflow."],
 ];
 

@@ -1,13 +1,12 @@
 import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { Command } from "commander";
-import { type ClientFlags, clientCommand, connect } from "./connection.js";
+import { type ClientFlags, clientCommand, connect, repeated } from "./connection.js";
 import { note, print, printJson, printTable } from "./output.js";
 import { printableLines, sizeOf } from "./transfer.js";
 import { writeWholeFile } from "./whole-file.js";
 
 const SCOPE = "project, agent:NAME or user:ID";
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 type Flags<Name extends string> = ClientFlags & Partial<Record<Name, string>> & { tag?: string[] };
 
@@ -25,7 +24,7 @@ function addCommand(): Command {
     .argument("<scope>", SCOPE)
     .argument("<text>")
     .option("--key <key>", "replaces the scope's memory of that key")
-    .option("--tag <tag>", "a word to file it under; may be repeated", collect)
+    .option("--tag <tag>", "a word to file it under; may be repeated", repeated)
     .option("--occurred-at <time>", "when it happened: a date, or a time with its zone")
     .option("--episode <name>", "the conversation or run that it came from")
     .option("--supersedes <id>", "the memory that it corrects, which is kept")
@@ -49,7 +48,7 @@ function searchCommand(): Command {
   return clientCommand("search", "find the memories that answer a question")
     .argument("<scope>", SCOPE)
     .argument("<query>")
-    .option("--tag <tag>", "only those with this tag; may be repeated", collect)
+    .option("--tag <tag>", "only those with this tag; may be repeated", repeated)
     .option("--since <time>", "only those from then on: a date, or a time with its zone")
     .option("--until <time>", "only those up to then")
     .option("--include-superseded", "also those that have been corrected")

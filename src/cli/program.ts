@@ -20,6 +20,7 @@ import { migrateCommand } from "./migrate.js";
 import { printable } from "./output.js";
 import { pauseCommand, resumeCommand } from "./pause.js";
 import { purgeCommand } from "./purge.js";
+import { refuseRepeatedOptions } from "./repeated-options.js";
 import { resolveCommand } from "./resolve.js";
 import { serveCommand } from "./serve.js";
 import { statsCommand } from "./stats.js";
@@ -77,7 +78,7 @@ const COMMANDS = [
 /** Commands import the server or the MCP SDK only when they run, so that the others start quickly. */
 export async function runProgram(argv: readonly string[]): Promise<void> {
   const program = new Command("stateboard").description(manifest.description).version(manifest.version);
-  for (const create of COMMANDS) program.addCommand(create());
+  for (const create of COMMANDS) program.addCommand(refuseRepeatedOptions(create()));
   program.exitOverride(({ code, exitCode }) => {
     process.exit(exitCode === 0 || code === "stateboard" ? exitCode : EXIT.usage);
   });

@@ -38,12 +38,18 @@ export function purgeCommand(): Command {
           const reply = await purge(dryRun);
           for (const { id, reason, detail } of reply.remaining ?? [])
             if (reason === "failed") note(`${id}: ${detail}`);
-          return { reply, summary: `Purged. ${countsOf(reply)}.` };
+          return { reply, summary: isEmpty(reply) ? "Nothing was purged." : `Purged. ${countsOf(reply)}.` };
         },
       };
-      return { subject: planRows(plan), action: flags.dryRun ? undefined : action };
+      // Nobody is asked about nothing, but a script that said yes still gets its reply.
+      const onlyLooks = flags.dryRun ?? (isEmpty(plan) && !flags.yes && flags.confirm === undefined);
+      return { subject: planRows(plan), action: onlyLooks ? undefined : action };
     });
   });
+}
+
+function isEmpty({ purged, forgotten = 0, remaining = [] }: Schemas["Purged"]): boolean {
+  return purged + forgotten + remaining.length === 0;
 }
 
 function countsOf({ purged, forgotten = 0 }: Schemas["Purged"]): string {
@@ -51,6 +57,7 @@ function countsOf({ purged, forgotten = 0 }: Schemas["Purged"]): string {
 }
 
 function planRows(plan: Schemas["Purged"]): Row[] {
+  if (isEmpty(plan)) return [["In all", "No workflow matches, so there is nothing to delete"]];
   const { workflows = [], memories = [], remaining = [], truncated } = plan;
   return [
     ...workflows.map(({ id, forkOf }): Row => [

@@ -85,7 +85,8 @@ async function reportJob(board: Stateboard, id: string, { json }: ClientFlags): 
   else
     await printLines([
       `${dryRun ? "Would migrate" : "Migrated"} ${migrated} to version ${templateVersion}, and ${dryRun ? "refuse" : "refused"} ${refusedCount}.`,
-      ...job.affected.flatMap((each) => [...effectsOf(each)]),
+      // Most workflows have the same warnings.
+      ...new Set(job.affected.flatMap((each) => [...effectsOf(each)])),
       ...job.refused.map(
         ({ workflow, paths, detail }) =>
           `${workflow}: refused: ${paths ? `${paths.join(", ")} would not fit` : detail}`,
@@ -111,8 +112,10 @@ function* effectsOf({
   workflow,
   widens = [],
   mayWidenMore,
+  warnings = [],
   ...lists
 }: Job["affected"][number]): Generator<string> {
+  for (const warning of warnings) yield `Warning: ${warning}`;
   for (const { path, movedTo, agents } of widens)
     yield `${workflow}: ${agents.join(", ")} could then read more of ${path}${movedTo ? `, at ${movedTo}` : " or its history"}`;
   if (mayWidenMore) yield `${workflow}: more may become readable than could be checked`;

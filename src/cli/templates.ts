@@ -9,7 +9,7 @@ import { type Json, type JsonObject, isJsonObject } from "../kernel/json/value.j
 import { type ClientFlags, clientCommand, connect, wholeNumber } from "./connection.js";
 import { EXIT, Failure } from "./failure.js";
 import { nameOf, readText } from "./input.js";
-import { indentedJson, print, printJson, printLines, printList, shortTime } from "./output.js";
+import { indentedJson, note, print, printJson, printLines, printList, shortTime } from "./output.js";
 import { jobCommand, migrateWorkflowsCommand } from "./templates-migrate.js";
 
 export function templatesCommand(): Command {
@@ -76,10 +76,20 @@ async function pushTemplate(
       `${nameOf(file)} has a new spec, but still the migration of version ${latest.version}, which would run again. ` +
         "Remove it or write the new steps. If it should run again, add --repeat-migration.",
     );
-  const request = { params: { name }, rawBody: text, contentType: "text/plain" };
+  const rawBody = flags.name === undefined ? text : await withName(text, name);
+  const request = { params: { name }, rawBody, contentType: "text/plain" };
   const pushed = (await board.send("PUT /v1/templates/{name}", request)) as Schemas["TemplateWritten"];
+  for (const warning of pushed.warnings ?? []) note(`Warning: ${warning}`);
   const verb = pushed.version === latest?.version ? "is unchanged at" : "is now at";
   await (flags.json ? printJson(pushed) : print(`${name} ${verb} version ${pushed.version}.`));
+}
+
+/** Changes nothing else, since only the server knows what each unquoted word means. JSON is YAML too. */
+async function withName(text: string, name: string): Promise<string> {
+  const { isNode, parseDocument } = await import("yaml");
+  const node = parseDocument(text.replace(/\r(?!\n)/g, "\n")).get("name", true);
+  if (!isNode(node) || !node.range) return text;
+  return text.slice(0, node.range[0]) + JSON.stringify(name) + text.slice(node.range[1]);
 }
 
 /** None if the text is broken: the server says better what is wrong with it. */

@@ -27,7 +27,7 @@ export function workflowsCommand(): Command {
           UPDATED: ({ updatedAt }) => shortTime(updatedAt),
           GOAL: ({ goal }) => goal && brief(goal),
         },
-        "There are no workflows. `stateboard demo` makes one.",
+        whenEmpty(flags),
       ),
     );
 
@@ -35,6 +35,19 @@ export function workflowsCommand(): Command {
     .description("list or create workflows")
     .addCommand(list, { isDefault: true })
     .addCommand(createCommand());
+}
+
+function whenEmpty(flags: QueryOf<"GET /v1/workflows">): string {
+  const { status, pausedBy, search } = flags;
+  if (
+    Object.values<unknown>({ status, pausedBy, search, ...filtersOf(flags) }).every(
+      (value) => value === undefined,
+    )
+  )
+    return "There are no workflows. `stateboard demo` makes one.";
+  return status === "failed"
+    ? "No workflows match. A run that a failed task left at a dead end is paused: try --paused-by neverRunnable in place of --status."
+    : "No workflows match.";
 }
 
 export function locksCommand(): Command {

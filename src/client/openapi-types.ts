@@ -2018,6 +2018,8 @@ export interface components {
             keptEdits?: string[];
             /** @description What was edited there, and gives way to a change in the template. */
             replacedEdits?: string[];
+            /** @description In a dry run: the steps that can match no field of this workflow. */
+            warnings?: string[];
             /** @description Old values that more agents could read afterwards. */
             widens?: components["schemas"]["Widening"][];
             /**
@@ -4957,6 +4959,8 @@ export interface components {
             keptEdits: string[];
             /** @description What was edited there, and gives way to a change in the template. */
             replacedEdits: string[];
+            /** @description In a dry run: the steps that can match no field of this workflow. */
+            warnings?: string[];
             /** @description Old values that more agents could read afterwards. */
             widens?: components["schemas"]["Widening"][];
             /**
@@ -7288,6 +7292,8 @@ export interface components {
         TemplateWritten: {
             name: string;
             version: number;
+            /** @description The steps that can match no field of the version before. */
+            warnings?: string[];
         };
         Token: {
             id: string;

@@ -13,10 +13,15 @@ function expectedByAny(schemas: Schema[]): Expected | undefined {
   if (schemas.length === 0) return undefined;
   const choices = schemas.flatMap(choicesOf);
   return {
-    isBoolean: choices.every((choice) => choice instanceof z.ZodBoolean),
+    isBoolean: choices.every(isBoolean),
     isText: choices.includes(label),
     at: (key) => expectedByAny(choices.flatMap((choice) => partOf(choice, key) ?? [])),
   };
+}
+
+function isBoolean(schema: Schema): boolean {
+  if (schema instanceof z.ZodLiteral) return [...schema.values].every((value) => typeof value === "boolean");
+  return schema instanceof z.ZodBoolean;
 }
 
 function choicesOf(schema: Schema): Schema[] {

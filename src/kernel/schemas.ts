@@ -103,7 +103,7 @@ export const time = z.preprocess(
     typeof input === "string"
       ? input
           .toUpperCase()
-          .replace(" ", "T")
+          .replace(/^(.{10}) /, "$1T")
           .replace(/ (?=\d\d:?\d\d$)/, "+")
           .replace(/(?<=[+-]\d\d)(?=\d\d$)/, ":")
       : input,

@@ -5,7 +5,7 @@ import { first } from "../kernel/state/snapshot.js";
 import { claimNextTask } from "../kernel/tasks/claim.js";
 import { taskTopics } from "../kernel/tasks/records.js";
 import type { TemplateRef } from "../kernel/workflow/records.js";
-import { type Labels, flattenLabels } from "../kernel/workflow/spec-schema.js";
+import { type Labels, wantedLabels } from "../kernel/workflow/spec-schema.js";
 import { findReply, replay } from "../store/idempotency.js";
 import { unlessGone } from "../store/reading/unless-gone.js";
 import type { Store } from "../store/store.js";
@@ -41,7 +41,7 @@ export async function claimNext(
   const { actor } = caller;
   const { agents, waitSeconds, template, templateVersion, workflow = actor.workflow } = request;
   requireTemplateName(request);
-  const wanted = { labels: flattenLabels(request.labels), template, templateVersion };
+  const wanted = { labels: wantedLabels(request.labels), template, templateVersion };
   const actors = agents ? [...new Set(agents)].map((agent) => actingAs(actor, agent)) : [actor];
   const claimers = { actors, wanted };
   const group = JSON.stringify([

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { PERSON_PREFIX } from "../kernel/names.js";
+import { PERSON_PREFIX, matchesName } from "../kernel/names.js";
 import { Refusal, quote } from "../kernel/refusal.js";
 import * as schemas from "../kernel/schemas.js";
 import type { Session } from "../store/database/index.js";
@@ -49,11 +49,13 @@ export function createToken(caller: Caller, request: TokenRequest) {
     created_at: now,
     expires_at: ttlSeconds === undefined ? null : schemas.secondsAfter(now, ttlSeconds),
   };
+  const coversPerson = (pattern: string): boolean =>
+    pattern.startsWith(PERSON_PREFIX) || matchesName(pattern, PERSON_PREFIX);
   // Either would keep a person's rights after they left the group, or let them pass for a colleague.
-  if (caller.actor.signedIn && (admin || agent.startsWith(PERSON_PREFIX)))
+  if (caller.actor.signedIn && (admin || [agent, ...token.act_as].some(coversPerson)))
     throw new Refusal(
       "forbidden",
-      `A person who signed in cannot mint an admin token, or one for a "${PERSON_PREFIX}" name. Use the root token for that.`,
+      `A person who signed in cannot mint an admin token, or one for a "${PERSON_PREFIX}" name, or one whose \`actAs\` covers such a name. Use the root token for that.`,
     );
   const mint = async (session: Session) => {
     const { row, secret } = await caller.store.tokens.mint(session, token);

@@ -57,7 +57,7 @@ export async function loadTemplateVersions(
   const base = await requireTemplate(session, project, name, from);
   const target = await requireTemplate(session, project, name, to);
   const between = await versionsOf(session, project, name)
-    .select(["version", "migration"])
+    .select(["version", "spec", "migration"])
     .where((eb) => eb.between("version", from + 1, target.version))
     .orderBy("version")
     .execute();

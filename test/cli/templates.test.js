@@ -77,3 +77,32 @@ test("a migration with a refusal exits with 1, and `job` prints it again", async
   expect((await cli("templates", "migrate", "same", "--workflow", "fit")).code).toBe(2);
   expect((await cli("workflows", "create", "spec.yaml", "--template", "runs")).code).toBe(2);
 });
+
+test.each([
+  ["named.yaml", "name: first # ours\nspec: {labels: {zip: 01234}}\n"],
+  ["named.json", '{\n\t"name":"first",\n\t"spec": {"labels": {"zip": "01234"}}}'],
+])("--name wins over the name in %s", async (file, text) => {
+  expect((await push(file, text, "--name", file)).stdout).toBe(`${file} is now at version 1.\n`);
+  expect((await board.admin.ok.get(`/v1/templates/${file}`)).spec).toEqual({ labels: { zip: "01234" } });
+});
+
+test("a step that can match nothing gets a warning at the push and in a dry run, unless the run's spec covers it", async () => {
+  await push("typo.yaml", "spec: {fields: {doc: {}, tmp/*: {}}}");
+  for (const id of ["typo1", "typo2", "edited"])
+    await cli("workflows", "create", "--template", "typo", "--id", id);
+  await board.admin.ok.put("/v1/workflows/edited/spec", { fields: { dco: {}, "tmp/*": {} }, version: 1 });
+  const steps =
+    "{pattern: dco, moveTo: text}, {pattern: tmp/**, moveTo: old/**}, {pattern: old/a, delete: yes}";
+  const warning =
+    'Warning: migration[0] of version 2 matches nothing: no rule or step before it covers "dco". The nearest pattern is "doc".\n';
+  expect(await push("typo.yaml", `spec: {}\nmigration: [${steps}]`)).toEqual({
+    code: 0,
+    stdout: "typo is now at version 2.\n",
+    stderr: warning,
+  });
+  const dryRun = async (...flags) =>
+    (await cli("templates", "migrate", "typo", "--dry-run", ...flags)).stdout;
+  expect((await dryRun()).match(/Warning.*\n/g)).toEqual([warning]);
+  expect(await dryRun("--workflow", "typo1")).toContain(warning);
+  expect(await dryRun("--workflow", "edited")).toMatch(/^Would migrate(?![^]*Warning)/);
+});

@@ -152,3 +152,23 @@ test("finished work outlasts an outage that is longer than a request's retries",
   expect(await direct.task("a")).toMatchObject({ status: "completed", attempt: 1, result: "done" });
   expect(errors).toEqual([]);
 });
+
+test("a worker takes only the tasks of its template's version", async () => {
+  const client = clientAt(board.url);
+  for (const [template, id] of [
+    ["mine", "old"],
+    ["mine", "new"],
+    ["other", "o1"],
+    ["other", "o2"],
+  ]) {
+    await board.admin.ok.put(`/v1/templates/${template}`, { spec: { ops: [{ op: "task.create", id }] } });
+    await board.admin.ok.post("/v1/workflows", { template });
+  }
+  const seen = [];
+  await client.work(({ task }) => seen.push(task.id), {
+    untilIdle,
+    template: "mine",
+    templateVersion: 2,
+  });
+  expect(seen).toEqual(["new"]);
+});

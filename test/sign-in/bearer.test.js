@@ -103,7 +103,27 @@ test("an admin by group mints agents' tokens, which outlast the sign-in, and no 
   expect(await (await site.person()).post("/v1/tokens", { agent: "a" })).toMatchObject(
     refused(403, "forbidden"),
   );
+  for (const pattern of ["*", "per*", "person:*", "person:a*", ANN])
+    expect(await olga.post("/v1/tokens", { agent: "a", actAs: ["w*", pattern] })).toMatchObject(
+      refused(403, "forbidden"),
+    );
+  await olga.ok.post("/v1/tokens", { agent: "a", actAs: ["personal-*", "per"] });
   expect(await olga.as(ANN).ok.get("/v1/whoami")).toMatchObject({ actedBy: "person:olga@example.com" });
+});
+
+test("a person who is named with capitals is told why that does not match", async () => {
+  const [olga, ann] = [await operator(), await site.person()];
+  const named = ["person:Ann@example.com"];
+  const { id } = await olga.ok.post("/v1/workflows", { fields: { note: { write: named } } });
+  const at = `/v1/workflows/${id}`;
+  await olga.ok.post(`${at}/questions`, { id: "q", title: "Why?", to: named });
+  await olga.ok.post(`${at}/approvals`, { id: "a", title: "Pay", approvers: named });
+  for (const { body } of [
+    await ann.put(`${at}/fields/note`, { value: 1 }),
+    await ann.post(`${at}/questions/q/answer`, { value: 1 }),
+    await ann.post(`${at}/commits`, { ops: [{ op: "approval.decide", approval: "a", decision: "approve" }] }),
+  ])
+    expect(body.detail).toContain('"person:Ann@example.com" is another name');
 });
 
 test("a stream and a long poll end when the token expires", async () => {

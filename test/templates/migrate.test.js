@@ -296,3 +296,32 @@ test("a workflow with more to rewrite than a commit holds is refused, and one th
     limits.commitBytes = commitBytes;
   }
 });
+
+test.each([
+  ["notes/a", /: "archive\/a" \(now version \d+\)\. /, ["archive/a"]],
+  ["draft", /: an input that a migration deleted\. /, []],
+])("a holder is told where its input %s went", async (input, detail, paths) => {
+  const lead = await start();
+  await lead.ok.post("/tasks", { id: "busy", inputs: [input] });
+  const { token } = (await lead.ok.post("/tasks/busy/claim", {})).lease;
+  await lead.ok.post("/migrate", {});
+  const { body } = await lead.post("/tasks/busy/complete", { token });
+  expect(body.detail).toMatch(detail);
+  expect(body.moved.map(({ path }) => path)).toEqual(paths);
+});
+
+test("labels as an object find a run whose labels are a list, in a claim and in a bulk migration", async () => {
+  const lead = await runOn(board, V1, [V2], {
+    labels: ["customer=zed"],
+    ops: [{ op: "task.create", id: "a" }],
+  });
+  const labels = { customer: "zed" };
+  expect((await board.admin.as("ann").ok.post("/v1/claims", { labels })).task.id).toBe("a");
+  await board.admin.ok.post(`/v1/templates/${lead.template}/migrate`, { labels });
+  await expect
+    .poll(async () => {
+      await board.server.sweep();
+      return (await lead.ok.get("")).templateVersion;
+    })
+    .toBe(2);
+});

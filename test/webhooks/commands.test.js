@@ -22,6 +22,7 @@ test("the command line takes a webhook from its creation, through an outage, to 
     /task\.ready +wf-1 +pay +failed +1 .*410/,
   );
 
+  expect((await cli("webhook", "retry", id, "--failed")).stderr).toContain("`stateboard webhook enable ID`");
   receiver.answer = () => 204;
   await webhook("enable", id);
   await webhook("update", id, "--to", `${receiver.url}/new`);

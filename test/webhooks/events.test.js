@@ -96,8 +96,9 @@ test("a webhook hears only its types, workflows with all its labels, and its pro
   await board.workflow({ labels: { team: "a" }, ...tasks("some") });
   const lead = await board.workflow({ labels: { team: "a", tier: "gold", more: "1" }, ...tasks("all") });
   await lead.ok.post("/status", { status: "failed" });
+  await board.workflow({ labels: ["team=a", "tier=gold"], ...tasks("listed") });
   expect(await byType.heard()).toEqual(["workflow.failed"]);
-  expect(await byLabel.heard()).toEqual(["task.ready all", "workflow.failed"]);
+  expect(await byLabel.heard()).toEqual(["task.ready all", "task.ready listed", "workflow.failed"]);
   expect(await abroad.heard()).toEqual([]);
 });
 

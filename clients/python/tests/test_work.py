@@ -31,6 +31,16 @@ class Working(BoardCase):
         self.assertEqual(self.workflow.task("sum")["result"], 2**61 + 1)
         self.assertCountEqual(self.workflow.get("notes")["value"], ["a", "b", "sum"])
 
+    def test_it_takes_only_the_tasks_of_its_templates_version(self):
+        mine, other = f"mine-{self.workflow.id}", f"other-{self.workflow.id}"
+        for template, task in [(mine, "old"), (mine, "new"), (other, "o1"), (other, "o2")]:
+            self.board.put_template(template, {"ops": [{"op": "task.create", "id": task}]})
+            self.board.create_workflow(template=template)
+        seen = []
+        options = {"agents": ["ana"], "template": mine, "template_version": 2}
+        self.work(lambda job: seen.append(job.task["id"]), self.board, **options)
+        self.assertEqual(seen, ["new"])
+
     def test_it_works_as_the_agent_that_claimed(self):
         task = self.work(lambda job: job.workflow.call("GET /v1/whoami")["agent"], agents=["ana"])
         self.assertEqual(task["result"], "ana")

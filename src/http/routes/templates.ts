@@ -52,6 +52,10 @@ export const templateRoutes = [
       .object({
         name: z.string(),
         version: z.int(),
+        warnings: z
+          .array(z.string())
+          .optional()
+          .describe("The steps that can match no field of the version before."),
       })
       .meta({ id: "TemplateWritten", examples: [{ name: "research", version: 2 }] }),
     errors: OPERATION_ERRORS,

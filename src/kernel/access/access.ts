@@ -1,3 +1,4 @@
+import { PERSON_PREFIX } from "../names.js";
 import { Refusal, quote } from "../refusal.js";
 import { ONLY } from "../state/records.js";
 import type { Records } from "../state/snapshot.js";
@@ -139,6 +140,17 @@ export class Access implements Member {
       throw new Refusal("forbidden", `Only an agent with the role coordinator may ${action}.`);
   }
 
+  /** For a refusal: tells a person whom the selectors or the spec's `agents` name only with capitals. */
+  caseAdvice(selectors: readonly string[]): string {
+    if (!this.agent.startsWith(PERSON_PREFIX)) return "";
+    const meant = [...selectors, ...Object.keys(this.spec.source.agents ?? {})].find(
+      (name) => name !== this.agent && name.toLowerCase() === this.agent,
+    );
+    return meant === undefined
+      ? ""
+      : ` ${quote(meant)} is another name: a sign-in puts the address in lower case, so write it so.`;
+  }
+
   denied(verb: string, path: string, { selectors, bindings }: BoundSelectors, advice = ""): Refusal {
     const allowed = selectors.slice(0, 20).map((selector) => {
       if (selector === "{agent}") return bindings.agent;
@@ -147,7 +159,7 @@ export class Access implements Member {
     const who = allowed.length > 0 ? allowed.join(", ") : "admins only";
     return new Refusal(
       "forbidden",
-      `${quote(this.agent)} may not ${verb} ${quote(path)}. Allowed: ${who}.${advice}`,
+      `${quote(this.agent)} may not ${verb} ${quote(path)}. Allowed: ${who}.${advice}${this.caseAdvice(selectors)}`,
       { path },
     );
   }

@@ -87,7 +87,7 @@ function requireDecider(access: Access, id: string, { approvers, requester }: Ap
   if (!access.isNamedBy(approvers)) {
     throw new Refusal(
       "forbidden",
-      `${quote(access.agent)} is no approver of ${quote(id)}. Approvers: ${approvers.slice(0, 20).join(", ")}.`,
+      `${quote(access.agent)} is no approver of ${quote(id)}. Approvers: ${approvers.slice(0, 20).join(", ")}.${access.caseAdvice(approvers)}`,
     );
   }
 }

@@ -38,7 +38,11 @@ export interface Environment {
 export interface TemplateVersions {
   readonly base: string;
   readonly target: { readonly version: number; readonly spec: string };
-  readonly between: readonly { readonly version: number; readonly migration: string }[];
+  readonly between: readonly {
+    readonly version: number;
+    readonly spec: string;
+    readonly migration: string;
+  }[];
 }
 
 export interface CommitRequest extends CommitOptions {

@@ -79,7 +79,7 @@ export const answerQuestion = defineOperation({
       const asked = meta.to.slice(0, SELECTORS_SHOWN).join(", ");
       throw new Refusal(
         "forbidden",
-        `${quote(agent)} may not answer ${quote(id)}. It is asked of ${asked}${agent === meta.askedBy ? ", but not of its asker" : ""}.`,
+        `${quote(agent)} may not answer ${quote(id)}. It is asked of ${asked}${agent === meta.askedBy ? ", but not of its asker" : ""}.${draft.access.caseAdvice(meta.to)}`,
       );
     }
     requireSeenTime(ifCreatedAt, meta.createdAt, `The question ${quote(id)}`);

@@ -88,8 +88,10 @@ async function requireFreshInputs(
   { stale, staleCauses = [] }: TaskMeta,
 ): Promise<void> {
   if (!stale) return;
-  const pins = (await draft.state.get(TaskPins, id))?.meta.pins ?? [];
-  const all = await movedReads(draft.before, Object.fromEntries(pins));
+  const { pins = [], migrated = [] } = (await draft.state.get(TaskPins, id))?.meta ?? {};
+  const pathsNow = new Map(migrated);
+  const reads = pins.map(([path, version]) => [pathsNow.get(path) ?? path, version] as const);
+  const all = await movedReads(draft.before, Object.fromEntries(reads));
   const reopened = staleCauses.flatMap((cause) => (cause.reopened ? (cause.task ?? []) : []));
   if (all.length + reopened.length === 0) return;
   const visible = new Set(
@@ -99,10 +101,16 @@ async function requireFreshInputs(
     ),
   );
   const moved = all.filter(({ path }) => visible.has(path)).slice(0, taskLimits.blockersShown);
+  const hidden = all.filter(({ path }) => !visible.has(path));
   const named = [
     ...moved.map(describeMove),
     ...reopened.map((task) => `the dependency ${quote(task)} (reopened)`),
-    ...(visible.size < all.length ? ["an input that you may not read"] : []),
+    ...new Set(
+      hidden.map(
+        ({ path }) =>
+          `an input that ${pathsNow.get(path) === null ? "a migration deleted" : "you may not read"}`,
+      ),
+    ),
   ];
   throw new Refusal(
     "stale_inputs",

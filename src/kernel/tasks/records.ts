@@ -231,6 +231,8 @@ export const TaskGate: RecordKind<GateMeta> = {
 };
 
 export interface PinsMeta {
+  /** Where migrations took the inputs whose pins stayed behind. Null stands for deleted. */
+  readonly migrated?: readonly (readonly [pinned: string, now: string | null])[] | undefined;
   readonly pins: readonly (readonly [reference: string, version: number])[];
   /** False once the task is completed and stale, when a further change tells nothing new. */
   readonly watching: boolean;

@@ -6,11 +6,12 @@ import { parseInput } from "../parse-input.js";
 import { Refusal, quote } from "../refusal.js";
 import * as schemas from "../schemas.js";
 import { sortable } from "../state/records.js";
-import { labelsSchema } from "../workflow/spec-schema.js";
+import { type SpecSource, labelsSchema } from "../workflow/spec-schema.js";
 import { mergeSpec } from "./merge-spec.js";
 import { Migration, stepsAfter } from "./records.js";
 import { parseTemplate, templateDigest } from "./spec.js";
 import { migrateState } from "./state.js";
+import { stepWarnings } from "./step-warnings.js";
 import { findWidenings, wideningShape } from "./widening.js";
 
 const ids = (description: string) => z.array(z.string()).describe(description);
@@ -25,6 +26,7 @@ const result = z.object({
   expiredProposals: ids("Pending proposals to which the steps could not be applied."),
   keptEdits: ids("What was edited in the workflow's own spec, and stays so."),
   replacedEdits: ids("What was edited there, and gives way to a change in the template."),
+  warnings: ids("In a dry run: the steps that can match no field of this workflow.").optional(),
   ...z.object(wideningShape).partial().shape,
 });
 
@@ -68,9 +70,26 @@ export const migrateWorkflow = defineOperation({
     const steps = await stepsAfter(draft.state, from);
     const changes = await migrateState(draft, steps, before);
     const widenings = draft.request.dryRun && (await findWidenings(draft, before, steps));
-    return { template, from, templateVersion, ...changes, ...edits, ...widenings };
+    const warnings = draft.request.dryRun ? warningsFor(before.spec.source, versions) : [];
+    return {
+      template,
+      from,
+      templateVersion,
+      ...changes,
+      ...edits,
+      ...widenings,
+      ...(warnings.length > 0 && { warnings }),
+    };
   },
 });
+
+function warningsFor(own: SpecSource, { base, between }: TemplateVersions): string[] {
+  const { spec } = parseTemplate(base);
+  return between.flatMap((version, index) => {
+    const before = parseTemplate(between[index - 1]?.spec ?? base).spec;
+    return stepWarnings(mergeSpec(spec, own, before).spec, version);
+  });
+}
 
 async function loadVersions(
   { access, ledger }: Draft,

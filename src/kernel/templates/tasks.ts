@@ -31,14 +31,23 @@ export async function migrateTasks(
 
   const stale: string[] = [];
   for await (const { key, meta } of state.scan(TaskPins)) {
-    if (!meta.pins.some(([path]) => isChanged(path))) continue;
+    const migrated = new Map(meta.migrated);
+    if (!meta.pins.some(([path]) => isChanged(migrated.get(path) ?? path))) continue;
     // A holder works on the old shape, so its pins stay behind and make the task stale. Finished work is as good as it was.
     const isRunning = (await metaOf(draft, key)).status === "running";
     const staysBehind = ([path]: readonly [string, number]): boolean =>
       isRunning && references.rewritten.has(path);
     if (meta.pins.some(staysBehind)) stale.push(key);
     const pins = meta.pins.map((pin) => (staysBehind(pin) ? pin : references.cite(pin)));
-    await draft.put(TaskPins, key, { meta: { ...meta, pins, moved: meta.moved && renamed(meta.moved) } });
+    for (const [path] of meta.pins.filter((pin) => staysBehind(pin) || migrated.has(pin[0]))) {
+      const at = migrated.get(path);
+      const change = at === null ? undefined : references.changeOf(at ?? path);
+      if (change) migrated.set(path, change.to ?? null);
+    }
+    const moved = meta.moved && renamed(meta.moved);
+    await draft.put(TaskPins, key, {
+      meta: { ...meta, pins, moved, ...(migrated.size > 0 && { migrated: [...migrated] }) },
+    });
   }
 
   const outputs = (await collect(state.scan(TaskOutput))).filter(({ key }) =>

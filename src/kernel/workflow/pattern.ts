@@ -49,6 +49,17 @@ export class Pattern {
     return bindings;
   }
 
+  /** Whether some path matches both. */
+  overlaps(other: Pattern): boolean {
+    for (const [index, own] of this.segments.entries()) {
+      const theirs = other.segments[index];
+      if (theirs === undefined) return false;
+      if (own === "**" || theirs === "**") return true;
+      if (own !== theirs && !ONE_SEGMENT.has(own) && !ONE_SEGMENT.has(theirs)) return false;
+    }
+    return this.segments.length === other.segments.length;
+  }
+
   /** The pattern with its wildcards filled from a path, to compare the two by spelling. */
   filledFrom(path: readonly string[]): string {
     return this.segments

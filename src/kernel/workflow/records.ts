@@ -58,7 +58,6 @@ export const workflowTopics = {
   closedWithTasksLeft: joinKey("workflows", "tasks-left"),
   /** The only one that sorts by time of closing, and not of creation. */
   closed: joinKey("workflows", "closed"),
-  openOfTemplate: (template: string): string => joinKey("workflows", "open", template),
 };
 
 export const MEMBERS_TOPIC = "members";
@@ -88,9 +87,6 @@ export const Workflow: RecordKind<WorkflowMeta> = {
       workflowTopics.all,
       workflowTopics.status(meta.status),
       ...meta.labels.map(workflowTopics.label),
-      ...(meta.template === undefined || isClosed(meta.status)
-        ? []
-        : [workflowTopics.openOfTemplate(meta.template)]),
       ...lentScopes(meta).map(workflowTopics.lending),
       ...(meta.template === undefined
         ? []

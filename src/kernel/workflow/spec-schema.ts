@@ -138,6 +138,11 @@ export type FieldRuleSource = z.infer<typeof fieldRuleSchema>;
 
 export type Labels = z.infer<typeof labelsSchema>;
 
+/** What a workflow must have to match a filter. A bare key is left out, since the list `["key=value"]` lacks it. */
+export function wantedLabels(filter: Labels = []): string[] {
+  return Array.isArray(filter) ? filter : Object.entries(filter).map(([key, value]) => `${key}=${value}`);
+}
+
 export function flattenLabels(labels: Labels = []): string[] {
   return Array.isArray(labels)
     ? labels

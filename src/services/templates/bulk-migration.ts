@@ -2,13 +2,13 @@ import type { Actor } from "../../kernel/access/actor.js";
 import { jobLimits } from "../../kernel/limits.js";
 import { Refusal, asRefusal, errorCatalogue } from "../../kernel/refusal.js";
 import { type MigrationResult, migrateWorkflow } from "../../kernel/templates/migrate.js";
-import { workflowTopics } from "../../kernel/workflow/records.js";
-import { type Labels, flattenLabels } from "../../kernel/workflow/spec-schema.js";
+import { type Labels, wantedLabels } from "../../kernel/workflow/spec-schema.js";
 import { type BulkMigration, addProgress, findBulkMigration } from "../../store/bulk-migrations.js";
 import { DatabaseUnavailable, isTransient, sqlState } from "../../store/database/index.js";
 import { type JobHandler, addJobs } from "../../store/jobs.js";
+import { workflowLinks } from "../../store/queries/workflows.js";
 import { randomId } from "../../store/random.js";
-import { type ProjectLink, projectLinks } from "../../store/reading/project-links.js";
+import type { ProjectLink } from "../../store/reading/project-links.js";
 import { unlessGone } from "../../store/reading/unless-gone.js";
 import type { Store } from "../../store/store.js";
 import { requireTemplate } from "../../store/templates.js";
@@ -51,7 +51,7 @@ export function startBulkMigration(
       .insertInto("bulk_migrations")
       .values({ project, id, template, version, dry_run: request.dryRun === true, created_at: store.now() })
       .execute();
-    const input: Input = { id, labels: flattenLabels(request.labels), agent, actedBy };
+    const input: Input = { id, labels: wantedLabels(request.labels), agent, actedBy };
     // Due at once, since this request does not run it.
     await addJobs(
       session,
@@ -68,8 +68,13 @@ export function migrateNextWorkflows(store: Store): JobHandler<Input> {
     const job = await findBulkMigration(store.database, project, input.id);
     if (job?.finished_at !== null) return undefined;
     const after = job.reached === null ? undefined : (JSON.parse(job.reached) as [string, number]);
-    const topic = workflowTopics.openOfTemplate(job.template);
-    const pages = projectLinks(store.database, project, topic, { after, pageSize: WORKFLOWS_PER_STEP });
+    const admin = { project, agent: input.agent, admin: true };
+    const pages = workflowLinks(
+      store.database,
+      admin,
+      { template: job.template, open: true },
+      { after, pageSize: WORKFLOWS_PER_STEP },
+    );
     const links = (await pages.next()).value ?? [];
     const outcomes = await Promise.all(
       links.map((link) => migrateOne(store, job, input, link).catch(outcomeOfError(store))),

@@ -4,7 +4,8 @@ import { describeBytes, templateLimits } from "../../kernel/limits.js";
 import { Refusal, quote } from "../../kernel/refusal.js";
 import * as schemas from "../../kernel/schemas.js";
 import type { StepSource } from "../../kernel/templates/steps.js";
-import type { TemplateSpec } from "../../kernel/templates/spec.js";
+import { type TemplateSpec, parseTemplate } from "../../kernel/templates/spec.js";
+import { stepWarnings } from "../../kernel/templates/step-warnings.js";
 import { randomId } from "../../store/random.js";
 import { type StoredTemplate, latestTemplate, requireTemplate } from "../../store/templates.js";
 import { type PageRequest, afterKey, pageOf } from "../../views/page.js";
@@ -20,7 +21,7 @@ export async function putTemplate(
     migration = [],
     name: named = name,
   }: { name?: string | undefined; spec: TemplateSpec; migration?: StepSource[] | undefined },
-): Promise<{ name: string; version: number }> {
+): Promise<{ name: string; version: number; warnings?: string[] }> {
   const { store, actor } = caller;
   const { project, agent } = actor;
   requireProjectAdmin(actor, "change a template");
@@ -43,9 +44,15 @@ export async function putTemplate(
       jsonEqual(parseJson(stored[part]), parseJson(texts[part])),
     );
   return writeToProject(caller, async (session) => {
+    const replyFor = async (version: number) => {
+      if (version === 1) return { name, version };
+      const before = parseTemplate((await requireTemplate(session, project, name, version - 1)).spec);
+      const warnings = stepWarnings(before.spec, { version, migration: texts.migration });
+      return { name, version, ...(warnings.length > 0 && { warnings }) };
+    };
     for (;;) {
       const latest = await latestTemplate(session, project, name);
-      if (latest && isEqual(latest)) return { name, version: latest.version };
+      if (latest && isEqual(latest)) return replyFor(latest.version);
       const version = (latest?.version ?? 0) + 1;
       const added = await session.kysely
         .insertInto("templates")
@@ -54,7 +61,7 @@ export async function putTemplate(
         .returning("version")
         .executeTakeFirst();
       // Otherwise another request took the number.
-      if (added) return { name, version };
+      if (added) return replyFor(version);
     }
   });
 }

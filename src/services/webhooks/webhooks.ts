@@ -3,7 +3,7 @@ import { eventTypes } from "../../kernel/events/events.js";
 import { webhookLimits } from "../../kernel/limits.js";
 import { Refusal } from "../../kernel/refusal.js";
 import * as schemas from "../../kernel/schemas.js";
-import { flattenLabels, labelsSchema } from "../../kernel/workflow/spec-schema.js";
+import { wantedLabels, labelsSchema } from "../../kernel/workflow/spec-schema.js";
 import type { Session } from "../../store/database/index.js";
 import { allowLongStatements, takeAdvisoryLock } from "../../store/database/sql.js";
 import { randomId } from "../../store/random.js";
@@ -53,7 +53,7 @@ export async function createWebhook(caller: Caller, request: z.infer<typeof crea
     id: randomId("hook"),
     url: reachableUrl(caller, request.url),
     events: request.events,
-    labels: flattenLabels(request.labels),
+    labels: wantedLabels(request.labels),
     secret: store.keyring.encrypt(secret),
     created_by: actor.agent,
     created_at: store.now(),
@@ -99,7 +99,7 @@ export async function updateWebhook(
     project,
     url: url === undefined ? undefined : reachableUrl(caller, url),
     events,
-    labels: labels && flattenLabels(labels),
+    labels: labels && wantedLabels(labels),
     disabled_by: enabled === undefined ? undefined : enabled ? null : "admin",
   };
   const updated = await writeToProject(caller, async (session) =>

@@ -84,7 +84,6 @@ class GetSpec(TypedDict, total=False):
 
 
 class PutSpec(TypedDict, total=False):
-    id: str | None
     goal: str | None
     labels: Sequence[str] | Mapping[str, str] | None
     agents: Mapping[str, Mapping[str, Any]] | None
@@ -121,7 +120,6 @@ class ListPurges(TypedDict, total=False):
 
 class PutTemplate(TypedDict, total=False):
     migration: Sequence[Mapping[str, Any]] | None
-    name: str | None
     version: int | None
     created_at: str | datetime | None
     created_by: str | None
@@ -794,7 +792,6 @@ class CompactList(Commit, total=False):
 
 
 class ForkWorkflow(TypedDict, total=False):
-    id: str | None
     checkpoint: str | None
     at: int | None
     spec: Mapping[str, Any] | None

@@ -186,6 +186,7 @@ class Purge(TypedDict):
 class TemplateWritten(TypedDict):
     name: str
     version: int
+    warnings: NotRequired[list[str]]
 
 
 class MigrationStep(TypedDict):
@@ -227,6 +228,7 @@ MigrateWorkflowReply = TypedDict("MigrateWorkflowReply", {
     "expiredProposals": list[str],
     "keptEdits": list[str],
     "replacedEdits": list[str],
+    "warnings": NotRequired[list[str]],
     "widens": NotRequired[list[Widening]],
     "mayWidenMore": NotRequired[bool],
     "newMembers": NotRequired[list[str]],
@@ -251,6 +253,7 @@ class AffectedWorkflow(TypedDict):
     expiredProposals: NotRequired[list[str]]
     keptEdits: NotRequired[list[str]]
     replacedEdits: NotRequired[list[str]]
+    warnings: NotRequired[list[str]]
     widens: NotRequired[list[Widening]]
     mayWidenMore: NotRequired[bool]
     newMembers: NotRequired[list[str]]

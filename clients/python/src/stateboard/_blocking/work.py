@@ -62,8 +62,13 @@ class Worker(Caller, Generic[JobType]):
         if not isinstance(concurrency, int) or concurrency < 1:
             raise InvalidRequest("concurrency must be a whole number from 1.")
         body = members(
-            {"workflow": self._claims_from, "agents": agents, "labels": labels},
-            {"template": template, "templateVersion": template_version},
+            {
+                "workflow": self._claims_from,
+                "agents": agents,
+                "labels": labels,
+                "template": template,
+                "template_version": template_version,
+            },
             {"leaseSeconds": lease_seconds, "waitSeconds": 0 if until_idle else POLL_SECONDS},
         )
         stopping, jobs = Signal(), Jobs(concurrency)

@@ -62,3 +62,38 @@ test("dedupe sees earlier entries of its batch, and nothing expired or supersede
   const { items } = await user.addAll(["Brief", "Old", "Old", "New"].map((text) => ({ text, dedupe: true })));
   expect(items.map(({ created }) => created)).toEqual([true, true, false, false]);
 });
+
+const school = { key: "job", text: "Works at school" };
+const WRITERS = {
+  post: (scope) => board.admin.ok.post("/v1/memories", { scope, ...school, ifVersion: 0 }),
+  import: (scope) => board.admin.ok.post(`/v1/memories/import?scope=${scope}`, JSON.stringify(school)),
+  async promotion(scope) {
+    const workflow = await board.workflow();
+    await workflow.ok.put("/fields/shared/job", { value: school.text });
+    await board.admin.in(workflow.id).ok.post("/promote", { path: "shared/job", scope, key: "job" });
+  },
+};
+
+async function expectAllKept(user, { id }) {
+  expect(await user.list("&includeSuperseded=true")).toMatchObject([
+    { id, text: "Works at bakery", key: null },
+    { text: "Works at library", supersedes: id },
+    { ...school, version: 1 },
+  ]);
+  expect(await user.search("bakery", { includeSuperseded: true })).toEqual(["Works at bakery"]);
+}
+
+test.each(Object.keys(WRITERS))("a superseded memory outlasts a %s to its key", async (way) => {
+  const user = memoriesOf(board.admin, `user:${way}`);
+  const old = await user.add("Works at bakery", { key: "job" });
+  await user.add("Works at library", { supersedes: old.id });
+  await WRITERS[way](`user:${way}`);
+  await expectAllKept(user, old);
+});
+
+test("a batch that supersedes a memory and then writes to its key keeps it", async () => {
+  const user = memoriesOf(board.admin, "user:h");
+  const old = await user.add("Works at bakery", { key: "job" });
+  await user.addAll([{ text: "Works at library", supersedes: old.id }, school]);
+  await expectAllKept(user, old);
+});

@@ -128,6 +128,16 @@ describe.runIf(hasPgvector)("with pgvector", () => {
     expect(await user.search("dog")).toEqual(["Owns a puppy"]);
   });
 
+  test("a scope whose embeddings all have another size is searched by words, and says so", async () => {
+    await memoriesOf(board.admin, "user:own").add("Owns a puppy", { embedding: [1, 0] });
+    expect(await search("user:own", "puppy")).toMatchObject({
+      items: [{ text: "Owns a puppy" }],
+      rankedBy: "words",
+      fallback: expect.stringContaining("another size"),
+    });
+    expect((await search(["user:own", "user:e"], "puppy")).rankedBy).toBe("hybrid");
+  });
+
   test("filters and superseding hold for what meaning finds", async () => {
     const user = memoriesOf(board.admin, "user:f");
     const { id } = await user.add("Owns a puppy");

@@ -35,6 +35,15 @@ test.each([
   ["last weekend", "2024-03-09 2024-03-11"],
   ["last Wednesday", "2024-03-06 2024-03-07"],
   ["last month", "2024-02-01 2024-03-01"],
+  ["dinner in July last year", "2023-07-01 2023-08-01"],
+  ["dinner July of last year", "2023-07-01 2023-08-01"],
+  ["14th of July last year", "2023-07-14 2023-07-15"],
+  ["last year in March", "2023-03-01 2023-04-01"],
+  ["last year, on the 4th of May", "2023-05-04 2023-05-05"],
+  ["in February this year", "2024-02-01 2024-03-01"],
+  ["summer two years ago", "2022-06-01 2022-09-01"],
+  ["the first week of August last year", "2023-08-01 2023-08-08"],
+  ["since June two years ago", "2022-06-01 open"],
   ["in the past 10 days", "2024-03-03 2024-03-13"],
 ])("%s is %s", (question, expected) => {
   expect(periodsIn(question, NOW).map(({ since, until }) => `${day(since)} ${day(until)}`)).toEqual([
@@ -46,6 +55,8 @@ test.each([
   ["in July", "2021-07-20", "2021-08-20"],
   ["on 4 July", "2019-07-04", "2019-07-05"],
   ["between August 11 and August 15 2023", "2023-08-13", "2023-08-17"],
+  ["from March to June last year", "2023-04-15", "2022-04-15"],
+  ["in February or last year", "2024-02-15", "2024-01-15"],
   ["from March to June", "2022-04-15", "2022-09-15"],
 ])("%s covers %s and not %s", (question, inside, outside) => {
   expect([covers(question, inside), covers(question, outside)]).toEqual([true, false]);

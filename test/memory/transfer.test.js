@@ -71,7 +71,7 @@ test.each([
 test("an import replaces no memory", async () => {
   await memoriesOf(board.admin, "user:e").add("Mine", { key: "k" });
   const file = `${'{"text": "Other"}\n'.repeat(250)}{"text": "Theirs", "key": "k"}`;
-  expect(await load("user:e", file)).toMatchObject(refused(409, "already_exists"));
+  expect(await load("user:e", file)).toMatchObject(refused(409, "already_exists", { line: 251 }));
   expect(linesOf(await exported("user:e"))).toHaveLength(1);
 });
 
@@ -83,4 +83,30 @@ test("an agent imports only into scopes that are open to it, and under its own n
   expect(await load("project", file, reader)).toMatchObject(refused(403, "forbidden"));
   await load("agent:bob", file, agent);
   expect(await memoriesOf(agent, "agent:bob").list()).toMatchObject([{ createdBy: "bob", updatedBy: "bob" }]);
+});
+
+test("an embedding that a server made is dropped where there is no pgvector", async () => {
+  const made = { embedding: [1, 0], embeddingModel: "first" };
+  expect((await load("user:f", JSON.stringify({ text: "Owns a puppy", ...made }))).status).toBe(201);
+  const { text, embedding, embeddingModel } = JSON.parse(await exported("user:f"));
+  expect({ text, embedding, embeddingModel }).toEqual({ text: "Owns a puppy", ...(hasPgvector && made) });
+});
+
+test("a writer's embedding that cannot be stored is refused with its line", async () => {
+  const file = '{"text": "a"}\n{"text": "b", "embedding": [1, 0]}\n{"text": "c", "embedding": [1, 0, 0]}';
+  const [line, cause] = hasPgvector ? [3, "3 dimensions"] : [2, "pgvector"];
+  expect(await load("user:g", file)).toMatchObject(
+    refused(400, "invalid_request", { line, detail: expect.stringContaining(cause) }),
+  );
+  expect(await exported("user:g")).toBe("");
+});
+
+test.each([
+  ["100,000 memories", '{"text":"a"}', 100_000],
+  ["64 MiB unpacked", `${'{"text":"a"'.padEnd(65_535)}}`, 1024],
+])("an import is refused at the first line past %s", async (_, line, most) => {
+  expect(await load("user:h", gzipSync(`${line}\n`.repeat(most + 1)))).toMatchObject(
+    refused(413, "too_large", { line: most + 1 }),
+  );
+  expect(await exported("user:h")).toBe("");
 });

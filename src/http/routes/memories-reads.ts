@@ -30,7 +30,7 @@ const hitsSchema = z
     next: z.string().nullable().describe("Always null."),
     rankedBy: z
       .enum(["words", "hybrid"])
-      .describe("`hybrid` if the query had an embedding, yours or the server's."),
+      .describe("`hybrid` if the query had an embedding, yours or the server's, and there is no `fallback`."),
     fallback: z
       .string()
       .optional()

@@ -11,7 +11,7 @@ import { requireDimensions } from "../../store/memories/embeddings.js";
 import { removeMemories } from "../../store/memories/forget.js";
 import { lockIds, workflowPks } from "../../store/memories/import.js";
 import { pgvectorOf } from "../../store/memories/pgvector.js";
-import { isLive, memoriesByKey } from "../../store/memories/rows.js";
+import { isLive } from "../../store/memories/rows.js";
 import { dropScopeIfEmpty, lockScope } from "../../store/memories/scopes.js";
 import { randomId } from "../../store/random.js";
 import { textLines } from "../../store/transfer/file-text.js";
@@ -21,6 +21,7 @@ import { type Writer, encodeData, encodeText } from "./write.js";
 import { type Unindexed, storeMemories } from "./indexing.js";
 import { detailsShape, memoryId, memoryText, moment, timeOf } from "./inputs.js";
 import { requireReach } from "./reach.js";
+import { claimKeys } from "./supersede.js";
 
 const STORED_AT_ONCE = 200;
 const FIX = "Send what GET /v1/memories/export gave: with curl, as --data-binary @FILE.";
@@ -48,6 +49,8 @@ const lineSchema = z.strictObject({
   embeddingModel: schemas.title.refine((name) => !name.includes("\0"), "must hold no NUL").optional(),
 });
 
+type Line = Unindexed & { readonly line: number };
+
 export interface Imported {
   readonly imported: number;
   readonly skipped: number;
@@ -63,17 +66,18 @@ export async function importMemories(
   await requireReach(caller, scope);
   requireWritable(actor, scope);
   const hash = createHash("sha256");
-  const memories: Unindexed[] = [];
+  const lines: Line[] = [];
   const seen = new Set<string>();
   let bytes = 0;
   for await (const { number, text } of textLines(body)) {
     hash.update(`${text}\n`);
     bytes += Buffer.byteLength(text);
-    if (bytes > memoryLimits.importBytes || memories.length === memoryLimits.importMemories) {
+    if (bytes > memoryLimits.importBytes || lines.length === memoryLimits.importMemories) {
       const most = `${describeBytes(memoryLimits.importBytes)} and ${memoryLimits.importMemories} memories`;
       throw new Refusal(
         "too_large",
-        `One import takes ${most}. Split the file between lines, and import each part.`,
+        `One import takes ${most}, and line ${number} is past that. Split the file between lines, and import each part.`,
+        { line: number },
       );
     }
     const memory = readLine(caller, text, number);
@@ -83,15 +87,57 @@ export async function importMemories(
         throw brokenFile(number, `An earlier line has the ${unique} too.`, "Keep one of the two.");
       seen.add(unique);
     }
-    memories.push(memory);
+    lines.push({ ...memory, line: number });
   }
+  const memories = await withStorableEmbeddings(caller, lines);
   const dimensions = memories.find((memory) => memory.embedding)?.embedding?.length;
-  if (dimensions) await pgvectorOf(store.database).require();
   const reply = await store.write({ actor, idempotency: caller.idempotency(hash.digest("hex")) }, (session) =>
     install({ session, actor, now: store.now() }, scope, memories),
   );
   if (dimensions) await pgvectorOf(store.database).index(dimensions);
   return reply;
+}
+
+/** Without pgvector, what a server embedded is dropped: a server can make it again, but not what a writer gave. */
+async function withStorableEmbeddings({ store }: Caller, lines: readonly Line[]): Promise<readonly Line[]> {
+  if (!lines.some(({ embedding }) => embedding)) return lines;
+  try {
+    await pgvectorOf(store.database).require();
+    return lines;
+  } catch (error) {
+    const given = lines.find(hasOwnEmbedding);
+    if (!(error instanceof Refusal)) throw error;
+    if (given) throw atLine(given, error);
+    return lines.map(({ line, columns }) => ({
+      line,
+      columns: { ...columns, embedded_with: "" },
+      embedding: undefined,
+    }));
+  }
+}
+
+function hasOwnEmbedding({ columns }: Line): boolean {
+  return columns.embedded_with === null;
+}
+
+function atLine({ line }: Line, { code, detail }: Refusal): Refusal {
+  return new Refusal(code, `Line ${line} is refused, so nothing was imported. ${detail}`, { line });
+}
+
+/** Checks the first line of each size. */
+async function requireOneSize(
+  { session, now }: Pick<Writer, "session" | "now">,
+  scope: { pk: number; name: string },
+  lines: readonly Line[],
+): Promise<void> {
+  const sizes = new Set<number>();
+  for (const line of lines.filter(hasOwnEmbedding)) {
+    const size = line.embedding?.length ?? 0;
+    if (sizes.has(size)) continue;
+    await requireDimensions(session, scope, [...sizes.add(size)], now).catch((error: unknown) => {
+      throw error instanceof Refusal ? atLine(line, error) : error;
+    });
+  }
 }
 
 function readLine({ store, actor }: Caller, text: string, number: number): Unindexed {
@@ -134,7 +180,7 @@ function readLine({ store, actor }: Caller, text: string, number: number): Unind
 async function install(
   { session, actor: { project }, now }: Writer,
   name: string,
-  memories: readonly Unindexed[],
+  memories: readonly Line[],
 ): Promise<Imported> {
   await allowLongStatements(session);
   // An id is in one scope only. A copy's id follows from the original's, so that parts and repeats of a file agree.
@@ -161,21 +207,19 @@ async function install(
   );
   for (let start = 0; start < fresh.length; start += STORED_AT_ONCE) {
     const part = fresh.slice(start, start + STORED_AT_ONCE);
-    const rivals = await memoriesByKey(
-      session,
+    const rivals = await claimKeys(
+      { session, now },
       scope,
       part.flatMap(({ columns }) => columns.key ?? []),
     );
-    const taken = rivals.find((row) => isLive(row, now))?.key;
-    if (taken) {
-      const detail = `Another memory of ${quote(name)} has the key ${quote(taken)}, so nothing was imported. Forget it, or import into another scope.`;
-      throw new Refusal("already_exists", detail);
+    const taken = new Set(rivals.filter((row) => isLive(row, now)).map((row) => row.key));
+    const clash = part.find(({ columns }) => taken.has(columns.key));
+    if (clash) {
+      const detail = `Another memory of ${quote(name)} has the key ${quote(clash.columns.key ?? "")}. Forget it, or import into another scope.`;
+      throw atLine(clash, new Refusal("already_exists", detail));
     }
     await removeMemories(session, scope, rivals);
-    const sizes = part.flatMap(
-      (memory) => (memory.columns.embedded_with === null && memory.embedding?.length) || [],
-    );
-    await requireDimensions(session, { pk: scope, name }, sizes, now);
+    await requireOneSize({ session, now }, { pk: scope, name }, part);
     const placed = part.map(({ columns, ...memory }) => ({
       ...memory,
       columns: {

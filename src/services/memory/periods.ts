@@ -26,6 +26,8 @@ const SEASONS = { spring: 3, summer: 6, autumn: 9, fall: 9, winter: 12 };
 
 const anyKey = (table: object): string => Object.keys(table).join("|");
 const COUNT = String.raw`\d{1,3}|an?|a few|a couple of|${NUMBERS.join("|")}`;
+const RELATIVE_YEAR = `(?:(?:last|this) year|(?:${COUNT}) years? ago)`;
+const THEN_RELATIVE_YEAR = `,? (?:of )?${RELATIVE_YEAR}`;
 const pattern = (source: string): RegExp => new RegExp(String.raw`(?<![a-z\d])(?:${source})(?![a-z\d])`, "g");
 
 /** Where the question names a time, and the periods that it can mean. */
@@ -74,7 +76,7 @@ function calendar(unit: string, back: number, now: number): Period {
 const FORMS: readonly (readonly [RegExp, Reader])[] = [
   [
     pattern(
-      String.raw`(?:(?<=\b(?:in|during|over|the|early|late) )|(last|this) |(?=\w+,? (?:of )?\d{4}))(${anyKey(SEASONS)})(?:,? (?:of )?(\d{4}))?`,
+      String.raw`(?:(?<=\b(?:in|during|over|the|early|late) )|(last|this) |(?=\w+(?:,? (?:of )?\d{4}|${THEN_RELATIVE_YEAR})))(${anyKey(SEASONS)})(?:,? (?:of )?(\d{4}))?`,
     ),
     ([which, season, year], now) => {
       const all = inYears(Number(year), now, (each) => months(each, lookUp(SEASONS, season), 3));
@@ -89,7 +91,7 @@ const FORMS: readonly (readonly [RegExp, Reader])[] = [
   [
     // Alone, may and march are verbs.
     pattern(
-      String.raw`(?<=\b(?:in|im|en|em|of|during|since|until|before|after|between|from|(?:between|from) \w+ (?:and|to)|last|this|early|late|mid)[ -])(${[...MONTHS.keys()].join("|")})`,
+      String.raw`(?:(?<=\b(?:in|im|en|em|of|during|since|until|before|after|between|from|(?:between|from) \w+ (?:and|to)|last|this|early|late|mid)[ -])|(?=\w+${THEN_RELATIVE_YEAR}))(${[...MONTHS.keys()].join("|")})`,
     ),
     ([name = ""], now) => inYears(undefined, now, (year) => months(year, MONTHS.get(name) ?? 1)),
   ],
@@ -189,7 +191,7 @@ export function periodsIn(question: string, now: number): Period[] {
     .map(({ since, until }) => ({ since: Math.round(since), until: Math.round(until) }));
 }
 
-function mentionsIn(text: string, now: number): Mention[] {
+function mentionsIn(text: string, now: number): readonly Mention[] {
   const mentions: Mention[] = datesIn(text).map((date) => ({ ...date, periods: periodsOfDate(date, now) }));
   for (const [form, read] of FORMS) {
     for (const match of text.matchAll(form)) {
@@ -198,7 +200,32 @@ function mentionsIn(text: string, now: number): Mention[] {
       mentions.push({ start, end, periods: read(match.slice(1), now) });
     }
   }
-  return mentions.sort((a, b) => a.start - b.start).slice(0, MOST_MENTIONS);
+  return joinYear(text, mentions.sort((a, b) => a.start - b.start).slice(0, MOST_MENTIONS));
+}
+
+const IS_RELATIVE_YEAR = new RegExp(`^${RELATIVE_YEAR}$`);
+/** What can stand between two parts of one time. */
+const WITHIN_A_TIME =
+  /^,? (?:(?:of|in|on|at|during|from|between|the|early|mid|late|start|beginning|middle|end)[ -])*$/;
+
+/** "July last year" and "last year in July" name one time, and not each July beside a whole year. */
+function joinYear(text: string, mentions: readonly Mention[]): readonly Mention[] {
+  const lacksYear = (mention: Mention): boolean => mention.periods.length === YEARS_TRIED;
+  const adjoin = (a: Mention, b: Mention): boolean =>
+    WITHIN_A_TIME.test(text.slice(Math.min(a.end, b.end), Math.max(a.start, b.start)));
+  const year = mentions.find(
+    (mention) =>
+      IS_RELATIVE_YEAR.test(text.slice(mention.start, mention.end)) &&
+      mentions.some((other) => lacksYear(other) && adjoin(mention, other)),
+  );
+  const [whole] = year?.periods ?? [];
+  if (!whole) return mentions;
+  const isInYear = ({ since }: Period): boolean => yearOf(since) === yearOf(whole.since);
+  return mentions
+    .filter((mention) => mention !== year)
+    .map((mention) =>
+      lacksYear(mention) ? { ...mention, periods: mention.periods.filter(isInYear) } : mention,
+    );
 }
 
 function periodsOfDate({ year, month, day }: WrittenDate, now: number): Period[] {

@@ -3,7 +3,7 @@ import { ownScopes } from "../../kernel/access/memory-scopes.js";
 import { describeBytes, limits } from "../../kernel/limits.js";
 import { Refusal } from "../../kernel/refusal.js";
 import type { Session } from "../../store/database/index.js";
-import { requireDimensions } from "../../store/memories/embeddings.js";
+import { nearestMemories, requireDimensions } from "../../store/memories/embeddings.js";
 import { pgvectorOf } from "../../store/memories/pgvector.js";
 import { memoriesByPk } from "../../store/memories/rows.js";
 import { type ScopeRow, findScopes } from "../../store/memories/scopes.js";
@@ -64,11 +64,30 @@ export async function findMemories(caller: Caller, question: z.infer<typeof sear
     includeSuperseded,
     now: store.now(),
   };
-  const items = await store.database.transaction(
-    (session) => searchMemories(session, { ...search, ...embedded }),
+  return store.database.transaction(
+    async (session) => {
+      const items = await searchMemories(session, { ...search, ...embedded });
+      const compared = items.some(({ similarity }) => similarity !== undefined);
+      const fallback = compared
+        ? undefined
+        : (embedded.fallback ?? (await whyIncomparable(session, { ...search, ...embedded })));
+      return { items, rankedBy: embedded.embedding && !fallback ? "hybrid" : "words", fallback };
+    },
     { snapshot: true },
   );
-  return { items, rankedBy: embedded.embedding ? "hybrid" : "words", fallback: embedded.fallback };
+}
+
+/** The scopes may have embeddings, and yet none that the server's embedding of the query can be compared with. */
+async function whyIncomparable(session: Session, search: MemorySearch): Promise<string | undefined> {
+  const { embedding, model, now } = search;
+  if (!embedding || model === undefined) return undefined;
+  const scopes = (await findScopes(session, search.project, search.scopes)).filter(
+    ({ embeddings }) => embeddings > 0,
+  );
+  if (scopes.length === 0) return undefined;
+  const any = { embedding, model, now, limit: 1, includeSuperseded: true };
+  for (const scope of scopes) if ((await nearestMemories(session, scope, any)).length > 0) return undefined;
+  return `The stored embeddings are of another size or model than the endpoint's, which have ${embedding.length} dimensions.`;
 }
 
 /** The best memories of the given scopes, best first. `session` is a snapshot transaction, such as `store.read` opens. */

@@ -1,5 +1,5 @@
 import { Refusal, quote } from "../../kernel/refusal.js";
-import { type MemoryRow, findMemory } from "../../store/memories/rows.js";
+import { type MemoryRow, findMemory, isLive, memoriesByKey } from "../../store/memories/rows.js";
 import { storeAgain } from "./indexing.js";
 import type { Writer } from "./write.js";
 
@@ -25,4 +25,17 @@ export async function supersede(
   await storeAgain(session, scope.pk, [
     { ...old, key, version: old.version + 1, superseded_by: successor.id },
   ]);
+}
+
+/** The memories that hold keys which are about to be written. A superseded one gives its key up, and so is kept. */
+export async function claimKeys(
+  { session, now }: Pick<Writer, "session" | "now">,
+  scope: number,
+  keys: readonly string[],
+): Promise<MemoryRow[]> {
+  const holders = await memoriesByKey(session, scope, keys);
+  const isKept = (row: MemoryRow): boolean => row.superseded_by !== null && isLive(row, now);
+  const kept = holders.filter(isKept).map((row) => ({ ...row, key: null, version: row.version + 1 }));
+  await storeAgain(session, scope, kept);
+  return holders.filter((row) => !isKept(row));
 }

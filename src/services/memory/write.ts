@@ -9,18 +9,12 @@ import { encodeValue } from "../../kernel/values.js";
 import type { Session } from "../../store/database/index.js";
 import { embeddingsOf, requireDimensions } from "../../store/memories/embeddings.js";
 import { removeMemories } from "../../store/memories/forget.js";
-import {
-  type MemoryRow,
-  findByDigest,
-  findMemory,
-  isLive,
-  memoriesByKey,
-} from "../../store/memories/rows.js";
+import { type MemoryRow, findByDigest, findMemory, isLive } from "../../store/memories/rows.js";
 import { dropScopeIfEmpty, lockScope } from "../../store/memories/scopes.js";
 import { randomId } from "../../store/random.js";
 import { type Unindexed, digestOf, storeMemories } from "./indexing.js";
 import { type Correction, type Entry, timeOf } from "./inputs.js";
-import { supersede } from "./supersede.js";
+import { claimKeys, supersede } from "./supersede.js";
 
 /** A transaction of an actor to whom the scope is open. */
 export interface Writer {
@@ -54,18 +48,18 @@ export async function remember(
 ): Promise<Written[]> {
   const { session, actor, now } = writer;
   requireWritable(actor, name);
-  const keys = entries.flatMap(({ key }) => key ?? []);
+  const keys = keysOf(entries);
   const repeated = keys.find((key, index) => keys.indexOf(key) !== index);
   if (repeated !== undefined) {
     throw new Refusal("invalid_request", `The key ${quote(repeated)} is given twice. Keep one of the two.`);
   }
   const scope = { name, pk: await lockScope(session, { project: actor.project, name }) };
-  const holders = await memoriesByKey(session, scope.pk, keys);
+  let holders = await claimKeys(writer, scope.pk, keys);
   const written: Written[] = [];
   const replaced: MemoryRow[] = [];
   const memories: Unindexed[] = [];
   const flush = () => replace(writer, scope, replaced.splice(0), memories.splice(0));
-  for (const entry of entries) {
+  for (const [index, entry] of entries.entries()) {
     const { key, dedupe, supersedes } = entry;
     // These two look at what is stored, which must include the entries before them.
     if (dedupe || supersedes) await flush();
@@ -79,6 +73,9 @@ export async function remember(
     const keepsHolder = supersedes !== undefined && supersedes === current?.id;
     const columns = same ?? columnsOf(writer, entry, keepsHolder ? undefined : current);
     if (supersedes) await supersede(writer, scope, supersedes, columns);
+    // A later entry must not replace the memory that this one has superseded.
+    if (holders.some(({ id }) => id === supersedes))
+      holders = await claimKeys(writer, scope.pk, keysOf(entries.slice(index + 1)));
     written.push({ id: columns.id, version: columns.version, ...(dedupe && { created: !same }) });
     if (same) continue;
     if (holder && !keepsHolder) replaced.push(holder);
@@ -86,6 +83,10 @@ export async function remember(
   }
   await flush();
   return written;
+}
+
+function keysOf(entries: readonly Remembered[]): string[] {
+  return entries.flatMap(({ key }) => key ?? []);
 }
 
 /** `current` is the memory that the entry replaces. */

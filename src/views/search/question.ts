@@ -3,7 +3,7 @@ import { datesIn, termsOfDate } from "./dates.js";
 import { irregularForms } from "./irregular-forms.js";
 import { ENGLISH, GERMAN, languagesOf } from "./languages.js";
 import { guesserFor, termsOf } from "./terms.js";
-import { type Token, tokensOf } from "./words.js";
+import { type Token, groupedNumbersIn, tokensOf } from "./words.js";
 
 const CHINESE =
   /^[的了是在吗嗎呢吧什么麼哪谁誰怎这這那些我你您他她它们們何]+$|^(?:哪里|哪裡|哪儿|哪个|多少|如何|为什)$/;
@@ -73,12 +73,23 @@ export function readQuestion(text: string): Question {
     const forms = termsOf(token);
     const [stem = ""] = forms;
     const verbForms = fillers === GERMAN ? otherVerbForm(stem) : [];
-    const others = token.kind === "word" ? [...lastParts(stem), ...verbForms, ...withoutSigns(token)] : [];
+    const others =
+      token.kind === "word"
+        ? [...lastParts(stem), ...verbForms, ...withoutSigns(token), ...numberOf(token)]
+        : [];
     add([...forms, ...others], weightOf(token), guess(token));
     for (const text of irregularForms(token.text)) {
       const [term = ""] = termsOf({ text, kind: "word" });
       if (!terms.has(term)) terms.set(term, { word: stem, weight: 1, role: "guess" });
     }
+  }
+  for (const digits of groupedNumbersIn(question)) add([digits], 1);
+  // BA 2490 may be stored as BA2490.
+  for (const [index, token] of tokens.entries()) {
+    const number = tokens[index + 1]?.text ?? "";
+    if (!/^\d+$/.test(number) || !/^[a-z]+$/i.test(token.text) || isFiller(token, index)) continue;
+    const joined = termsOf({ text: token.text + number, kind: "joined" });
+    if (!terms.has(joined[0] ?? "")) add(joined, IDENTIFIER_WEIGHT);
   }
   // A date counts for as many words as it has parts, which another way to write it may not share.
   for (const date of datesIn(question)) add(termsOfDate(date), date.year && date.day ? 3 : 2);
@@ -89,6 +100,11 @@ export function readQuestion(text: string): Question {
 function withoutSigns({ text, kind }: Token): readonly string[] {
   const bare = text.replace(/[+#]+$/, "");
   return bare === text ? [] : termsOf({ text: bare, kind }).slice(0, 1);
+}
+
+/** The 2490 of BA2490, which may be stored as BA 2490. A shorter number says too little alone. */
+function numberOf({ text }: Token): string[] {
+  return /^[a-z]+(\d{3,})$/i.exec(text)?.slice(1) ?? [];
 }
 
 /** What the last part of a compound could be: Farbe, in Lieblingsfarbe. */

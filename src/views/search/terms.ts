@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { datesIn, termsOfDate } from "./dates.js";
 import { languagesOf, possibleStems, stem } from "./languages.js";
-import { type Token, fold, tokensOf } from "./words.js";
+import { type Token, fold, groupedNumbersIn, tokensOf } from "./words.js";
 
 // Terms are stored, so a change to what this folder yields needs a migration that has every memory indexed again.
 // They are made here rather than by Postgres, whose parser depends on the database's locale.
@@ -35,7 +35,10 @@ export function termsOf({ text, kind }: Token): readonly string[] {
   if (kind === "unspaced") return [text];
   if (kind === "word") return termsOfWord.memo(text.toLowerCase());
   // So user_id, user-id and userId have one term, while 1-23 and 12-3 have two.
-  return termsOfWord.memo(text.toLowerCase().replace(/(?<!\d)[-_]|[-_](?!\d)/g, "")).slice(0, 1);
+  const whole = text.toLowerCase().replace(/(?<!\d)[-_]|[-_](?!\d)/g, "");
+  // Node.js is also typed as nodejs.
+  const forms = /^[a-z]+\.[a-z]+$/.test(whole) ? [whole, whole.replace(".", "")] : [whole];
+  return forms.flatMap((form) => termsOfWord.memo(form).slice(0, 1));
 }
 
 const guesses = new LRUCache<string, string[]>({ max: 50_000 });
@@ -78,5 +81,6 @@ export function indexText(text: string, languages?: readonly string[]): Indexed 
     if (index < GUESSED_WORDS) guess(token).forEach(count);
   }
   datesIn(text).flatMap(termsOfDate).forEach(count);
+  groupedNumbersIn(text).forEach(count);
   return { counts, length: tokens.filter(({ kind }) => kind !== "joined").length };
 }

@@ -7,6 +7,7 @@ const WORDS = new RegExp(
 );
 const JOINERS = /[-_.:/@]/;
 const CAMEL_HUMPS = /(?<=[\p{Ll}\p{N}])(?=\p{Lu}\p{L})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
+const GROUPED_NUMBER = /(?<!\d[,.'’]?)[1-9]\d{0,2}([,.'’])\d{3}(?:\1\d{3}){0,4}(?!\d|\1\d)/g;
 const MEANINGFUL_ALONE = /[\p{sc=Han}\p{sc=Hangul}]/u;
 
 export interface Token {
@@ -38,6 +39,11 @@ export function* tokensOf(text: string): Iterable<Token> {
       if (parts.length > 1) for (const part of parts) yield token(part, "word");
     }
   }
+}
+
+/** The digits of each number that is written in groups: 1250 for $1,250.00 or 1.250,00 €. */
+export function groupedNumbersIn(text: string): string[] {
+  return (text.match(GROUPED_NUMBER) ?? []).map((written) => written.replace(/\D/g, ""));
 }
 
 function token(text: string, kind: Token["kind"]): Token {

@@ -36,8 +36,8 @@ export function termsOf({ text, kind }: Token): readonly string[] {
   if (kind === "word") return termsOfWord.memo(text.toLowerCase());
   // So user_id, user-id and userId have one term, while 1-23 and 12-3 have two.
   const whole = text.toLowerCase().replace(/(?<!\d)[-_]|[-_](?!\d)/g, "");
-  // Node.js is also typed as nodejs.
-  const forms = /^[a-z]+\.[a-z]+$/.test(whole) ? [whole, whole.replace(".", "")] : [whole];
+  // Node.js is also typed as nodejs. Initials stay apart, or U.S. would be the word "us".
+  const forms = /^[a-z]{2,}\.[a-z]+$/.test(whole) ? [whole, whole.replace(".", "")] : [whole];
   return forms.flatMap((form) => termsOfWord.memo(form).slice(0, 1));
 }
 

@@ -108,7 +108,7 @@ test("the audit tab names who really acted while viewing as another agent", asyn
   const page = await openRun(lead, { as: "erin", tab: "audit" });
   await press(page, "Pause");
   await press(page.getByRole("dialog"), "Pause");
-  const row = page.getByRole("row").filter({ hasText: "workflow.status" });
+  const row = page.getByRole("row").filter({ hasText: "paused the workflow" });
   await shows(row, "admin as erin");
   await page.getByRole("link", { name: "(admin as erin)" }).click();
   await shows(page.getByRole("complementary"), "admin as erin");

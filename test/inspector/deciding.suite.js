@@ -191,6 +191,37 @@ test("a field that is redacted for the viewer cannot be merged, and is accepted 
   expect(await valueOf(lead, "contacts")).toEqual([{ email: "b@x" }]);
 });
 
+test.each([
+  ["a write over a masked part", { email: "a@x" }, { op: "write", value: { email: "b@x" } }, false],
+  ["a deletion of a masked part", { email: "a@x" }, { op: "delete" }, false],
+  ["a patch", { name: "A" }, { op: "patch", patch: { name: "B" } }, false],
+  [
+    "a write over a value with nothing to mask",
+    { name: "A" },
+    { op: "write", value: { email: "b@x" } },
+    true,
+  ],
+])(
+  "Accept is offered for a redacted field only if the server allows it: %s",
+  async (_, value, change, allowed) => {
+    const redact = [{ pointer: "/email", except: ["lead"] }];
+    const lead = await board.workflow({ fields: { contact: { write: ["*"], redact } } });
+    const { version } = await lead.ok.put("/fields/contact", { value });
+    const { id } = await lead.ok.post("/proposals", {
+      ops: [{ ...change, path: "contact", ifVersion: version }],
+    });
+    const page = await openAs("hal", `#/run?id=${lead.id}&tab=inbox`);
+    const card = page.getByRole("article");
+    await shows(card, allowed ? "you cannot merge it" : "Only someone who sees all of it can accept it");
+    expect(await card.getByRole("button").allInnerTexts()).toEqual(
+      allowed ? ["Reject", "Accept"] : ["Reject"],
+    );
+    await accessible(page);
+    const reply = await (await board.agent("hal")).in(lead.id).post(`/proposals/${id}/accept`, {});
+    expect(reply.status).toBe(allowed ? 200 : 403);
+  },
+);
+
 test("a run lists all of over 50 waiting items, and the last can be decided", async () => {
   const lead = await board.workflow();
   const ask = (_, n) => ({

@@ -239,6 +239,7 @@ test("a live run stays on its tab, and its bar fills only as tasks finish", asyn
       .locator(".bar span")
       .evaluateAll((parts) => parts.reduce((sum, { style }) => sum + parseFloat(style.width), 0));
   expect([await page.getByText("0 / 2").count(), await filled()]).toEqual([1, 0]);
+  await accessible(page);
   await lead.ok.post("/tasks/a/complete", { token: lease.token });
   await expect.poll(filled).toBe(50);
 });

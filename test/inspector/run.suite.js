@@ -20,7 +20,7 @@ test("a write and a refusal appear without a reload", async () => {
   await page.getByText("No fields to show").waitFor();
   await write(lead, "shared/tide", "rising");
   await shows(row(page, "tide"), '"rising"');
-  await page.getByRole("link", { name: "#2 lead: write shared/tide" }).waitFor();
+  await page.getByRole("link", { name: "#2 lead: wrote shared/tide" }).waitFor();
   await lead.as("intruder").put("/fields/shared/tide", { value: "low" });
   await page.getByRole("link", { name: "Refused after #2, intruder" }).click();
   await shows(page.getByRole("complementary"), '"intruder" may not write "shared/tide"');
@@ -54,7 +54,7 @@ test("the graph shows holders, leases, staleness and blockers, now and in the pa
 
 test("a commit tells its reason, what the agent saw, and who wrote that", async () => {
   const page = await openRun(sample);
-  await page.getByRole("link", { name: "write drafts/draft/summary" }).click();
+  await page.getByRole("link", { name: "wrote drafts/draft/summary" }).click();
   const panel = page.getByRole("complementary");
   await shows(panel, "Lead with the dip");
   await shows(panel.locator("section").filter({ hasText: "What writer saw" }), /plan.*by lead.*Subsidies/s);

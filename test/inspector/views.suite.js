@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { press, seriousFindings, settled, useInspector } from "./browser.js";
+import { press, seriousFindings, settled, shows, useInspector } from "./browser.js";
 import { seedSampleRun } from "./sample-run.js";
 
 const { board, open } = useInspector();
@@ -72,4 +72,34 @@ test("a phone shows a run without scrolling sideways", async () => {
       .map((name) => document.querySelector(name))
       .map((box) => box.scrollWidth - box.clientWidth);
   expect(await page.evaluate(overflow)).toEqual([0, 0]);
+});
+
+test("a phone shows every main link, and the whole of each row of the audit tab", async () => {
+  const page = await open(`${RUN}&tab=audit`, { viewport: { width: 390, height: 800 } });
+  await settled(page, "tbody");
+  const beyondEdge = (parts) =>
+    parts.filter((part) => part.getBoundingClientRect().right > innerWidth).length;
+  const links = page.getByRole("navigation", { name: "Main" }).getByRole("link");
+  expect([await links.count(), await links.evaluateAll(beyondEdge)]).toEqual([6, 0]);
+  expect(await page.locator("td").evaluateAll(beyondEdge)).toBe(0);
+  await check(page, "phone-audit");
+});
+
+test("the audit tab tells what was done in words, and exactly when", async () => {
+  const lead = await board.workflow({ budgets: { usd: { limit: 5 } } });
+  await lead.ok.post("/commits", {
+    ops: [
+      { op: "budget.spend", name: "usd", amount: 1.5 },
+      { op: "task.create", id: "pay" },
+      { op: "approval.request", id: "refund", title: "Refund", approvers: ["ida"] },
+    ],
+  });
+  const ida = (await board.agent("ida")).in(lead.id);
+  await ida.ok.post("/commits", { ops: [{ op: "approval.decide", approval: "refund", decision: "reject" }] });
+  await lead.ok.post("/status", { status: "cancelled", reason: "Not needed" });
+  const page = await open(`#/run?id=${lead.id}&tab=audit`, { locale: "en-US" });
+  await shows(page.getByRole("row"), "created task pay, asked for approval refund, spent 1.5 usd");
+  await shows(page.getByRole("row"), /ida.*rejected refund.*\d:\d\d:\d\d/);
+  await shows(page.getByRole("row"), /cancelled the workflow.*Not needed/);
+  await shows(page.locator("header .notice:not(.warn)"), "Not needed");
 });

@@ -2,13 +2,14 @@ import { useState } from "preact/hooks";
 import { useGet, usePages } from "../api/use-load.js";
 import { param, seqParam } from "../app/route.js";
 import { useRun } from "../run/run.js";
-import { summarize } from "../timeline/marks.js";
+import { exactTime } from "../ui/format.js";
 import { Search, Switch } from "../ui/forms.js";
-import { Actor, Seq, Time } from "../ui/labels.js";
+import { Actor, Seq } from "../ui/labels.js";
 import { Await, Empty, Listing } from "../ui/states.js";
 import { Table } from "../ui/table.js";
 import { showToast } from "../ui/toasts.js";
 import { Refusals } from "./refusals.js";
+import { summarize } from "./summary.js";
 
 export function AuditTab() {
   const view = param("view") ?? "Commits";
@@ -46,7 +47,7 @@ function Verification() {
           {ok ? (
             <span class="grow verdict">
               The chain, its signatures{artifacts && ", the artifacts' bytes"} and the present state agree.{" "}
-              <code>{hash}</code>
+              Its last hash is <code>{hash}</code>
             </span>
           ) : (
             <span class="grow verdict">{problem}</span>
@@ -73,20 +74,18 @@ function Commits({ agent }: { agent: string | undefined }) {
   return (
     <Listing paged={commits} empty={<Empty title="No commits by that agent">Type its whole name.</Empty>}>
       {(entries) => (
-        <Table label="Commits" columns={["Commit", "Agent", "What and why", "When"]}>
+        <Table wraps label="Commits" columns={["Commit", "Agent", "What and why", "When"]}>
           {entries.map(({ seq, agent, actedBy, ops, reason, at }) => (
             <tr key={seq} aria-current={seq === seqParam("commit")}>
               <td>
                 <Seq of={seq} />
               </td>
               <td class="nowrap">{agent && <Actor agent={agent} actedBy={actedBy} />}</td>
-              <td class="fill">
-                <div class="clip">
-                  {ops ? <code>{summarize(ops)}</code> : <em class="muted">hidden from you</em>}
-                </div>
-                <div class="clip muted">{reason}</div>
+              <td class="prose">
+                {ops ? summarize(ops) : <em class="muted">hidden from you</em>}
+                <div class="clamp muted">{reason}</div>
               </td>
-              <td class="muted nowrap">{at && <Time at={at} />}</td>
+              <td class="muted nowrap">{at && <time dateTime={at}>{exactTime(at)}</time>}</td>
             </tr>
           ))}
         </Table>

@@ -5,12 +5,12 @@ import { Change } from "../history/change.js";
 import { useRun } from "../run/run.js";
 import { PathLink } from "../state/path-link.js";
 import { TaskLink } from "../tasks/task-line.js";
-import { subjectOf } from "../timeline/marks.js";
 import { Folded } from "../ui/folded.js";
 import { counted } from "../ui/format.js";
 import { Badge, Section } from "../ui/labels.js";
 import { Listing } from "../ui/states.js";
 import { Value } from "../ui/value.js";
+import { subjectOf } from "./summary.js";
 
 const SHOWN_AT_FIRST = 5;
 

@@ -4,8 +4,8 @@ import { link } from "../app/route.js";
 import { useRun } from "../run/run.js";
 import { PathLink } from "../state/path-link.js";
 import { TaskLink } from "../tasks/task-line.js";
-import { counted } from "../ui/format.js";
-import { Actor, Agent, Badge, Facts, Quote, Section, Seq, Time } from "../ui/labels.js";
+import { counted, exactTime } from "../ui/format.js";
+import { Actor, Agent, Badge, Facts, Quote, Section, Seq } from "../ui/labels.js";
 import { Await, Empty } from "../ui/states.js";
 import { Value, whyNoValue } from "../ui/value.js";
 import { CommitChanges } from "./commit-changes.js";
@@ -38,7 +38,7 @@ function Commit({ commit }: { commit: Schemas["AuditEntry"] }) {
       <Facts
         of={{
           By: <Actor agent={agent} actedBy={actedBy} />,
-          When: at && <Time at={at} />,
+          When: at && exactTime(at),
           Task: task && <TaskLink id={task} />,
           Correlation: correlationId,
         }}

@@ -1,6 +1,6 @@
 import type { Schemas } from "../../client/index.js";
-import { summarize } from "../timeline/marks.js";
 import { Actor, Quote, Seq, Time } from "../ui/labels.js";
+import { summarize } from "./summary.js";
 
 type Commit = Pick<Schemas["AuditEntry"], "seq" | "agent" | "actedBy" | "at" | "reason" | "ops">;
 
@@ -13,7 +13,7 @@ export function CommitTrail({ commits }: { commits: readonly Commit[] }) {
             <Seq of={seq} /> {agent && <Actor agent={agent} actedBy={actedBy} />}
             <span class="muted push">{at && <Time at={at} />}</span>
           </div>
-          <code class="muted">{summarize(ops)}</code>
+          <p class="muted">{summarize(ops)}</p>
           <Quote text={reason} />
         </li>
       ))}

@@ -1,7 +1,7 @@
 import { useMemo } from "preact/hooks";
 import { usePages } from "../api/use-load.js";
 import { setParams, link, seqParam } from "../app/route.js";
-import { useRun } from "../run/run.js";
+import { isOpen, useRun } from "../run/run.js";
 import { Agent, Section, Seq, Time } from "../ui/labels.js";
 import { Empty, Listing } from "../ui/states.js";
 import { Table } from "../ui/table.js";
@@ -66,13 +66,19 @@ function CommitInput({ label, name, seq }: { label: string; name: string; seq: n
 }
 
 function Checkpoints() {
-  const { api, head } = useRun();
+  const { api, head, workflow } = useRun();
   const checkpoints = usePages(api, "GET W/checkpoints", {}, head);
   return (
     <Section title="Checkpoints">
       <Listing
         paged={checkpoints}
-        empty={<p class="muted">None yet. “Checkpoint”, beside the time slider, names the present state.</p>}
+        empty={
+          <p class="muted">
+            {isOpen(workflow)
+              ? "None yet. “Checkpoint”, beside the time slider, names the present state."
+              : "None were made."}
+          </p>
+        }
       >
         {(items) => (
           <Table label="Checkpoints" columns={["Name", "Commit", "By", "When", "Go"]}>

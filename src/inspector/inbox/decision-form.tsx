@@ -40,7 +40,8 @@ function ignoreEnter(event: KeyboardEvent): void {
 }
 
 interface YesOrNoProps {
-  readonly yes: string;
+  /** Left out where agreeing would be refused. */
+  readonly yes: string | undefined;
   readonly no: string;
   readonly decide: (agreed: boolean, reason: string | undefined) => Promise<string>;
 }
@@ -60,9 +61,11 @@ export function YesOrNo({ yes, no, decide }: YesOrNoProps) {
         <button name="choice" value="no">
           {no}
         </button>
-        <button name="choice" value="yes" class="primary">
-          {yes}
-        </button>
+        {yes && (
+          <button name="choice" value="yes" class="primary">
+            {yes}
+          </button>
+        )}
       </div>
     </DecisionForm>
   );

@@ -1,4 +1,5 @@
 import type { Schemas, Workflow } from "../../client/index.js";
+import { stringifyJson } from "../../kernel/json/stringify.js";
 import { tickNow } from "../api/use-load.js";
 import { Action } from "../ui/dialog.js";
 import { indentedJson } from "../ui/format.js";
@@ -6,10 +7,12 @@ import { type FormValues, TextField, typedJson } from "../ui/forms.js";
 import { Facts, Quote } from "../ui/labels.js";
 import { Card, Decision, Expiry } from "./card.js";
 import { YesOrNo } from "./decision-form.js";
-import { FieldChanges, type Operation } from "./field-change.js";
+import { FieldChanges, fieldAt, type Operation } from "./field-change.js";
 import { useOpened, versionOf } from "./item.js";
 
 type Proposal = Schemas["Proposal"];
+
+const MASK = '"[redacted]"';
 
 /** `moved` holds the versions on screen, so a field that has changed once more is refused, not overwritten unseen. */
 async function accept(
@@ -35,6 +38,7 @@ export function ProposalCard({ proposal }: { proposal: Proposal }) {
     return "Rejected.";
   }
   const changed = Object.keys(moved).join(", ");
+  const canAccept = !ops.some((operation) => changesUnseen(operation, proposal));
   return (
     <Card>
       <Quote text={proposal.reason} />
@@ -46,7 +50,11 @@ export function ProposalCard({ proposal }: { proposal: Proposal }) {
       {isPending && expiresAt && <Facts of={{ Expires: <Expiry at={expiresAt} /> }} />}
       <FieldChanges ops={ops} current={isPending ? proposal.current : undefined} />
       {canDecide && ops.some(isWithheld) && (
-        <p class="notice warn">Parts of this can be hidden from you, so you cannot merge it.</p>
+        <p class="notice warn">
+          {canAccept
+            ? "Parts of this can be hidden from you, so you cannot merge it."
+            : "This changes something that is hidden from you. Only someone who sees all of it can accept it."}
+        </p>
       )}
       {validation && (
         <Decision {...validation} verb={validation.valid ? "found it valid" : "found it invalid"} />
@@ -63,7 +71,7 @@ export function ProposalCard({ proposal }: { proposal: Proposal }) {
       )}
       {isPending && !canDecide && <p class="muted">It waits for an agent who may make this change.</p>}
       <div class="decision-row">
-        {canDecide && <YesOrNo yes="Accept" no="Reject" decide={decide} />}
+        {canDecide && <YesOrNo yes={canAccept ? "Accept" : undefined} no="Reject" decide={decide} />}
         <Merge />
       </div>
     </Card>
@@ -107,6 +115,17 @@ const labelOf = (operation: Operation): string => `Merged ${memberOf(operation)}
 const isEditable = (operation: Operation): boolean => operation[memberOf(operation)] !== undefined;
 /** A merge would store the mask in place of what it hides. */
 const isWithheld = ({ hidden, redacted }: Operation): boolean => Boolean(hidden ?? redacted);
+
+/** The server refuses to patch a field that can be masked for the viewer, and to replace or remove a masked part. */
+function changesUnseen(operation: Operation, { current }: Proposal): boolean {
+  const { op, path, redacted, ttlSeconds } = operation;
+  if (op === "patch") return isWithheld(operation);
+  const { value, reducer } = fieldAt(current, path) ?? {};
+  if (!redacted || value === undefined) return false;
+  const removes = op === "delete" || ttlSeconds !== undefined;
+  if (reducer === "append" || reducer === "union") return removes;
+  return (removes || !reducer || reducer === "merge") && stringifyJson(value).includes(MASK);
+}
 
 function mergedOperations(ops: readonly Operation[], values: FormValues): object[] {
   // The author's `ifVersion` is out of date; `ifVersions` takes its place.

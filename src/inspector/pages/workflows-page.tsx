@@ -37,6 +37,7 @@ export function WorkflowsPage() {
       <Listing paged={workflows} empty={empty}>
         {(items) => (
           <Table
+            wraps
             label="Workflows"
             columns={["Workflow", "Status", "Progress", "Budgets", "Needs attention", "Last commit"]}
           >

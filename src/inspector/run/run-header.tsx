@@ -3,7 +3,7 @@ import { pageLink, param, runLink } from "../app/route.js";
 import { Budgets, AttentionBadges, Progress } from "../pages/workflow-summary.js";
 import { Action } from "../ui/dialog.js";
 import { TextField } from "../ui/forms.js";
-import { Status, Time, type Tone } from "../ui/labels.js";
+import { Status, Time, type Tone, toneOf } from "../ui/labels.js";
 import { isOpen, useRun } from "./run.js";
 import type { Connection } from "./use-live.js";
 
@@ -52,7 +52,7 @@ export function RunHeader({ connection }: { connection: Connection }) {
         </div>
       )}
       {workflow.status !== "running" && workflow.reason && (
-        <p class="notice warn">
+        <p class={`notice ${toneOf(workflow.status)}`}>
           <Status of={workflow.status} /> {workflow.reason}
         </p>
       )}

@@ -1,4 +1,5 @@
 import type { Schemas } from "../../client/index.js";
+import { summarize } from "../audit/summary.js";
 import { counted, shortened, words } from "../ui/format.js";
 
 export const markKinds = ["write", "task", "decision", "conflict", "refusal", "other"] as const;
@@ -17,25 +18,6 @@ export interface Mark {
 }
 
 const CONFLICT_CODES = ["version_conflict", "version_required", "stale_read", "stale_inputs"];
-const NAMED_OPERATIONS = 3;
-
-/** What an operation acted on. */
-export function subjectOf(operation: Schemas["AuditOperation"]): string {
-  const { path, approval, effect, question, name, task, ops } = operation;
-  const proposed = Array.isArray(ops) ? (ops[0] as Schemas["AuditOperation"] | undefined)?.path : undefined;
-  return (
-    [path, approval, effect, question, proposed, name, task].find((member) => typeof member === "string") ??
-    ""
-  );
-}
-
-export function summarize(ops: readonly Schemas["AuditOperation"][]): string {
-  const sorted = ops.toSorted((a, b) => Number(a.automatic ?? 0) - Number(b.automatic ?? 0));
-  const named = sorted
-    .slice(0, NAMED_OPERATIONS)
-    .map((operation) => `${operation.op} ${subjectOf(operation)}`.trim());
-  return named.join(", ") + (ops.length > named.length ? ` and ${ops.length - named.length} more` : "");
-}
 
 function kindOf(ops: readonly Schemas["AuditOperation"][]): Mark["kind"] {
   const has = (pattern: RegExp): boolean => ops.some(({ op, automatic }) => !automatic && pattern.test(op));

@@ -19,6 +19,10 @@ export function runTime(seconds: number): string {
   return `${Number((seconds / size).toPrecision(3))} ${unit}`;
 }
 
+export function exactTime(at: string): string {
+  return new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
+}
+
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
@@ -50,7 +54,9 @@ export function words(name: string): string {
 
 export function selectorWords(selectors: readonly string[]): string {
   const named = selectors.map((selector) =>
-    selector === "*" ? "any member" : selector.replace(/^holder:/, "the holder of "),
+    selector === "*"
+      ? "any member"
+      : selector.replace(/^holder:/, "the holder of ").replace(/^role:/, "the role "),
   );
   return named.join(", ") || "admins only";
 }

@@ -3,7 +3,7 @@ import { serverNow } from "../api/clock.js";
 import { explain } from "../api/explain.js";
 import { type Paged, useTick } from "../api/use-load.js";
 import { selectLink } from "../app/route.js";
-import { duration, words } from "./format.js";
+import { duration, exactTime, words } from "./format.js";
 
 export type Tone = "good" | "busy" | "open" | "warn" | "bad" | "plain";
 
@@ -67,7 +67,7 @@ export function Time({ at }: { at: string }) {
   const seconds = (serverNow() - Date.parse(at)) / 1000;
   const relative = seconds < 0 ? `in ${duration(-seconds)}` : `${duration(seconds)} ago`;
   return (
-    <time dateTime={at} title={new Date(at).toLocaleString()}>
+    <time dateTime={at} title={exactTime(at)}>
       {Math.abs(seconds) < 10 ? "just now" : relative}
     </time>
   );

@@ -36,7 +36,6 @@ async function checkContextViews() {
   });
   for (const [name, share, least] of [
     ["facts kept per message", keptPerMessage, 0.85],
-    // One message repeats a page whose facts alone are more than a view holds.
     ["facts kept of all", kept, 0.85],
     ["tokens saved", saved, 0.8],
     ["answers shown", answered, 0.9],

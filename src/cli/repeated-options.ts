@@ -8,7 +8,7 @@ const LAST_WINS: Readonly<Record<string, readonly string[]>> = {
   serve: ["port", "host", "database-url", "pool-size", "admin-token", "audit-key", "log-level"],
   migrate: ["database-url", "pool-size", "audit-key", "log-level"],
   "token create": ["workflow", "ttl-seconds"],
-  "workflows list": ["status"],
+  "workflows list": ["status", "label"],
   tasks: ["status"],
   get: ["prefix", "at"],
   put: ["file", "if-version", "reason"],

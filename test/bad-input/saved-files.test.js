@@ -155,7 +155,7 @@ test("no body is the default spec, but an empty YAML file is not", async () => {
 });
 
 test.for([
-  [{ banana: 1 }, /^body: unknown member "banana" \(valid here: id, goal, /],
+  [{ banana: 1 }, /^body: unknown member "banana" \(valid here: id, template, /],
   [{ fields: { a: { remarks: "" } } }, /"remarks" \(valid here: description, read, /],
   [{ fields: { a: { reducer: "banana" } } }, /min, max, once\.$/],
   [{ ops: [{ op: "banana" }] }, /"banana" is not known; it must be one of .*write/],

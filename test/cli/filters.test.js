@@ -9,7 +9,6 @@ test("an option with one value is refused twice, unless 0.1.0 let the last win",
   await board.workflow({ id: "kept", labels: ["b"] });
   for (const [option, ...command] of [
     ["--label", "purge", "--yes"],
-    ["--label", "workflows"],
     ["--label", "tasks"],
     ["--label", "stats"],
     ["--template", "workflows", "create"],

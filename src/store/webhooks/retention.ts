@@ -1,7 +1,7 @@
 import { webhookLimits } from "../../kernel/limits.js";
 import { anyOf, arrayOf } from "../database/sql.js";
-import type { Store } from "../store.js";
 import { DELIVERY, type DeliveryStatus, deliveryStatuses, lastIdBefore } from "./deliveries.js";
+import type { SenderContext, WebhookSender } from "./sender.js";
 
 const ROWS_PER_STEP = 5000;
 
@@ -18,6 +18,8 @@ const EXCESS = `
   ) c
   WHERE (SELECT min(d.id) FROM webhook_deliveries d WHERE d.webhook = h.id AND d.status = s.status) <= c.through`;
 
+type Context = SenderContext & { readonly webhooks: WebhookSender };
+
 interface Excess {
   readonly project: string;
   readonly webhook: string;
@@ -26,7 +28,7 @@ interface Excess {
 }
 
 /** Gives up the oldest of a backlog that is over its limit, and forgets finished deliveries. True if more are waiting. */
-export async function dropOldDeliveries(store: Store): Promise<boolean> {
+export async function dropOldDeliveries(store: Context): Promise<boolean> {
   const { deliveriesKept, keptSeconds } = webhookLimits;
   const expired = lastIdBefore(store.now() - keptSeconds * 1000);
   // Raw: Kysely has no short way to say it.
@@ -36,7 +38,7 @@ export async function dropOldDeliveries(store: Store): Promise<boolean> {
   return isMoreWaiting;
 }
 
-async function dropSome(store: Store, { project, webhook, status, through }: Excess): Promise<number> {
+async function dropSome(store: Context, { project, webhook, status, through }: Excess): Promise<number> {
   const oldest = store.database.kysely
     .selectFrom("webhook_deliveries")
     .select("id")

@@ -1,8 +1,10 @@
+import type { Logger } from "pino";
 import { webhookLimits } from "../../kernel/limits.js";
 import { packageVersion } from "../../version.js";
+import type { Keyring } from "../audit/keyring.js";
 import { Batcher } from "../batcher.js";
+import type { Database } from "../database/index.js";
 import { type JobHandler, RetryLater } from "../jobs.js";
-import type { Store } from "../store.js";
 import type { AddressGuard } from "./address-guard.js";
 import {
   type DeliveryKey,
@@ -24,6 +26,13 @@ type Outcome = (typeof deliveryOutcomes)[number];
 type Loaded = NonNullable<Awaited<ReturnType<typeof loadDeliveries>>[number]>;
 type Answer = Pick<DeliveryResult, "response_status" | "error">;
 
+export interface SenderContext {
+  readonly database: Database;
+  readonly keyring: Keyring;
+  readonly log: Logger;
+  readonly now: () => number;
+}
+
 /** Makes the attempts at deliveries, and records how each went. */
 export class WebhookSender {
   readonly observers = new Set<(outcome: Outcome, eventAt: number) => void>();
@@ -32,7 +41,7 @@ export class WebhookSender {
   private readonly recorder: Batcher<DeliveryResult, boolean>;
 
   constructor(
-    private readonly store: Pick<Store, "database" | "keyring" | "now" | "log">,
+    private readonly store: SenderContext,
     readonly guard: AddressGuard,
   ) {
     this.client = new GuardedClient(guard);

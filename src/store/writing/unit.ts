@@ -11,9 +11,9 @@ const BYTES_PER_COLUMN = 20;
 /** An event becomes two rows for each webhook that wants it. */
 const BYTES_PER_EVENT = 2048;
 const CALL = "write_batch($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)";
-const WRITE = prepared("write", `SELECT ${CALL} AS pk`);
+const WRITE = prepared("write_batch", `SELECT ${CALL} AS pk`);
 const WRITE_WITH_EVENTS = prepared(
-  "write_with_events",
+  "write_batch_with_events",
   `SELECT queue_deliveries(ARRAY(SELECT ${CALL}), $11, $12) AS pk`,
 );
 

@@ -4884,7 +4884,7 @@ export interface components {
             /** @description Always null. */
             next: string | null;
             /**
-             * @description `hybrid` if the query had an embedding, yours or the server's.
+             * @description `hybrid` if the query had an embedding, yours or the server's, and there is no `fallback`.
              * @enum {string}
              */
             rankedBy: "words" | "hybrid";

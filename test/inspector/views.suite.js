@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
+import { summarize } from "../../src/inspector/audit/summary.js";
 import { press, seriousFindings, settled, shows, useInspector } from "./browser.js";
 import { seedSampleRun } from "./sample-run.js";
 
@@ -82,7 +83,17 @@ test("a phone shows every main link, and the whole of each row of the audit tab"
   const links = page.getByRole("navigation", { name: "Main" }).getByRole("link");
   expect([await links.count(), await links.evaluateAll(beyondEdge)]).toEqual([6, 0]);
   expect(await page.locator("td").evaluateAll(beyondEdge)).toBe(0);
+  expect(await page.locator("td:not(:visible)").count()).toBe(0);
   await check(page, "phone-audit");
+});
+
+test("an open dialog stays in sight when the window narrows", async () => {
+  const page = await open("#/inbox");
+  await press(page.getByRole("article", { name: "Conflict" }), "Merge");
+  await page.getByRole("dialog").waitFor();
+  await page.setViewportSize({ width: 390, height: 800 });
+  expect(await page.getByRole("dialog").isVisible()).toBe(true);
+  await check(page, "phone-merge");
 });
 
 test("the audit tab tells what was done in words, and exactly when", async () => {
@@ -102,4 +113,8 @@ test("the audit tab tells what was done in words, and exactly when", async () =>
   await shows(page.getByRole("row"), /ida.*rejected refund.*\d:\d\d:\d\d/);
   await shows(page.getByRole("row"), /cancelled the workflow.*Not needed/);
   await shows(page.locator("header .notice:not(.warn)"), "Not needed");
+});
+
+test("an effect that uses an approval goes by its own name", () => {
+  expect(summarize([{ op: "effect.begin", effect: "post", approval: "publish" }])).toBe("began effect post");
 });

@@ -82,7 +82,7 @@ function Commits({ agent }: { agent: string | undefined }) {
               </td>
               <td class="nowrap">{agent && <Actor agent={agent} actedBy={actedBy} />}</td>
               <td class="prose">
-                {ops ? summarize(ops) : <em class="muted">hidden from you</em>}
+                <div>{ops ? summarize(ops) : <em class="muted">hidden from you</em>}</div>
                 <div class="clamp muted">{reason}</div>
               </td>
               <td class="muted nowrap">{at && <time dateTime={at}>{exactTime(at)}</time>}</td>

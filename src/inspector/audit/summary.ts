@@ -31,8 +31,8 @@ const PHRASES = new Map(
     "budget.release": "released %",
     "budget.limit": "set a limit on %",
     "checkpoint.create": "made checkpoint %",
-    "effect.begin": "began %",
-    "effect.finish": "reported on %",
+    "effect.begin": "began effect %",
+    "effect.finish": "reported on effect %",
     "effect.resolve:succeeded": "found that % happened",
     "effect.resolve:failed": "found that % did not happen",
     "effect.unknown": "the outcome of % became unknown",
@@ -86,11 +86,12 @@ const PHRASES = new Map(
 
 /** What an operation acted on. */
 export function subjectOf(operation: Operation): string {
-  const { path, approval, effect, question, name, task, ops } = operation;
+  const { op, path, approval, effect, question, name, task, ops } = operation;
   const proposed = Array.isArray(ops) ? (ops[0] as Operation | undefined)?.path : undefined;
   return (
-    [path, approval, effect, question, proposed, name, task].find((member) => typeof member === "string") ??
-    ""
+    [path, op.startsWith("effect.") ? effect : approval, question, proposed, name, task].find(
+      (member) => typeof member === "string",
+    ) ?? ""
   );
 }
 

@@ -56,7 +56,7 @@ function Details({ effect }: { effect: Schemas["Effect"] }) {
           "Relies on":
             relied.length > 0 && relied.map(([path, version]) => <PathLink path={path} version={version} />),
           "Last change": <Seq of={effect.version} />,
-          "Idempotency key": <code>{effect.idempotencyKey}</code>,
+          "Key for the service": <code>{effect.idempotencyKey}</code>,
         }}
       />
       {effect.erased && <p class="absent">What it held was erased</p>}

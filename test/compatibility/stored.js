@@ -9,6 +9,7 @@ export const SERVER_OPTIONS = {
   adminToken: "fixture-admin-token",
   auditKeys: ["fixture-audit-key"],
   clock: () => Date.UTC(2030, 0, 1),
+  webhookAllow: ["127.0.0.1"],
 };
 
 const IN_MAIN =
@@ -18,7 +19,8 @@ const IN_MAIN =
   costs?by=task costs?by=agent locks`.split(/\s+/);
 const ELSEWHERE =
   `workflows workflows/branch workflows/branch/state workflows/branch/audit/verify purges tokens quotas
-  memories?scope=user:42`.split(/\s+/);
+  memories?scope=user:42 memories?scope=user:7 templates templates/order?version=2 webhooks workflows/migrated
+  workflows/migrated/state stats?by=template`.split(/\s+/);
 
 export async function answerTo(caller, url) {
   const { status, body, text } = await caller.get(url);
@@ -52,6 +54,7 @@ export async function fillAndRecord(server) {
   await root.in("paused").ok.post("/tasks/a/claim", {});
   await callers.lead.ok.post("/v1/workflows", { id: "purged" });
   await root.in("purged").ok.delete();
+  await migrateAndCorrect(root);
   const retried = { body: { ops: [write("findings", "Once")] }, headers: { "idempotency-key": "once" } };
   const { seq } = await keeper.ok.post("/commits", retried.body, retried.headers);
 
@@ -82,6 +85,21 @@ async function leaveWorkUnderWay(lead, keeper) {
   await lead.ok.post("/questions", { id: "colour", to: ["keeper"], title: "Which?", choices: ["red"] });
   await keeper.ok.post("/tasks/asking/release", { token: asking, waitFor: [{ question: "colour" }] });
   return { lease, charge, token, idempotencyKey };
+}
+
+/** A workflow that has been migrated, a webhook that has nothing to deliver, and a memory that corrects another. */
+async function migrateAndCorrect({ ok }) {
+  const specWith = (path) => ({ fields: { [path]: { write: ["*"] } } });
+  await ok.put("/v1/templates/order", { spec: specWith("total") });
+  await ok.post("/v1/workflows", { id: "migrated", template: "order", ops: [write("total", 12)] });
+  const migration = [{ pattern: "total", moveTo: "cents" }];
+  await ok.put("/v1/templates/order", { spec: specWith("cents"), migration });
+  await ok.post("/v1/workflows/migrated/migrate", {});
+  const webhook = { url: "http://127.0.0.1:1/", events: ["*"], labels: ["never"] };
+  await ok.post("/v1/webhooks", webhook);
+  const memory = { scope: "user:7", episode: "call", occurredAt: "2029-05-01T00:00:00Z" };
+  const { id } = await ok.post("/v1/memories", { ...memory, text: "Lives in Porto" });
+  await ok.post("/v1/memories", { ...memory, text: "Lives in Lisbon", supersedes: id });
 }
 
 /** A write whose consequences take several commits, which leaves the record of a fan-out in history. */

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Session } from "../../store/database/index.js";
+import { allowLongPauses } from "../../store/database/sql.js";
 import type { JobHandler } from "../../store/jobs.js";
 import { embeddingsOf } from "../../store/memories/embeddings.js";
 import { removeMemories } from "../../store/memories/forget.js";
@@ -18,6 +19,7 @@ import { tokensOf } from "../../views/search/words.js";
 
 export const REINDEX = "reindex-memories";
 const REINDEXED_PER_STEP = 100;
+const LONG_BATCH_CHARACTERS = 16 * 1024;
 
 // Terms that no text yields.
 /** Starts each term of a superseded memory, so that an ordinary search neither reads nor counts it. */
@@ -64,6 +66,9 @@ export async function storeMemories(
   scope: number,
   memories: readonly Unindexed[],
 ): Promise<void> {
+  // To Postgres, the time spent indexing is idle time.
+  if (memories.reduce((sum, { columns }) => sum + columns.text.length, 0) > LONG_BATCH_CHARACTERS)
+    await allowLongPauses(session);
   const yieldIfBusy = yieldingWhenBusy();
   const indexed: NewMemory[] = [];
   for (const memory of memories) {

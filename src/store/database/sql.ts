@@ -27,6 +27,11 @@ export async function allowLongStatements(session: Session): Promise<void> {
   await session.query("SET LOCAL statement_timeout = '10min'");
 }
 
+/** For the rest of the transaction, in which the server computes for long between statements. */
+export async function allowLongPauses(session: Session): Promise<void> {
+  await session.query("SET LOCAL idle_in_transaction_session_timeout = '60s'");
+}
+
 /** Held until the transaction ends. */
 export async function takeAdvisoryLock(session: Session, key: bigint): Promise<void> {
   await session.query("SELECT pg_advisory_xact_lock($1::int8)", [key]);

@@ -14,6 +14,7 @@ import {
   isTransient,
   sqlState,
 } from "../database/index.js";
+import { allowLongPauses } from "../database/sql.js";
 import {
   type Head,
   type OpenRequest,
@@ -228,8 +229,7 @@ export class Pipeline {
       if (!cache) return undefined;
       queued = takeBatch();
       // To Postgres, the time spent deciding is idle time.
-      if (mayTakeLong(queued))
-        await session.query(`SET LOCAL idle_in_transaction_session_timeout = ${LONG_BATCH.timeoutMs}`);
+      if (mayTakeLong(queued)) await allowLongPauses(session);
       const batch = new Batch({
         source: new Source(session),
         cache,

@@ -33,18 +33,15 @@ try {
     ...FITS.flatMap((fit) => [`Kept, \`${fit}\``, "Per message", "Fewer tokens"]),
   );
   for (const length of ["long", "short"]) {
-    const all = runs.filter((run) => run.length === length);
-    const heldOut = all.filter(({ isHeldOut }) => isHeldOut);
-    for (const [label, some] of Object.entries({ [length]: all, [`${length}, held out`]: heldOut })) {
-      for (const budget of some.length > 0 ? BUDGETS : []) {
-        const shares = requests.flatMap(({ maxTokens }, index) =>
-          maxTokens === budget ? sharesOf(some.map(({ sums }) => sums[index])) : [],
-        );
-        const figures = shares.flatMap(({ kept, keptPerMessage, saved }) =>
-          [kept, keptPerMessage, saved].map(percent),
-        );
-        printRow(`${some.length} ${label}`, shares[0].needed, budget, ...figures);
-      }
+    const some = runs.filter((run) => run.length === length);
+    for (const budget of some.length > 0 ? BUDGETS : []) {
+      const shares = requests.flatMap(({ maxTokens }, index) =>
+        maxTokens === budget ? sharesOf(some.map(({ sums }) => sums[index])) : [],
+      );
+      const figures = shares.flatMap(({ kept, keptPerMessage, saved }) =>
+        [kept, keptPerMessage, saved].map(percent),
+      );
+      printRow(`${some.length} ${length}`, shares[0].needed, budget, ...figures);
     }
   }
   if (xquad) printHeading("XQuAD", ...FITS.map((fit) => `Answer in 1,000 tokens, \`${fit}\``));

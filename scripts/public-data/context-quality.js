@@ -34,14 +34,12 @@ export function poster(server) {
   };
 }
 
-/** In the order of their names, every other long run and every other short one is held out of development. */
 export function readRuns(folder) {
   const files = readdirSync(folder, { recursive: true }).filter((name) => name.endsWith(".json"));
-  const seen = { long: 0, short: 0 };
   return files.sort().map((file) => {
     const run = readJson(join(folder, file));
     const length = run.history.length >= LONG_RUN_MESSAGES ? "long" : "short";
-    return { ...run, length, isHeldOut: seen[length]++ % 2 === 0 };
+    return { ...run, length };
   });
 }
 

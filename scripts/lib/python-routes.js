@@ -94,16 +94,16 @@ function describe(schemas, path, method, { operationId, summary, parameters = []
       AMOUNTS.includes(member.name) ? `${type} | Decimal` : type,
     ),
   }));
-  const options = members
-    .filter(({ name, required }) => !required && name !== DECLARED[operationId])
-    // A member that repeats a path parameter would be a second argument of that name.
-    .filter(({ name }) => !path.includes(`{${name}}`))
-    .map(({ name, type }) => [pythonName(name), type === "Any" ? type : `${type} | None`]);
-  if (parameters.some(({ name }) => name === "Idempotency-Key"))
-    options.push(["idempotency_key", "str | None"]);
   const inPath = parameters.filter(
     (each) => each.in === "path" && !(each.name === "id" && path.startsWith(WORKFLOW)),
   );
+  const options = members
+    .filter(({ name, required }) => !required && name !== DECLARED[operationId])
+    // A member that repeats a path parameter would be a second argument of that name.
+    .filter(({ name }) => !inPath.some((each) => each.name === name))
+    .map(({ name, type }) => [pythonName(name), type === "Any" ? type : `${type} | None`]);
+  if (parameters.some(({ name }) => name === "Idempotency-Key"))
+    options.push(["idempotency_key", "str | None"]);
   return {
     operationId,
     summary,

@@ -102,7 +102,7 @@ test("markup in values, names, reasons and artifacts stays text", async () => {
     [run({ tab: "tasks" }), ".node"],
     [run({ tab: "state", field: path }), "aside .trail"],
     [run({ tab: "inbox", commit: 2 }), "article"],
-    [run({ tab: "changes" }), "ins"],
+    [run({ tab: "changes" }), "article pre"],
     [run({ tab: "artifacts", artifact: NAME }), ".split pre"],
     [run({ tab: "audit" }), "tbody"],
     [run({ tab: "artifacts", artifact: "logo" }), ".split pre"],

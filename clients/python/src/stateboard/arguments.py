@@ -84,6 +84,7 @@ class GetSpec(TypedDict, total=False):
 
 
 class PutSpec(TypedDict, total=False):
+    id: str | None
     goal: str | None
     labels: Sequence[str] | Mapping[str, str] | None
     agents: Mapping[str, Mapping[str, Any]] | None
@@ -792,6 +793,7 @@ class CompactList(Commit, total=False):
 
 
 class ForkWorkflow(TypedDict, total=False):
+    id: str | None
     checkpoint: str | None
     at: int | None
     spec: Mapping[str, Any] | None

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Logger, makeWorkerUtils, runOnce } from "graphile-worker";
 import pg from "pg";
-import { VALUE, drain, range, summarise, timed } from "../lib/load.js";
+import { VALUE, drain, range, timed } from "../lib/load.js";
 import { startPostgres } from "../lib/postgres.js";
 import { Workflow, startBuilds } from "../lib/stateboard.js";
 
@@ -65,17 +65,13 @@ async function startGraphile(lab, connectionString, count) {
 
   async function drainJobs() {
     await utils.addJobs(range(count).map(() => ({ identifier: "work", payload: { input: VALUE } })));
-    const [delays, lastJobAt] = [[], new Map()];
-    const started = performance.now();
-    const work = (_payload, { job: { locked_by: worker } }) => {
-      delays.push(performance.now() - (lastJobAt.get(worker) ?? started));
-      lastJobAt.set(worker, performance.now());
-    };
+    let done = 0;
+    const taskList = { work: () => void done++ };
     const ms = await timed(() =>
-      runOnce({ ...options, concurrency: WORKERS, noHandleSignals: true, taskList: { work } }),
+      runOnce({ ...options, concurrency: WORKERS, noHandleSignals: true, taskList }),
     );
-    assert.equal(delays.length, count);
-    return summarise(delays, ms / 1000);
+    assert.equal(done, count);
+    return { rate: (count * 1000) / ms };
   }
   return { "graphile-worker": drainJobs };
 }

@@ -125,9 +125,11 @@ class OtherCalls(BoardCase):
         self.assertEqual(memories.search("Lisbon", scope="user:42")[0]["id"], written["id"])
         self.assertEqual(memories.get(written["id"])["key"], "home")
         file = b"".join(memories.export("user:42"))
-        self.assertEqual(memories.import_memories("user:43", file), {"imported": 1, "skipped": 0})
-        memories.remember("user:43", "Lives in Faro", occurred_at="2020-01-01", episode="e", dedupe=True)
-        self.assertEqual(len(memories.search("lives", scope="user:43", until="2020-01-01")), 1)
+        # The tests may run more than once on one server.
+        other = f"user:{self.workflow.id}"
+        self.assertEqual(memories.import_memories(other, file), {"imported": 1, "skipped": 0})
+        memories.remember(other, "Lives in Faro", occurred_at="2020-01-01", episode="e", dedupe=True)
+        self.assertEqual(len(memories.search("lives", scope=other, until="2020-01-01")), 1)
         memories.forget(written["id"])
         self.assertEqual(self.board.memories.list("user:42").all(), [])
 

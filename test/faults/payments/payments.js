@@ -36,11 +36,13 @@ export async function startPayments(cluster, { seed, workflow, honoursKeys }) {
     stopWorkers.push(superviseWorker({ ...settings, token: await tokenOf(payer) }, notes));
   }
   const noted = (member) => notes.flatMap((note) => note[member] ?? []);
-  const killsToCome = () => KILLS.filter((name) => !noted("mishap").includes(name));
+  const unmet = (names) => names.filter((name) => !noted("mishap").includes(name));
+  const killsToCome = () => unmet(KILLS);
+  const toCome = () => unmet(killsToCome().length > 0 ? KILLS : Object.keys(mishaps));
   const calls = [];
   const [name, token] = ["clerk", await tokenOf("clerk")];
   const clerk = new Client({ cluster, calls, workflow, name, token, random: random(name) });
-  const stopOrdering = repeat(cardOrderer(clerk, random("cards"), killsToCome));
+  const stopOrdering = repeat(cardOrderer(clerk, random("cards"), toCome));
   const stopChecking = honoursKeys ? undefined : repeat(() => resolveUnknown(clerk, service.url));
   const list = (path) => listAll(cluster, `/v1/workflows/${workflow}${path}`);
 
@@ -78,12 +80,12 @@ export async function startPayments(cluster, { seed, workflow, honoursKeys }) {
   return { finish };
 }
 
-/** Gives a step that adds cards while the workers keep up. Kills come first, so that a short round has them all. */
-function cardOrderer(client, random, killsToCome) {
+/** Gives a step that adds cards while the workers keep up. Mishaps that a round has yet to meet come first. */
+function cardOrderer(client, random, toCome) {
   let [cards, fates] = [0, []];
   function newCard() {
     if (fates.length === 0) fates = schedule(random, FATES, FATES.length);
-    const first = (cards % CARDS_AT_ONCE === 0 && random.pick(killsToCome())) || fates.pop();
+    const first = (cards % CARDS_AT_ONCE === 0 && random.pick(toCome())) || fates.pop();
     const input = { mishaps: [first, random.chance(0.25) ? random.pick(FATES) : null] };
     return { op: "task.create", id: `card-${++cards}`, input, maxAttempts: 1000 };
   }

@@ -8,14 +8,18 @@ const UNITS = [
 ] as const;
 const ONE_LINE_CHARACTERS = 48;
 
+function unitOf(seconds: number): readonly [unit: string, size: number] {
+  return UNITS.find(([, size]) => seconds >= size) ?? ["s", 1];
+}
+
 export function duration(seconds: number): string {
-  const [unit, size] = UNITS.find(([, size]) => seconds >= size) ?? ["s", 1];
+  const [unit, size] = unitOf(seconds);
   return `${Math.floor(seconds / size)} ${unit}`;
 }
 
 /** Finer than `duration`, for comparing one with another. */
 export function runTime(seconds: number): string {
-  const [unit, size] = UNITS.find(([, size]) => seconds >= size) ?? ["s", 1];
+  const [unit, size] = unitOf(seconds);
   return `${Number((seconds / size).toPrecision(3))} ${unit}`;
 }
 

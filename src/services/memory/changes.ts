@@ -7,15 +7,8 @@ import { pgvectorOf } from "../../store/memories/pgvector.js";
 import { type Caller, writeToProject } from "../caller.js";
 import { promote, readForPromotion } from "./promote.js";
 import { requireMemory, requireReach } from "./reach.js";
-import {
-  type Remembered,
-  type Writer,
-  type Written,
-  correct,
-  forget,
-  remember,
-  rememberOne,
-} from "./write.js";
+import { type Remembered, type Written, correct, forget, remember, rememberOne } from "./write.js";
+import type { Writer } from "./writer.js";
 
 export function createMemory(caller: Caller, entry: Remembered & { scope: string }): Promise<Written> {
   return writeMemories(caller, {

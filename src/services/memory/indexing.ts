@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { digest } from "../../kernel/digest.js";
 import type { Session } from "../../store/database/index.js";
 import { allowLongPauses } from "../../store/database/sql.js";
 import type { JobHandler } from "../../store/jobs.js";
@@ -36,10 +36,7 @@ export type Unindexed = Pick<NewMemory, "columns" | "embedding">;
 /** The same for texts that differ only in case, spacing or a last full stop. */
 export function digestOf(text: string): string {
   const plain = text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
-  return createHash("sha256")
-    .update(plain.replace(/[.!。]{1,3}$/, ""))
-    .digest("base64url")
-    .slice(0, 20);
+  return digest(plain.replace(/[.!。]{1,3}$/, "")).slice(0, 20);
 }
 
 function index({ columns, embedding }: Unindexed): NewMemory {

@@ -6,7 +6,8 @@ import type { Snapshot } from "../../kernel/state/snapshot.js";
 import { holdSource } from "../../store/memories/rows.js";
 import type { Reading } from "../../store/store.js";
 import { requireField } from "../../views/fields.js";
-import { type Remembered, type Source, type Writer, type Written, rememberOne } from "./write.js";
+import { type Remembered, type Source, type Written, rememberOne } from "./write.js";
+import type { Writer } from "./writer.js";
 
 export interface Promoted {
   readonly text: string;

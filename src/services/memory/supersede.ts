@@ -1,12 +1,11 @@
-import type { Actor } from "../../kernel/access/actor.js";
 import { Refusal, quote } from "../../kernel/refusal.js";
-import type { Session } from "../../store/database/index.js";
 import { type MemoryRow, findMemory, isLive, memoriesByKey } from "../../store/memories/rows.js";
 import { storeAgain } from "./indexing.js";
+import type { Writer } from "./writer.js";
 
 /** Marks a memory of a locked scope as superseded by `successor`. If that has the same key, the old one gives it up. */
 export async function supersede(
-  { session, actor, now }: { session: Session; actor: Actor; now: number },
+  { session, actor, now }: Writer,
   scope: { pk: number; name: string },
   id: string,
   successor: Pick<MemoryRow, "id" | "key">,
@@ -30,7 +29,7 @@ export async function supersede(
 
 /** The memories that hold keys which are about to be written. A superseded one gives its key up, and so is kept. */
 export async function claimKeys(
-  { session, now }: { session: Session; now: number },
+  { session, now }: Pick<Writer, "session" | "now">,
   scope: number,
   keys: readonly string[],
 ): Promise<MemoryRow[]> {

@@ -1,4 +1,3 @@
-import type { Actor } from "../../kernel/access/actor.js";
 import { requireWritable } from "../../kernel/access/memory-scopes.js";
 import type { Json } from "../../kernel/json/index.js";
 import { describeBytes, memoryLimits } from "../../kernel/limits.js";
@@ -6,7 +5,6 @@ import { Refusal, quote } from "../../kernel/refusal.js";
 import { secondsAfter } from "../../kernel/schemas.js";
 import { type VersionCondition, versionHolds } from "../../kernel/state/versions.js";
 import { encodeValue } from "../../kernel/values.js";
-import type { Session } from "../../store/database/index.js";
 import { embeddingsOf, requireDimensions } from "../../store/memories/embeddings.js";
 import { removeMemories } from "../../store/memories/forget.js";
 import { type MemoryRow, findByDigest, findMemory, isLive } from "../../store/memories/rows.js";
@@ -15,13 +13,7 @@ import { randomId } from "../../store/random.js";
 import { type Unindexed, digestOf, storeMemories } from "./indexing.js";
 import { type Correction, type Entry, timeOf } from "./inputs.js";
 import { claimKeys, supersede } from "./supersede.js";
-
-/** A transaction of an actor to whom the scope is open. */
-export interface Writer {
-  readonly session: Session;
-  readonly actor: Actor;
-  readonly now: number;
-}
+import type { Writer } from "./writer.js";
 
 export interface Source {
   readonly pk: number;

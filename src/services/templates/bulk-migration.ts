@@ -6,7 +6,7 @@ import { type Labels, wantedLabels } from "../../kernel/workflow/spec-schema.js"
 import { type BulkMigration, addProgress, findBulkMigration } from "../../store/bulk-migrations.js";
 import { DatabaseUnavailable, isTransient, sqlState } from "../../store/database/index.js";
 import { type JobHandler, addJobs } from "../../store/jobs.js";
-import { workflowLinks } from "../../store/queries/workflows.js";
+import { hasTraits, workflowLinks } from "../../store/queries/workflows.js";
 import { randomId } from "../../store/random.js";
 import type { ProjectLink } from "../../store/reading/project-links.js";
 import { unlessGone } from "../../store/reading/unless-gone.js";
@@ -105,8 +105,8 @@ async function migrateOne(
 ): Promise<Outcome | undefined> {
   const actor: Actor = { project, agent, actedBy, admin: true };
   const meta = await unlessGone(store.readPinned({ actor, workflow }, ({ access }) => access.workflow));
-  if (meta?.template !== template || (meta.templateVersion ?? 0) > version) return undefined;
-  if (!labels.every((label) => meta.labels.includes(label))) return undefined;
+  if (!meta || !hasTraits(meta, { template, labels }) || (meta.templateVersion ?? 0) > version)
+    return undefined;
   const ops = [{ op: migrateWorkflow.name, templateVersion: version }];
   const committed = await unlessGone(
     store.pipeline.commit({

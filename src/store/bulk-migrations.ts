@@ -35,16 +35,17 @@ export function addProgress(database: Database, job: BulkMigration, progress: Pr
       .returning("id")
       .executeTakeFirst();
     if (!moved || notes.length === 0) return;
+    const kept = kysely
+      .selectFrom(givenRows(notes, "workflow bigint, note text"))
+      // Leaves out one that has been purged since.
+      .innerJoin("workflows as w", "w.pk", "q.workflow")
+      .select((eb) => ["w.project", eb.val(id).as("job"), "q.workflow", "q.note"]);
     await kysely
+      // Without the WITH, Citus 14 sends its worker broken SQL.
+      .with("kept", () => kept)
       .insertInto("bulk_migration_notes")
       .columns(["project", "job", "workflow", "note"])
-      .expression(
-        kysely
-          .selectFrom(givenRows(notes, "workflow bigint, note text"))
-          // Leaves out one that has been purged since.
-          .innerJoin("workflows as w", "w.pk", "q.workflow")
-          .select((eb) => ["w.project", eb.val(id).as("job"), "q.workflow", "q.note"]),
-      )
+      .expression((eb) => eb.selectFrom("kept").selectAll())
       .onConflict((conflict) => conflict.doNothing())
       .execute();
   });

@@ -10,11 +10,11 @@ const PART_BYTES = 1024 * 1024;
 const BYTES_PER_COLUMN = 20;
 /** An event becomes two rows for each webhook that wants it. */
 const BYTES_PER_EVENT = 2048;
-const CALL = "write_batch($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)";
-const WRITE = prepared("write_batch", `SELECT ${CALL} AS pk`);
+const ARGUMENTS = "$1, $2, $3, $4, $5, $6, $7, $8, $9, $10";
+const WRITE = prepared("write_batch", `SELECT write_batch(${ARGUMENTS}) AS pk`);
 const WRITE_WITH_EVENTS = prepared(
   "write_batch_with_events",
-  `SELECT queue_deliveries(ARRAY(SELECT ${CALL}), $11, $12) AS pk`,
+  `SELECT write_batch_with_events(${ARGUMENTS}, $11, $12) AS pk`,
 );
 
 interface EventRow extends CommitEvent, Pick<AuditRow, "workflow" | "seq" | "at"> {

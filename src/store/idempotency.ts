@@ -25,6 +25,10 @@ export function encodeReply(reply: object, holdsSecret: boolean, keyring: Keyrin
   return holdsSecret ? keyring.encrypt(text) : text;
 }
 
+/**
+ * A primary can hold a commit that its synchronous standby lacks, after a restart or a cancelled wait. Locking the
+ * row that is found is a write, so the retry waits for the standby before it is answered.
+ */
 export async function findReply(
   session: Session,
   actor: Actor,
@@ -32,7 +36,7 @@ export async function findReply(
 ): Promise<StoredReply | undefined> {
   // Raw: hot (see `Session.query`).
   const [row] = await session.query<StoredReply>(
-    "SELECT fingerprint, reply FROM idempotency WHERE project = $1 AND agent = $2 AND key = $3",
+    "SELECT fingerprint, reply FROM idempotency WHERE project = $1 AND agent = $2 AND key = $3 FOR KEY SHARE",
     [actor.project, actor.agent, key],
   );
   return row;

@@ -23,10 +23,15 @@ export class PostgresConnection implements Connection {
     this.#lost ??= error;
   };
 
+  /** Postgres reports success for a commit whose wait for the standby was cancelled, and only warns of it. */
+  readonly #onNotice = ({ routine }: { routine: string | undefined }): void => {
+    if (routine === "SyncRepWaitForLSN") this.#onError(new Error("no standby has confirmed the commit"));
+  };
+
   constructor(client: pg.PoolClient, liveness: Liveness) {
     this.#client = client;
     this.#liveness = liveness;
-    client.on("error", this.#onError);
+    client.on("error", this.#onError).on("notice", this.#onNotice);
   }
 
   run(text: string, values: WireValue[]): Promise<Result> {
@@ -55,7 +60,7 @@ export class PostgresConnection implements Connection {
   }
 
   release(): void {
-    this.#client.off("error", this.#onError);
+    this.#client.off("error", this.#onError).off("notice", this.#onNotice);
     this.#client.release(this.#lost);
   }
 
@@ -87,8 +92,9 @@ export class PostgresConnection implements Connection {
       const unwatch = this.#liveness.watch(fail);
       // Given as options, a query would be copied at more cost than its name saves.
       const query = new pg.Query(text, values, (error: Error | undefined, result: Result | Result[]) => {
-        if (error) {
-          fail(error);
+        const failure = error ?? this.#lost;
+        if (failure) {
+          fail(failure);
           return;
         }
         clearTimeout(timer);

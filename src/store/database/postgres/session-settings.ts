@@ -3,10 +3,11 @@ import { ReadOnlyDatabase } from "../errors.js";
 import type { Session } from "../types.js";
 import { CONNECT_TIMEOUT_MS } from "./timeouts.js";
 
-/** Postgres's defaults, for each setting that changes how SQL or values are read, or what a statement sees. */
+/** Postgres's defaults, for each setting that changes how SQL, values or warnings are read, or what a statement sees. */
 const EXPECTED = {
   array_nulls: "on",
   bytea_output: "hex",
+  client_min_messages: "notice",
   DateStyle: "ISO, MDY",
   default_transaction_isolation: "read committed",
   exit_on_error: "off",

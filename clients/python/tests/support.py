@@ -65,7 +65,7 @@ def server_url():
 
 
 class Proxy(ThreadingHTTPServer):
-    """Each request uses up one of `faults`: "drop", a count of bytes to cut after, or a canned reply."""
+    """A request uses one of `faults`: "drop", how many bytes to cut after, or a canned or raw reply."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Forwarder)
@@ -102,6 +102,9 @@ class Forwarder(BaseHTTPRequestHandler):
         fault = self.server.faults.pop(0) if self.server.faults else None
         if self.server.down:
             raise ConnectionAbortedError
+        if isinstance(fault, bytes):
+            self.wfile.write(fault)
+            return
         if isinstance(fault, tuple):
             status, headers, text = fault
             self.start_reply(status, {**headers, "Content-Length": len(text)})

@@ -1,3 +1,4 @@
+import functools
 import io
 import json
 import re
@@ -21,6 +22,10 @@ Content = bytes | bytearray | str | IO[bytes]
 BLOCK_BYTES = 256 * 1024
 CONNECT_SECONDS = 10
 LONGEST_TIMEOUT_SECONDS = 1_000_000
+_HEADER_NAME = re.compile(r"[!-9;-~]+")
+
+# Parsing takes longer than all else that prepares a request, and most URLs come again.
+_parse_url = functools.lru_cache(maxsize=256)(httpx.URL)
 
 
 @dataclass(frozen=True)
@@ -96,7 +101,7 @@ def prepare(
         key = sent.get("Idempotency-Key", str(uuid.uuid4())) if idempotency_key is None else idempotency_key
         sent["Idempotency-Key"] = ascii_only(key).strip()
     for name, value in sent.items():
-        if not re.fullmatch(r"[!-9;-~]+", name) or re.search(r"[^ -~]", value):
+        if not (_HEADER_NAME.fullmatch(name) and value.isascii() and value.isprintable()):
             raise InvalidRequest(f"The header {json.dumps(name)} must be one line of ASCII.")
 
     start = None
@@ -105,7 +110,7 @@ def prepare(
         payload.seek(0, io.SEEK_END)
         sent["Content-Length"] = str(payload.tell() - start)
     try:
-        url = httpx.URL(settings.url + path + _query_string(query or {}, "&" if "?" in path else "?"))
+        url = _parse_url(settings.url + path + _query_string(query or {}, "&" if "?" in path else "?"))
     except httpx.InvalidURL as cause:
         raise InvalidRequest(f"The request has no valid URL ({cause}).") from None
     timeout_seconds = settings.timeout_seconds + max(_wait_seconds_in(body), _wait_seconds_in(query))

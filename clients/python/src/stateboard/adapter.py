@@ -25,8 +25,32 @@ __all__ = ["Clients", "WorkflowClients", "iterate_blocking", "run_blocking", "sl
 Result = TypeVar("Result")
 
 
+class _InlinePool(Pool):
+    def __init__(self, blocking: BlockingPool) -> None:
+        self._blocking = blocking
+        self.has_answered = blocking.has_answered
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._blocking,)
+
+    async def close(self) -> None:
+        self._blocking.close()
+
+    async def sleep(self, seconds: float) -> None:
+        time.sleep(seconds)
+
+    @asynccontextmanager
+    async def exchange(self, request: Request, signal: Signal | None) -> AsyncIterator[httpx.Response]:
+        with self._blocking.exchange(request, None) as response:
+            # Once it has been read, a reply's asyncio methods work too.
+            response.read()
+        yield response
+
+
 class Clients:
     """Two clients with the settings of the one that is given, which shares its connections with them."""
+
+    _inline_pool = _InlinePool
 
     def __init__(self, given: Stateboard | AsyncStateboard | Workflow | AsyncWorkflow | None = None) -> None:
         if not isinstance(given, Stateboard | AsyncStateboard | Workflow | AsyncWorkflow | None):
@@ -35,7 +59,7 @@ class Clients:
         settings, pool = transport.settings, transport.pool
         self.asyncio = _board(settings, pool if isinstance(pool, Pool) else Pool(settings))
         self.blocking = _board(
-            settings, _InlinePool(pool if isinstance(pool, BlockingPool) else BlockingPool(settings))
+            settings, self._inline_pool(pool if isinstance(pool, BlockingPool) else BlockingPool(settings))
         )
         """Blocks the calling thread, and never suspends. It has no `watch` and no `work`."""
 
@@ -79,28 +103,6 @@ def iterate_blocking(items: AsyncIterable[Result]) -> Iterator[Result]:
 async def sleep(client: AsyncStateboard | AsyncWorkflow, seconds: float) -> None:
     """Waits in the way that suits the client."""
     await client._transport.pool.sleep(seconds)
-
-
-class _InlinePool(Pool):
-    def __init__(self, blocking: BlockingPool) -> None:
-        self._blocking = blocking
-        self.has_answered = blocking.has_answered
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _InlinePool, (self._blocking,)
-
-    async def close(self) -> None:
-        self._blocking.close()
-
-    async def sleep(self, seconds: float) -> None:
-        time.sleep(seconds)
-
-    @asynccontextmanager
-    async def exchange(self, request: Request, signal: Signal | None) -> AsyncIterator[httpx.Response]:
-        with self._blocking.exchange(request, None) as response:
-            # Once it has been read, a reply's asyncio methods work too.
-            response.read()
-        yield response
 
 
 def _board(settings: Settings, pool: Pool) -> AsyncStateboard:

@@ -1,5 +1,6 @@
 import os
 import socket
+import time
 import weakref
 from collections import deque
 from collections.abc import Iterator
@@ -9,7 +10,7 @@ from typing import Any
 import httpx
 
 from .._request import Request
-from .._settings import IDLE_CONNECTIONS, Settings, httpx_options
+from .._settings import IDLE_CONNECTIONS, IDLE_SECONDS, Settings, httpx_options
 from .runtime import Signal
 
 
@@ -19,14 +20,30 @@ class Connection:
     def __init__(self, options: dict[str, Any]) -> None:
         self.client = httpx.Client(**options)
         self.process = os.getpid()
+        self._used_at = time.monotonic()
+        self._peer: tuple[str, int] | None = None
+        self._stream: Any = None
         self._socket: socket.socket | None = None
         self._is_interrupted = False
 
     def trace(self, event: str, details: dict[str, Any]) -> None:
-        if event.endswith((".connect_tcp.complete", ".start_tls.complete")):
-            self._socket = details["return_value"].get_extra_info("socket")
+        self._used_at = time.monotonic()
+        if event.endswith(".connect_tcp.started"):
+            self._peer = details["host"], details["port"]
+        elif event.endswith((".connect_tcp.complete", ".start_tls.complete")):
+            self._stream = details["return_value"]
+            self._socket = self._stream.get_extra_info("socket")
             if self._is_interrupted:
                 self.interrupt()
+
+    def socket_to(self, url: httpx.URL) -> socket.socket | None:
+        """None if it leads to a proxy, or is no longer fit for a request."""
+        server = url.raw_host.decode(), url.port or (443 if url.scheme == "https" else 80)
+        if self._peer != server or not self._socket or time.monotonic() - self._used_at > IDLE_SECONDS:
+            return None
+        self._used_at = time.monotonic()
+        # An idle socket is readable once either side has closed it.
+        return None if self._stream.get_extra_info("is_readable") else self._socket
 
     def interrupt(self) -> None:
         """Wakes the thread that waits for a reply."""
@@ -73,10 +90,24 @@ class Pool:
                 yield response
             reusable = not signal.is_set()
         finally:
-            if reusable and len(self._idle) < IDLE_CONNECTIONS:
-                self._idle.append(connection)
-            else:
-                connection.client.close()
+            self._release(connection, reusable)
+
+    @contextmanager
+    def idle_socket(self, url: httpx.URL) -> Iterator[socket.socket | None]:
+        """Lends a socket that is open to the server itself, if there is one, for one exchange."""
+        connection, reusable = self._take_idle(), False
+        try:
+            yield connection.socket_to(url) if connection else None
+            reusable = True
+        finally:
+            if connection:
+                self._release(connection, reusable)
+
+    def _release(self, connection: Connection, reusable: bool) -> None:
+        if reusable and len(self._idle) < IDLE_CONNECTIONS:
+            self._idle.append(connection)
+        else:
+            connection.client.close()
 
     def _take_idle(self) -> Connection | None:
         for connection in _drain(self._idle):

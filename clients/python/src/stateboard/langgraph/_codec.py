@@ -5,6 +5,7 @@ in one place only, where msgpack also rewrites a length at its start.
 """
 
 import dataclasses
+import functools
 import json
 import logging
 import math
@@ -32,6 +33,11 @@ _TAGS = {"$ext", "$bytes", "$map", "$float"}
 _CONSTRUCTORS = range(6)
 _DATA_BASES = (Enum, set, frozenset, deque, PurePath, UUID, Decimal, date, time, timedelta)
 _DATA_METHODS = ("model_dump", "dict", "_asdict", "get_secret_value")
+_SCALARS = {str, int, bool, type(None)}
+_OBJECTS_KEPT = 4096
+_KEPT_OBJECT_BYTES = 2048
+
+_json_text = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
 
 class Serialized(NamedTuple):
@@ -54,8 +60,7 @@ class Codec(NamedTuple):
         _refuse_pickle(kind)
         if kind != "msgpack" or not isinstance(self.serde, JsonPlusSerializer):
             return Serialized(kind, bytes(data))
-        text = json.dumps(_tagged(_unpack(data)), ensure_ascii=False, separators=(",", ":"))
-        return Serialized(_AS_JSON, text.encode())
+        return Serialized(_AS_JSON, _as_json(_unpack(data)))
 
     def load(self, value: Serialized) -> Any:
         _refuse_pickle(value.type)
@@ -111,14 +116,28 @@ def _pack(tree: object) -> bytes:
     return ormsgpack.packb(tree, option=ormsgpack.OPT_NON_STR_KEYS)
 
 
+def _as_json(tree: Any) -> bytes:
+    """A list of messages is saved at every step, so each message's JSON is kept, by its bytes."""
+    if type(tree) is _Extension and len(tree.data) <= _KEPT_OBJECT_BYTES:
+        return _object_as_json(tree)
+    if type(tree) is list and tree and type(tree[0]) is _Extension:
+        return b"[%b]" % b",".join(map(_as_json, tree))
+    return _json_text(_tagged(tree)).encode()
+
+
+@functools.lru_cache(_OBJECTS_KEPT)
+def _object_as_json(extension: _Extension) -> bytes:
+    return _json_text(_tagged(extension)).encode()
+
+
 def _tagged(tree: Any) -> Any:
     kind = type(tree)
     if kind is dict:
-        if all(type(key) is str for key in tree) and (len(tree) != 1 or _TAGS.isdisjoint(tree)):
-            return {key: _tagged(value) for key, value in tree.items()}
+        if {str}.issuperset(map(type, tree)) and (len(tree) != 1 or _TAGS.isdisjoint(tree)):
+            return {key: each if type(each) in _SCALARS else _tagged(each) for key, each in tree.items()}
         return {"$map": [[_tagged(key), _tagged(value)] for key, value in tree.items()]}
     if kind is list or kind is tuple:
-        return [_tagged(item) for item in tree]
+        return [each if type(each) in _SCALARS else _tagged(each) for each in tree]
     if kind is _Extension:
         return {"$ext": [tree.code, _tagged(_unpack(tree.data))]}
     if kind is bytes:

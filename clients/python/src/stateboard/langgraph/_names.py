@@ -8,6 +8,7 @@ from base64 import urlsafe_b64encode
 
 _CHECKPOINT_ID_BYTES = 200
 _LABEL_BYTES = 60
+_INVERTED = bytes(reversed(range(256)))
 _UNFIT_FOR_LABEL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff/*{}~]|^[\s\ufeff]|[\s\ufeff]$|^\.{0,2}$")
 
 
@@ -43,4 +44,4 @@ def newest_first(checkpoint_id: str) -> str:
         raise ValueError(
             f"A checkpoint id may have {_CHECKPOINT_ID_BYTES} bytes at most. Use LangGraph's own."
         )
-    return f"{bytes(255 - byte for byte in encoded).hex()}~"
+    return f"{encoded.translate(_INVERTED).hex()}~"

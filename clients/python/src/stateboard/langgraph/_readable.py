@@ -35,7 +35,9 @@ def shown_value(writes: Sequence[tuple[Serialized, dict[str, Any] | None]]) -> A
         for value, edit in writes
     ]
     shown = values[0] if len(values) == 1 else {"$writes": values}
-    if len(json.dumps(shown)) <= _WHOLE_CHARACTERS and _is_within(_DEPTH, shown):
+    text = json.dumps(shown)
+    is_shallow = text.count("{") + text.count("[") <= _DEPTH
+    if len(text) <= _WHOLE_CHARACTERS and (is_shallow or _is_within(_DEPTH, shown)):
         return shown
     text = json.dumps(shown, ensure_ascii=False)
     return {"$cut": text[:_CUT_CHARACTERS], "bytes": len(text.encode())}

@@ -18,10 +18,11 @@ from langgraph.checkpoint.serde.base import SerializerProtocol
 from langgraph.types import Command
 
 from .. import AsyncStateboard, Stateboard
-from ..adapter import Clients, iterate_blocking, run_blocking
+from ..adapter import iterate_blocking, run_blocking
 from . import _maintenance
 from ._access import Access
 from ._codec import Codec
+from ._direct import DirectClients
 from ._documents import Documents
 from ._executor import in_thread
 from ._layout import STATUS_PATH, ThreadStatus
@@ -57,7 +58,7 @@ class StateboardSaver(BaseCheckpointSaver[Any]):
     ) -> None:
         super().__init__(serde=serde)
         self._has_default_serde = serde is None
-        self._clients = Clients(board)
+        self._clients = DirectClients(board)
         self._name = segment(name)
         self._access = Access(self._clients.blocking, self._name, members, owners, ask)
         self._threads = ThreadCache(self._access)
@@ -137,7 +138,9 @@ class StateboardSaver(BaseCheckpointSaver[Any]):
     ) -> None:
         task_writes = TaskWrites(self._codec, writes, task_id, task_path)
         checkpoint_id = _required(config, "checkpoint_id")
-        self._thread(config).put_writes(self._codec, _namespace(config), checkpoint_id, task_writes)
+        # With one worker, LangGraph cannot call `put` until this has returned.
+        may_wait = config.get("max_concurrency") != 1
+        self._thread(config).put_writes(self._codec, _namespace(config), checkpoint_id, task_writes, may_wait)
 
     def get_delta_channel_history(
         self, *, config: RunnableConfig, channels: Sequence[str]
@@ -256,7 +259,7 @@ class StateboardSaver(BaseCheckpointSaver[Any]):
     def _thread(self, config: RunnableConfig) -> Thread:
         thread_id = _required(config, "thread_id")
         self._access.require_checkable(config["configurable"])
-        return self._threads.get(thread_id, self._documents(thread_id))
+        return self._threads.get(thread_id, self._documents)
 
     def _matching(
         self, given: Mapping[str, Any], wanted: Mapping[str, Any], before: str | None

@@ -27,12 +27,25 @@ class Step:
     """The checkpoint without its values."""
     version: int = 0
     is_copy: bool = False
+    expects_child: bool = False
+    """A run is under way, which puts the next checkpoint without waiting for this one's writes."""
+    held: "TaskWrites | None" = None
+    """Writes whose caller waits, so that they can share that checkpoint's commit."""
     finished: dict[str, str] = field(default_factory=dict)
     """By task, the nodes whose writes the server has taken."""
     refusals: dict[str, Exception] = field(default_factory=dict)
     """By task."""
     questions: dict[str, dict[str, str]] = field(default_factory=dict)
     """By task, as in `StoredWrites`."""
+
+    def tasks_left(self) -> int:
+        sends = self.stored.get("sends", [])
+        return len(sends) + len(set(self.stored["next"]).difference(sends)) - len(self.finished)
+
+    def ends_with(self, writes: "TaskWrites") -> bool:
+        """Whether these are the last task's writes, so that the next checkpoint is about to come."""
+        is_result = writes.is_of_node and not writes.status and not self.questions
+        return self.expects_child and is_result and not self.held and self.tasks_left() <= 1
 
     def record(self, writes: StoredWrites) -> None:
         task = writes["task"]
@@ -51,6 +64,7 @@ class TaskWrites:
         self.task_path = task_path
         self.values = [(channel, codec.dump(value)) for channel, value in writes]
         self.finishes = _finishes([channel for channel, _ in writes])
+        self.is_of_node = task_path.startswith("~") and not is_call(task_path)
         self.status: Status | None = None
         self.interrupts: dict[str, dict[str, Any]] = {}
         """The wording of each, by its id."""

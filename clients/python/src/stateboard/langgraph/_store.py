@@ -26,8 +26,8 @@ from langgraph.store.base import (
 )
 
 from .. import AsyncStateboard, Stateboard, errors, to_json
-from ..adapter import Clients
 from ._access import name_list
+from ._direct import DirectClients
 from ._documents import Changes, Documents
 from ._executor import in_thread
 from ._filters import compile_filter, matches_namespace
@@ -60,7 +60,7 @@ class StateboardStore(BaseStore):
     ) -> None:
         self.workflow_id = f"{segment(name)}+store"
         """The id of the workflow that holds the items."""
-        self._documents = Documents(Clients(board).blocking, self.workflow_id)
+        self._documents = Documents(DirectClients(board).blocking, self.workflow_id)
         self._spec = {
             "labels": [f"langgraph-store={segment(name)}"],
             "agents": {member: {} for member in name_list("members", members)},

@@ -32,6 +32,8 @@ _SUBGRAPH_STEPS_KEPT = 32
 _BRANCH_POINTS_KEPT = 64
 _ATTEMPTS = 10
 _WRITES_WAIT_SECONDS = 60
+# For a step's last writes and its checkpoint to meet. LangGraph hands them to two threads at once.
+_SHARING_WAIT_SECONDS = 0.02
 # The last is a question that was answered just before it was withdrawn.
 _OUT_OF_DATE = (errors.StaleRead, errors.NotFound, errors.InvalidTransition)
 
@@ -111,7 +113,9 @@ class Thread:
         with self._lock:
             for again in _attempts():
                 parent = self._step(put.codec, put.namespace, put.parent, again) if put.parent else None
-                if put.parent and parent is None and not put.is_copy:
+                if parent:
+                    self._meet_last_writes(parent, put)
+                elif put.parent and not put.is_copy:
                     raise self._deleted()
                 may_create = begins or put.is_copy or not self._existed
                 if parent is None and may_create and (again or not self._existed):
@@ -130,7 +134,9 @@ class Thread:
             for writes in self._early_writes.pop(key, []):
                 self._store_writes(put.codec, step, writes)
 
-    def put_writes(self, codec: Codec, namespace: str, checkpoint_id: str, writes: TaskWrites) -> None:
+    def put_writes(
+        self, codec: Codec, namespace: str, checkpoint_id: str, writes: TaskWrites, may_wait: bool
+    ) -> None:
         """A graph runs ahead of its checkpoints. Early writes wait for theirs, and are no use before."""
         key = (namespace, checkpoint_id)
         with self._lock:
@@ -138,8 +144,27 @@ class Thread:
             step = None if is_ahead else self._step(codec, namespace, checkpoint_id, again=False)
             if step is None:
                 self._early_writes[key].append(writes)
-            else:
+            elif not (may_wait and self._is_stored_with_child(step, writes)):
                 self._store_writes(codec, step, writes)
+
+    def _is_stored_with_child(self, step: Step, writes: TaskWrites) -> bool:
+        """Waits briefly for the next checkpoint, whose commit then takes these writes along."""
+        if not step.ends_with(writes):
+            return False
+        step.held = writes
+        self._lock.notify_all()
+        try:
+            self._lock.wait_for(lambda: not step.expects_child, _SHARING_WAIT_SECONDS)
+            return step.held is None
+        finally:
+            step.held = None
+
+    def _meet_last_writes(self, parent: Step, put: Put) -> None:
+        if parent.expects_child and put.metadata.get("source") == "loop":
+            self._lock.wait_for(lambda: parent.held or parent.tasks_left() <= 0, _SHARING_WAIT_SECONDS)
+        # Their caller goes on once the lock is free, and stores them itself if the checkpoint has failed.
+        parent.expects_child = False
+        self._lock.notify_all()
 
     def _step(self, codec: Codec, namespace: str, checkpoint_id: str, again: bool) -> Step | None:
         if not again and (step := self._steps(namespace).get((namespace, checkpoint_id))):
@@ -156,6 +181,8 @@ class Thread:
         step = self._steps(stored["namespace"]).get((stored["namespace"], stored["id"]))
         if step is None or step.version != entry.version:
             step = Step(stored, reader.load(stored["checkpoint"]), entry.version)
+        # The reader may be `update_state`, which puts writes and a checkpoint one after the other.
+        step.expects_child = False
         for each in writes:
             step.record(each.document)
         self._remember(step)
@@ -192,6 +219,8 @@ class Thread:
         changes = Changes(reads=_unchanged(parent))
         kept = self._kept_values(put, parent)
         writer = ValueWriter(changes, self.bases)
+        # One task's writes share the commit: those that led to the checkpoint, or else some that follow it.
+        held = parent and parent.held and parent.held.add_to(changes, writer, parent, {})
         checkpoint, values = put.checkpoint, put.checkpoint["channel_values"]
         outline = {key: value for key, value in checkpoint.items() if key != "channel_values"}
         stored: StoredCheckpoint = {
@@ -208,22 +237,30 @@ class Thread:
             "next": next_nodes(values),
             "sends": sent_nodes(values.get(TASKS, ())),
         }
-        step, path = Step(stored, outline, is_copy=put.is_copy), checkpoint_path(put.namespace, stored["id"])
+        step = Step(stored, outline, is_copy=put.is_copy, expects_child=self._expects_child(put))
+        path = checkpoint_path(put.namespace, stored["id"])
         changes.put(path, stored, final=True)
         if not put.namespace:
             self._make_newest(changes, put, parent, stored, again)
-        # One task's writes can share the commit, which halves the requests of a graph that runs ahead.
-        early = self._early_writes.get((put.namespace, stored["id"]))
+        early = None if held else self._early_writes.get((put.namespace, stored["id"]))
         along = early[0] if early and not early[0].status and not self._access.acts_as_nodes else None
-        stored_along = along and along.add_to(changes, writer, step, {})
-        step.version = self._commit(changes, writer, None, along.node(step) if along else None)[path]
-        if early and stored_along:
+        shared = held or (along and along.add_to(changes, writer, step, {}))
+        step.version = self._commit(changes, writer, None, shared["node"] if shared else None)[path]
+        if parent and held:
+            parent.held = None
+            parent.record(held)
+        elif early and shared:
             del early[0]
-            step.record(stored_along)
+            step.record(shared)
         if not put.namespace:
             self._branch_points.pop(put.parent or "", None)
         self._remember(step)
         return step
+
+    def _expects_child(self, put: Put) -> bool:
+        # With a DeltaChannel, LangGraph puts a checkpoint only after the writes before it have returned.
+        has_delta = "counters_since_delta_snapshot" in put.metadata
+        return not (has_delta or put.is_copy or self._access.acts_as_nodes)
 
     def _kept_values(self, put: Put, parent: Step | None) -> dict[str, Any]:
         """The parent's values that have not changed. Those that have are fetched as bases, if not at hand."""

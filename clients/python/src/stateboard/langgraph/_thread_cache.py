@@ -2,6 +2,7 @@
 
 import threading
 from collections import OrderedDict
+from collections.abc import Callable
 
 from ._access import Access
 from ._documents import Documents
@@ -21,9 +22,10 @@ class ThreadCache:
         self._sizes: OrderedDict[Thread, int] = OrderedDict()
         self._bytes = 0
 
-    def get(self, thread_id: str, documents: Documents) -> Thread:
+    def get(self, thread_id: str, documents_of: Callable[[str], Documents]) -> Thread:
         with self._lock:
-            thread = self._threads.pop(thread_id, None) or Thread(thread_id, documents, self._access)
+            known = self._threads.pop(thread_id, None)
+            thread = known or Thread(thread_id, documents_of(thread_id), self._access)
             self._threads[thread_id] = thread
             if len(self._threads) > _THREADS_KEPT:
                 self._bytes -= self._sizes.pop(self._threads.popitem(last=False)[1], 0)

@@ -32,7 +32,7 @@ export interface BatchContext {
   readonly source: Source;
   readonly cache: WorkflowCache;
   readonly keyring: Keyring;
-  readonly now: number;
+  now(): number;
   /**
    * Whether the workflow's row lock is held. Without it every read checks the guard, and an idempotency key is looked
    * up only if its commit is refused; `write_batch` catches the rest.
@@ -45,7 +45,10 @@ export class Batch {
   readonly state: Overlay;
   readonly storageSteps: StorageStep[] = [];
   head: Head;
-  private readonly environment: Environment;
+  /** The head that the batch builds on. */
+  readonly before: Head;
+  readonly cache: WorkflowCache;
+  private environment: Environment;
   private readonly rows: Pick<WriteUnit, "entries" | "revisions" | "keys" | "refusals" | "events"> = {
     entries: [],
     revisions: [],
@@ -58,10 +61,11 @@ export class Batch {
 
   constructor(private readonly context: BatchContext) {
     const { source, cache, locked } = context;
-    this.head = cache.head;
+    this.cache = cache;
+    this.head = this.before = cache.head;
     this.state = new Overlay(new StoredSnapshot(source, cache, locked ? undefined : cache.head.guard));
     this.environment = {
-      now: Math.max(context.now, this.head.at),
+      now: this.head.at,
       randomText,
       yieldIfBusy: yieldingWhenBusy(),
       loadTemplate: (...range) => loadTemplateVersions(source.session, cache.head.project, ...range),
@@ -81,8 +85,9 @@ export class Batch {
     return (this.head.dueAt ?? Infinity) <= this.now;
   }
 
-  /** The outcomes of as many of the first commits as fit. They hold only once the batch's unit has landed. */
+  /** Adds as many of the first commits as fit. Their outcomes hold only once the batch's unit has landed. */
   async decide(queue: readonly Queued[]): Promise<Outcome[]> {
+    this.environment = { ...this.environment, now: Math.max(this.context.now(), this.now) };
     await prefetch(
       this.state,
       queue.map(({ commit }) => commit).filter((commit) => commit !== undefined),
@@ -97,7 +102,7 @@ export class Batch {
   }
 
   async toUnit(): Promise<WriteUnit> {
-    const before = this.context.cache.head;
+    const { before } = this;
     const { pk, guard, seq, hash, at, dueAt = null } = this.head;
     const head = {
       pk,

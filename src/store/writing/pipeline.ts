@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import { workflowNotFound } from "../../kernel/access/access.js";
 import { isExclusive } from "../../kernel/decide/decide.js";
@@ -26,7 +27,8 @@ import {
 import { Source } from "../reading/source.js";
 import { WorkflowCache } from "../reading/workflow-cache.js";
 import { SchemaPending } from "../schema-runner.js";
-import { Batch } from "./batch.js";
+import { Batch, type BatchContext } from "./batch.js";
+import { type DecidedBatch, NextBatch } from "./next-batch.js";
 import { stepHandlers } from "./storage-steps.js";
 import type { PendingCommit, Committed, Outcome, Queued } from "./pending-commit.js";
 import { type WriteUnit, isLarge, writeInParts, writeUnits } from "./unit.js";
@@ -47,7 +49,7 @@ export interface PipelineContext {
   readonly keyring: Keyring;
   readonly source: Source;
   readonly heads: Batcher<OpenRequest, Opened | undefined>;
-  now(): number;
+  readonly now: () => number;
 }
 
 /**
@@ -60,6 +62,16 @@ export type CommitObserver = (
   commits: number,
   behindAt: number | undefined,
 ) => void;
+
+/** One workflow's commits. Those of the current batch stay in `waiting` until they are answered. */
+interface Queue {
+  readonly ref: WorkflowRef;
+  readonly key: string;
+  readonly waiting: Queued[];
+  /** When the current batch began. */
+  began: number;
+  next?: NextBatch | undefined;
+}
 
 interface Decided {
   readonly outcomes: readonly Outcome[];
@@ -80,9 +92,7 @@ export class Pipeline {
   readonly observers = new Set<CommitObserver>();
   /** Undefined for a commit that is to be decided here. */
   forward?: (commit: PendingCommit) => Promise<Committed> | undefined;
-  private readonly queues = new Map<string, Queued[]>();
-  /** When each queue's current batch began. */
-  private readonly began = new WeakMap<Queued[], number>();
+  private readonly queues = new Map<string, Queue>();
   private readonly caches = new LRUCache<string, WorkflowCache>({ maxSize: CACHE_BYTES });
   /** Caches on which a batch could not be written. They are loaded afresh under the lock. */
   private readonly outdated = new WeakSet<WorkflowCache>();
@@ -125,13 +135,13 @@ export class Pipeline {
   }
 
   hasCommitsQueued(ref: WorkflowRef): boolean {
-    return this.queues.get(refKey(ref))?.some(({ commit }) => commit !== undefined) ?? false;
+    return this.queues.get(refKey(ref))?.waiting.some(({ commit }) => commit !== undefined) ?? false;
   }
 
   /** Whether a commit would now wait behind a long one. */
   isBusy(ref: WorkflowRef): boolean {
     const queue = this.queues.get(refKey(ref));
-    return queue !== undefined && performance.now() - (this.began.get(queue) ?? Infinity) > BUSY_MS;
+    return queue !== undefined && performance.now() - queue.began > BUSY_MS;
   }
 
   private enqueue(
@@ -146,10 +156,13 @@ export class Pipeline {
       };
       const exclusive = commit !== undefined && isExclusive(commit.request);
       const queued = { commit, isStep, exclusive, runsAlone: false, hasLostRace: false, settle };
-      const queue = this.queues.get(refKey(ref));
-      if (!queue) void this.drain(ref, [queued]);
-      else if (isStep || queue.length < limits.queuedCommitsPerWorkflow) queue.push(queued);
-      else
+      const key = refKey(ref);
+      const queue = this.queues.get(key);
+      if (!queue) void this.drain({ ref, key, waiting: [queued], began: 0, next: undefined });
+      else if (isStep || queue.waiting.length < limits.queuedCommitsPerWorkflow) {
+        queue.waiting.push(queued);
+        queue.next?.extend();
+      } else
         reject(
           new Refusal("rate_limited", "Too many commits are waiting on this workflow. Retry shortly.", {
             retryAfterSeconds: 1,
@@ -158,17 +171,18 @@ export class Pipeline {
     });
   }
 
-  private async drain(ref: WorkflowRef, queue: Queued[]): Promise<void> {
-    this.queues.set(refKey(ref), queue);
-    for (let answered = 0; queue.length > 0;) {
-      this.began.set(queue, performance.now());
+  private async drain(queue: Queue): Promise<void> {
+    const { key, waiting } = queue;
+    this.queues.set(key, queue);
+    for (let answered = 0; waiting.length > 0;) {
+      queue.began = performance.now();
       // Two batches of a size take turns: the callers of one send again while the other is written.
-      const result = await this.runBatch(ref, queue, evenShare(queue.length + answered, 2));
+      const result = await this.runBatch(queue, evenShare(waiting.length + answered, 2));
       switch (result.kind) {
         case "decided":
           answered = result.outcomes.length;
-          for (const outcome of result.outcomes) queue.shift()?.settle(outcome);
-          if (result.isBehind) settleSteps(queue);
+          void answer(waiting.splice(0, answered), result.outcomes, waiting.length > 0);
+          if (result.isBehind) settleSteps(waiting);
           break;
         case "split": // So that one commit cannot fail its neighbours.
           for (const queued of result.batch) queued.runsAlone = true;
@@ -177,48 +191,82 @@ export class Pipeline {
           for (const queued of result.batch) queued.runsAlone = queued.hasLostRace = true;
           break;
         case "timed out": // Those behind the batch would each wait as long again.
-          for (const queued of queue.splice(0)) queued.settle({ error: result.error });
+          for (const queued of waiting.splice(0)) queued.settle({ error: result.error });
       }
     }
-    this.queues.delete(refKey(ref));
+    this.queues.delete(key);
   }
 
-  private async runBatch(ref: WorkflowRef, queue: readonly Queued[], most: number): Promise<BatchResult> {
-    let batch = nextBatch(queue).slice(0, most);
+  private async runBatch(queue: Queue, most: number): Promise<BatchResult> {
+    const { ref, key, waiting, next } = queue;
+    queue.next = undefined;
+    let decided = next && (await next.result());
+    let batch = nextBatch(waiting).slice(0, decided?.outcomes.length ?? most);
     // Commits that arrive while the lock is awaited share it.
-    const takeBatch = (): Queued[] => (batch = nextBatch(queue));
+    const takeBatch = (): Queued[] => (batch = nextBatch(waiting));
     try {
-      const decided = (await this.tryUnderGuard(ref, batch)) ?? (await this.runUnderLock(ref, takeBatch));
-      return { kind: "decided", ...decided };
+      if (!decided) {
+        const cache = this.caches.get(key) ?? (batch[0]?.exclusive ? undefined : await this.open(ref));
+        if (cache === null) return { kind: "decided", ...notFound(ref, batch) };
+        if (cache && !cache.contended && !batch[0]?.exclusive) decided = await this.decideOn(cache, batch);
+      }
+      if (decided && (await this.writeUnderGuard(queue, decided)))
+        return { kind: "decided", outcomes: decided.outcomes, isBehind: decided.batch.isBehind };
+      return { kind: "decided", ...(await this.runUnderLock(ref, takeBatch)) };
     } catch (error) {
-      this.caches.delete(refKey(ref));
+      this.caches.delete(key);
+      queue.next = undefined;
       if (!(error instanceof SchemaPending)) return resultOfFailure(error, batch);
       await error.done;
       return { kind: "decided", outcomes: [] };
     }
   }
 
+  /** Null if there is no such workflow. */
+  private async open(ref: WorkflowRef): Promise<WorkflowCache | null> {
+    const opened = await this.context.heads.submit(ref);
+    return opened ? new WorkflowCache(opened.head, opened.records) : null;
+  }
+
+  private unlocked(cache: WorkflowCache): BatchContext {
+    const { source, keyring, now } = this.context;
+    return { source, cache, keyring, now, locked: false };
+  }
+
   /** Undefined if the batch has to be decided under the lock. */
-  private async tryUnderGuard(ref: WorkflowRef, queued: readonly Queued[]): Promise<Decided | undefined> {
-    let cache = this.caches.get(refKey(ref));
-    if (queued[0]?.exclusive || cache?.contended) return undefined;
-    if (!cache) {
-      const opened = await this.context.heads.submit(ref);
-      if (!opened) return notFound(ref, queued);
-      cache = new WorkflowCache(opened.head, opened.records);
-    }
-    const { source, keyring } = this.context;
-    const batch = new Batch({ source, cache, keyring, now: this.context.now(), locked: false });
-    const outcomes = await batch.decide(queued).catch((error: unknown) => {
+  private async decideOn(cache: WorkflowCache, queued: readonly Queued[]): Promise<DecidedBatch | undefined> {
+    const batch = new Batch(this.unlocked(cache));
+    try {
+      return { batch, outcomes: await batch.decide(queued) };
+    } catch (error) {
       // Mostly `HeadMoved`. Any other fault shows again under the lock.
       if (error instanceof DatabaseUnavailable) throw error;
-    });
-    if (!outcomes || batch.storageSteps.length > 0 || !(await this.write(await batch.toUnit()))) {
       this.outdated.add(cache);
       return undefined;
     }
-    this.publish(cache, batch);
-    return { outcomes, isBehind: batch.isBehind };
+  }
+
+  /** False if the batch has to be decided again under the lock. */
+  private async writeUnderGuard(queue: Queue, { batch, outcomes }: DecidedBatch): Promise<boolean> {
+    const { cache } = batch;
+    if (batch.storageSteps.length === 0) {
+      const landing = this.write(await batch.toUnit());
+      cache.advance(batch.head, batch.state);
+      const behind = () => ordinaryCommits(queue.waiting, outcomes.length);
+      const next = (queue.next = new NextBatch(this.unlocked(cache), landing, behind));
+      if (queue.waiting.length > outcomes.length) next.extend();
+      try {
+        if (await landing) {
+          this.publish(queue.key, batch);
+          return true;
+        }
+      } finally {
+        next.close();
+      }
+    }
+    queue.next = undefined;
+    this.outdated.add(cache);
+    return false;
   }
 
   private async runUnderLock(ref: WorkflowRef, takeBatch: () => readonly Queued[]): Promise<Decided> {
@@ -234,7 +282,7 @@ export class Pipeline {
         source: new Source(session),
         cache,
         keyring,
-        now: this.context.now(),
+        now: this.context.now,
         locked: true,
       });
       const outcomes = await batch.decide(queued);
@@ -246,9 +294,12 @@ export class Pipeline {
       else if (!(await writeInParts(session, unit))) throw new KeyTaken();
       for (const step of batch.storageSteps)
         await stepHandlers[step.name]?.(session, batch.head, step, this.context.blobs);
-      return { cache, batch, outcomes };
+      return { batch, outcomes };
     });
-    if (done && done.batch.head.seq > 0) this.publish(done.cache, done.batch);
+    if (done && done.batch.head.seq > 0) {
+      done.batch.cache.advance(done.batch.head, done.batch.state);
+      this.publish(refKey(ref), done.batch);
+    }
     // A storage step changes rows behind the cache's back.
     if (!done || done.batch.storageSteps.length > 0) this.caches.delete(refKey(ref));
     return done ? { outcomes: done.outcomes, isBehind: done.batch.isBehind } : notFound(ref, queued);
@@ -286,15 +337,13 @@ export class Pipeline {
     );
   }
 
-  private publish(cache: WorkflowCache, { head, state, isBehind, now }: Batch): void {
-    const changed = head.guard !== cache.head.guard;
-    const commits = head.seq - cache.head.seq;
-    cache.advance(head, state);
+  private publish(key: string, { cache, before, head, state, isBehind, now }: Batch): void {
     // The size of an entry is taken only when its value is new.
-    this.caches.delete(refKey(head));
-    this.caches.set(refKey(head), cache, { size: cache.bytes });
-    if (changed)
-      for (const observer of this.observers) observer(head, state, commits, isBehind ? now : undefined);
+    this.caches.delete(key);
+    this.caches.set(key, cache, { size: cache.bytes });
+    if (head.guard === before.guard) return;
+    for (const observer of this.observers)
+      observer(head, state, head.seq - before.seq, isBehind ? now : undefined);
   }
 
   private write(unit: WriteUnit): Promise<boolean> {
@@ -338,6 +387,23 @@ function nextBatch(queue: readonly Queued[]): Queued[] {
   const candidates = queue.slice(0, queue[0]?.runsAlone ? 1 : COMMITS_PER_BATCH);
   const exclusive = candidates.findIndex((queued) => queued.exclusive);
   return exclusive === -1 ? candidates : candidates.slice(0, Math.max(exclusive, 1));
+}
+
+/** Those from `start` on that can be decided before their turn. */
+function ordinaryCommits(queue: readonly Queued[], start: number): Queued[] {
+  const candidates = queue.slice(start, start + COMMITS_PER_BATCH);
+  const end = candidates.findIndex(({ commit, exclusive, runsAlone }) => !commit || exclusive || runsAlone);
+  return end === -1 ? candidates : candidates.slice(0, end);
+}
+
+async function answer(
+  batch: readonly Queued[],
+  outcomes: readonly Outcome[],
+  moreWait: boolean,
+): Promise<void> {
+  // The next batch is sent in the first of these turns, and Postgres writes it while the replies go out.
+  if (moreWait) await setImmediate().then(() => setImmediate());
+  for (const [index, outcome] of outcomes.entries()) batch[index]?.settle(outcome);
 }
 
 function settleSteps(queue: Queued[]): void {

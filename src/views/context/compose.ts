@@ -1,9 +1,12 @@
 import { Field } from "../../kernel/fields/records.js";
+import { Address } from "../../kernel/messages/records.js";
 import { Refusal } from "../../kernel/refusal.js";
-import { ONLY } from "../../kernel/state/records.js";
+import { ONLY, type RecordKind } from "../../kernel/state/records.js";
 import { requireTask } from "../../kernel/tasks/lookup.js";
+import { Handoff, Task, TaskPins, TaskPlan } from "../../kernel/tasks/records.js";
 import { decodeValue } from "../../kernel/values.js";
 import { Spec } from "../../kernel/workflow/records.js";
+import { selectorsOf } from "../../kernel/workflow/selectors.js";
 import { type Entry, oneLine, sectionTitles, word } from "./entry.js";
 import { Layout } from "./layout.js";
 import type { ListInView } from "./lists.js";
@@ -45,6 +48,7 @@ export async function compose(subject: Subject, count: CountTokens): Promise<Dra
       "invalid_request",
       `body.since: is ${since}, but the workflow is only at ${state.seq}.`,
     );
+  await readAhead(subject);
   const task = request.task === undefined ? undefined : await requireTask(state, request.task);
   const headings = { ...sectionTitles, ...(task?.meta.holder === access.agent && { task: "Your task" }) };
   const layout = new Layout(count, request, titleOf(subject), headings);
@@ -83,6 +87,16 @@ export async function compose(subject: Subject, count: CountTokens): Promise<Dra
   await layout.offerAll(memories);
   await placer.finishLists();
   return { layout, lists: placer.lists, task: task && topic[0] };
+}
+
+/** Loads in one query the small records that the sections would ask for one after another. */
+function readAhead({ state, access, request: { task } }: Subject): Promise<unknown> {
+  const ofTask: RecordKind[] = [Task, TaskPlan, TaskPins, Handoff];
+  return Promise.all([
+    ...(task === undefined ? [] : ofTask.map((kind) => state.get(kind, task))),
+    ...selectorsOf(access).map((selector) => state.get(Address, selector)),
+    state.get(Field, "decisions"),
+  ]);
 }
 
 function titleOf({ head, access, request: { since } }: Subject): string {

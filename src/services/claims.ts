@@ -13,6 +13,7 @@ import type { Committed } from "../store/writing/pending-commit.js";
 import {
   type ClaimCandidate,
   type Claimers,
+  bestInIndex,
   candidatesToResume,
   candidatesAnywhere,
   candidatesIn,
@@ -29,6 +30,9 @@ interface ClaimRequest extends TemplateRef, Pick<CommitRequest, "reason" | "corr
   readonly leaseSeconds?: number | undefined;
   readonly waitSeconds?: number | undefined;
 }
+
+/** After so many lost races, a claim goes through the candidates by itself. */
+const SHARED_SEARCHES = 3;
 
 type Attempt = () => Promise<Committed | undefined>;
 
@@ -58,13 +62,18 @@ export async function claimNext(
   // A duplicate in flight may take the last task at any time, so the key is looked up after each search.
   const attempt = async () => (await claimBest()) ?? earlierClaim(caller);
   // One agent in one workflow has nothing to choose between, so it need not search before it tries.
-  const [only] = actors.length === 1 && wanted.labels.length === 0 && !template ? actors : [];
+  const only = plainClaimer(claimers);
   return (
     (request.resume ? await resumeHeld(caller, request, claimers, workflow) : undefined) ??
     (only && workflow !== undefined ? await claimIn(caller, request, workflow, only) : undefined) ??
     (await wait({ waitSeconds, group, topic, workflow }, attempt)) ??
     (waitSeconds ? await earlierClaim(caller) : undefined)
   );
+}
+
+/** The agent of a claim that is for one, and that takes any workflow. */
+function plainClaimer({ actors, wanted }: Claimers<Identity>): Identity | undefined {
+  return actors.length === 1 && wanted.labels.length === 0 && !wanted.template ? actors[0] : undefined;
 }
 
 /** The status of the workflow that a claim was limited to, unless it is running. */
@@ -157,8 +166,21 @@ async function claimAnywhere(
     return undefined;
   };
 
-  const best = await store.searches.run(`${project}/${group}`, () => search(() => first(candidates())));
-  return best && ((await claimAt(best)) ?? search(claimAtAny));
+  const findBest = async () => {
+    const only = plainClaimer(claimers);
+    const indexed = only && (await bestInIndex(store, only));
+    return indexed ? indexed[0] : search(() => first(candidates()));
+  };
+
+  for (const tried = new Set<number>(); tried.size < SHARED_SEARCHES;) {
+    const best = await store.searches.run(`${project}/${group}`, findBest);
+    if (!best) return undefined;
+    if (tried.has(best.workflow.pk)) break;
+    tried.add(best.workflow.pk);
+    const claimed = await claimAt(best);
+    if (claimed) return claimed;
+  }
+  return search(claimAtAny);
 }
 
 /** A workflow that is in the middle of a long commit is waited for only if no other has a task. */

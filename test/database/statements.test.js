@@ -57,7 +57,13 @@ describe.runIf(onPostgres)("round trips to Postgres", () => {
 
   test("a claim in any workflow", async () => {
     const { claim } = await working("any");
-    expect(await roundTrips(() => () => claim({}))).toBe(8);
+    expect(await roundTrips(() => () => claim({}))).toBe(2);
+  });
+
+  test("a claim that finds no task in any workflow", async () => {
+    await board.workflow();
+    const idle = await board.agent("idle", { project: "empty" });
+    expect(await roundTrips(() => () => idle.post("/v1/claims", {}))).toBe(1);
   });
 
   test("claims that arrive together share their search and their write, and get different tasks", async () => {
@@ -71,8 +77,6 @@ describe.runIf(onPostgres)("round trips to Postgres", () => {
 
   test("a context view", async () => {
     const lead = await board.workflow({ ops: [...tasks(3), { op: "write", path: "shared/plan", value: 1 }] });
-    expect(
-      await roundTrips(() => () => lead.ok.post("/context", { task: "t0", maxTokens: 1000 })),
-    ).toBeLessThanOrEqual(19);
+    expect(await roundTrips(() => () => lead.ok.post("/context", { task: "t0", maxTokens: 1000 }))).toBe(14);
   });
 });

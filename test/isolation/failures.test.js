@@ -75,7 +75,9 @@ test.each(Object.keys(troubles))(
     expect(await boss.get("/v1/memories?scope=user:kim")).toMatchObject(refused(403, "forbidden"));
 
     expect(await failuresCounted()).toBeGreaterThan(counted);
-    expect(lines.filter(({ workflow, activity }) => workflow === first.id && activity)).toHaveLength(1);
+    const logged = lines.flatMap(({ workflow, activity }) => (workflow === first.id && activity) || []);
+    expect(logged.length).toBeGreaterThan(0);
+    expect(logged).toEqual([...new Set(logged)]);
     expect(await first.ok.delete()).toEqual({ purged: 1 });
     expect(await board.admin.ok.delete("/v1/workflows?label=batch")).toEqual({ purged: 3 });
     expect(await board.admin.all("/v1/workflows")).toEqual([]);

@@ -2,9 +2,11 @@ import type { Actor } from "../../kernel/access/actor.js";
 import { nextToResume } from "../../kernel/access/lease.js";
 import type { TemplateRef } from "../../kernel/workflow/records.js";
 import { selects } from "../../kernel/workflow/selectors.js";
+import { splitKey } from "../../kernel/state/records.js";
 import { compareKeys } from "../../kernel/state/snapshot.js";
 import { queuesFor } from "../../kernel/tasks/queues.js";
 import { queuesOf, rankOf, taskTopics } from "../../kernel/tasks/records.js";
+import { firstQueues } from "../../store/reading/first-queues.js";
 import type { Head } from "../../store/reading/head.js";
 import { workflowsHeldIn } from "../../store/reading/holders.js";
 import { prefixEnd } from "../../store/reading/pages.js";
@@ -18,7 +20,7 @@ const OPENED_TOGETHER = 16;
 
 /** Where an agent had a ready task a moment ago. Which task it gets is decided in the commit. */
 export interface ClaimCandidate<Worker extends Actor> {
-  readonly workflow: Head;
+  readonly workflow: Pick<Head, "pk" | "project" | "id">;
   readonly actor: Worker;
   readonly rank: string;
 }
@@ -93,6 +95,22 @@ export async function candidatesToResume<Worker extends Actor>(
       );
   }
   return found.sort(byRank);
+}
+
+/** The agent's best candidate, or none, where the index alone tells. Undefined if workflows must be opened. */
+export async function bestInIndex<Worker extends Actor>(
+  store: Store,
+  actor: Worker,
+): Promise<ClaimCandidate<Worker>[] | undefined> {
+  const { project, agent } = actor;
+  const links = await firstQueues(store.database, actor, store.now());
+  const ranked = links?.map((link) => ({ link, rank: splitKey(link.sort).at(-1) ?? "" })).sort(byRank);
+  if (!ranked?.[0]) return ranked && [];
+  const { link, rank } = ranked[0];
+  const workflow = { pk: link.pk, project, id: link.workflow };
+  const isOurs = selects(link.key, { agent, roles: new Set() });
+  const isUsable = !store.pipeline.isBusy(workflow) && !store.failures.isBackedOff("claim", link.pk);
+  return isOurs && isUsable ? [{ workflow, actor, rank }] : undefined;
 }
 
 /** The project's candidates for these agents, best first: by priority, then by how long the work has waited. */

@@ -28,7 +28,7 @@ export async function startStateboard(lab, databaseUrl, checkout = root, nodeFla
     },
   );
   const { token } = await admin.send("POST", "/v1/tokens", { agent: "worker" });
-  return Object.assign(new Client(port, token), { pid, admin });
+  return Object.assign(new Client(port, token), { pid, admin, checkout });
 }
 
 /** This build and any baseline, each on a database of its own. Gives a function that makes a contender of each. */

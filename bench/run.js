@@ -38,7 +38,7 @@ const program = new Command("npm run bench --")
   .option("--scale <number>", "multiplies every size, and the soak's ten minutes", number, 1)
   .option(
     "--baseline <directory>",
-    "another built checkout, to add to writes, reads, claims, connections and stress",
+    "another built checkout, to add to writes, reads, claims, langgraph, connections and stress",
     builtCheckout,
   )
   .option("--only <name...>", "the inputs of stress to run; all by default")

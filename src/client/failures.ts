@@ -1,5 +1,5 @@
 import { type Problem, StateboardError } from "./errors.js";
-import type { Settings } from "./settings.js";
+import type { Settings, TextReply } from "./settings.js";
 
 export function unreachable({ url }: Settings, cause: unknown): StateboardError {
   const inner = ((cause as Error).cause ?? cause) as Error & { code?: unknown };
@@ -11,7 +11,7 @@ export function unreachable({ url }: Settings, cause: unknown): StateboardError 
   );
 }
 
-export function badReply({ url }: Settings, { status, headers }: Response): StateboardError {
+export function badReply({ url }: Settings, { status, headers }: TextReply): StateboardError {
   const location = headers.get("location");
   const what = location
     ? `a redirect to ${location}`
@@ -20,13 +20,13 @@ export function badReply({ url }: Settings, { status, headers }: Response): Stat
   return new StateboardError("bad_reply", message, { status, retryAfterSeconds: retryAfter(headers) });
 }
 
-function retryAfter(headers: Headers): number | undefined {
+function retryAfter(headers: TextReply["headers"]): number | undefined {
   const header = headers.get("retry-after") ?? "";
   const seconds = /^\d+$/.test(header) ? Number(header) : (Date.parse(header) - Date.now()) / 1000;
   return Number.isNaN(seconds) ? undefined : Math.max(seconds, 0);
 }
 
-export async function errorFromResponse(settings: Settings, response: Response): Promise<StateboardError> {
+export async function errorFromResponse(settings: Settings, response: TextReply): Promise<StateboardError> {
   const { status, headers } = response;
   const text = await response.text();
   if (!headers.get("content-type")?.includes("problem+json") || !text.includes("urn:stateboard:"))

@@ -20,6 +20,9 @@ export interface ClientOptions {
   readonly fetch?: typeof fetch | undefined;
 }
 
+/** What the client needs of a response that it reads whole. */
+export type TextReply = Pick<Response, "ok" | "status" | "text"> & { readonly headers: Pick<Headers, "get"> };
+
 export interface Settings {
   readonly url: string;
   readonly headers: Readonly<Record<string, string>>;
@@ -27,6 +30,8 @@ export interface Settings {
   readonly timeoutSeconds: number;
   readonly json: JsonCodec;
   readonly fetch: typeof fetch;
+  /** In place of `fetch`, where the body and the reply are text. */
+  readonly fetchText?: (url: string, init: RequestInit) => Promise<TextReply>;
 }
 
 export function settingsOf(options: ClientOptions): Settings {

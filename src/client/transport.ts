@@ -2,7 +2,7 @@ import { StateboardError, isTransient } from "./errors.js";
 import { badReply, errorFromResponse, unreachable } from "./failures.js";
 import { type PreparedRequest, prepare } from "./request.js";
 import type { RequestParts } from "./routes.js";
-import { type Settings, nameInHeader } from "./settings.js";
+import { type Settings, type TextReply, nameInHeader } from "./settings.js";
 import { backoffSeconds, onAbort, pause, startTimer } from "./timing.js";
 
 /** Failures that come before any byte is sent. */
@@ -51,6 +51,7 @@ export class Transport {
 
   /** The reply is read within the attempt, so one that breaks off is asked for again. */
   json(route: string, parts: RequestParts = {}): Promise<unknown> {
+    const { fetch, fetchText = fetch } = this.settings;
     return this.#retrying(route, parts, async (request) => {
       const attempt = new AbortController();
       const seconds =
@@ -60,7 +61,7 @@ export class Transport {
         startTimer(seconds, () => attempt.abort(new Error(`no reply in ${seconds} s`))),
       ];
       try {
-        return await this.#parse(await this.#fetch(request, attempt.signal));
+        return await this.#parse(await this.#fetch(fetchText, request, attempt.signal));
       } finally {
         for (const cancel of cancels) cancel();
       }
@@ -68,7 +69,7 @@ export class Transport {
   }
 
   raw(route: string, parts: RequestParts = {}): Promise<Response> {
-    return this.#retrying(route, parts, (request) => this.#fetch(request, parts.signal));
+    return this.#retrying(route, parts, (request) => this.#fetch(this.settings.fetch, request, parts.signal));
   }
 
   async *list(route: string, parts: RequestParts = {}): AsyncGenerator<unknown, void> {
@@ -85,15 +86,18 @@ export class Transport {
     }
   }
 
-  async #fetch(request: PreparedRequest, signal: AbortSignal | undefined): Promise<Response> {
-    const { fetch } = this.settings;
+  async #fetch<Reply extends TextReply>(
+    fetch: (url: string, init: RequestInit) => Promise<Reply>,
+    request: PreparedRequest,
+    signal: AbortSignal | undefined,
+  ): Promise<Reply> {
     const response = await fetch(request.url, { ...request.init(), signal: signal ?? null });
     this.#server.hasAnswered = true;
     if (response.ok || response.status === 304) return response;
     throw await errorFromResponse(this.settings, response);
   }
 
-  async #parse(response: Response): Promise<unknown> {
+  async #parse(response: TextReply): Promise<unknown> {
     const text = await response.text();
     if (response.status === 204 || response.status === 304) return undefined;
     try {

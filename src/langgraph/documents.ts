@@ -2,7 +2,7 @@ import { ignoreNotFound } from "../client/errors.js";
 import {
   type ClientOptions,
   type Operation,
-  Stateboard,
+  type Stateboard,
   StateboardError,
   type Workflow,
   bigintJson,
@@ -54,10 +54,6 @@ interface Pointer {
 const PART_CHARACTERS = 256 * 1024;
 const COMMIT_CHARACTERS = 2 * 1024 * 1024;
 const COMMIT_OPERATIONS = 1000;
-
-export function clientOf(options: AdapterOptions): Stateboard {
-  return options.client ?? new Stateboard(options);
-}
 
 /** JSON documents of any size in one workflow, which the first write creates. */
 export class Documents {

@@ -1,8 +1,10 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import type { ChannelVersions, Checkpoint, CheckpointMetadata } from "@langchain/langgraph-checkpoint";
 import { StateboardError, isStateboardError } from "../client/index.js";
 import type { Change, WriteOptions } from "./documents.js";
 import { pendingQuestions, withdrawal } from "./interrupts.js";
+import { putWithWrites } from "./joint-commit.js";
 import { storeEarlyWrites } from "./put-writes.js";
 import { anotherRun, hasStatusMoved, moveOn, statusAt, withNewest, writeStatus } from "./status.js";
 import { Step } from "./step.js";
@@ -34,16 +36,26 @@ export async function putCheckpoint(thread: StoredThread, put: Put): Promise<voi
     const parent = parentAddress && (await findParent(thread, parentAddress));
     const isOrphan = parentAddress !== undefined && !parent;
     const write = (options?: WriteOptions) => thread.write(isOrphan ? undefined : anchor, describe, options);
-    // So that the audit log has the steps in order, and a refusal is known by now.
-    await parent?.written;
-    if (namespace) written = await write();
-    else {
-      const isFork = metadata.source === "fork";
+    const isFork = metadata.source === "fork";
+    if (!namespace) {
       const isCopy = isOrphan || checkpoint.ts < since;
       step.isOfRun = !isCopy && (isFork || (parent?.isOfRun ?? takeBeginning(thread)));
+    }
+    const mayBranch = isFork || !step.isOfRun;
+    // LangGraph runs the input's task without waiting for this checkpoint, so its writes are about to come.
+    if (metadata.source === "input") await nextTurn();
+    const guard = namespace ? {} : moveOn(parent, step);
+    const joint = mayBranch
+      ? undefined
+      : await putWithWrites(thread, { parent, step, address, guard, write });
+    // So that the audit log has the steps in order, and a refusal is known by now.
+    await parent?.written;
+    if (joint) written = joint;
+    else if (namespace) written = await write();
+    else {
       const owned = Object.keys(newVersions).find((channel) => Object.hasOwn(access.owners ?? {}, channel));
       if (step.isOfRun && metadata.source === "loop") requireAcceptedWrites(parent, step, owned);
-      written = await putInRoot(thread, { parent, step, mayBranch: isFork || !step.isOfRun }, write);
+      written = await putInRoot(thread, { parent, step, mayBranch }, write);
       if (step.isOfRun && metadata.source === "loop") warnOfUnwritten(thread, checkpoint, step);
     }
   } catch (error) {
@@ -51,7 +63,9 @@ export async function putCheckpoint(thread: StoredThread, put: Put): Promise<voi
     memory.early.delete(thread.keyOf(address));
     throw error;
   }
-  await storeEarlyWrites(thread, address, thread.remember(namespace, step, written));
+  const known = thread.remember(namespace, step, written);
+  if (!namespace && step.isOfRun && step.next.length + step.finished.size === 0) thread.keepHead(written);
+  await storeEarlyWrites(thread, address, known);
 }
 
 /** LangGraph tells a saver only of channels that were written, so a misspelt one shows at a run's end. */

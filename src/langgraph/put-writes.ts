@@ -1,17 +1,10 @@
-import {
-  ERROR,
-  INTERRUPT,
-  type PendingWrite,
-  RESUME,
-  TASKS,
-  WRITES_IDX_MAP,
-  emptyCheckpoint,
-} from "@langchain/langgraph-checkpoint";
+import { INTERRUPT, RESUME, TASKS, emptyCheckpoint } from "@langchain/langgraph-checkpoint";
 import { type Operation, isStateboardError } from "../client/index.js";
 import { agentOfNode } from "./access.js";
 import type { Change } from "./documents.js";
 import { type Question, questionsFor, takingAnyAnswer, withdrawal } from "./interrupts.js";
-import { label, randomSegment } from "./names.js";
+import { offerWrites } from "./joint-commit.js";
+import { label } from "./names.js";
 import { readableWrites } from "./readable.js";
 import {
   STATUS_PATH,
@@ -22,22 +15,20 @@ import {
   withNewest,
   writeStatus,
 } from "./status.js";
-import { NULL_TASK, Step, isCalledTask, nodesOfSends } from "./step.js";
+import { NULL_TASK, Step, nodesOfSends } from "./step.js";
 import type { Address, StoredThread } from "./stored-thread.js";
-import { type StoredWrites, writesPrefix } from "./thread.js";
-import type { Serialized, ValueWriter } from "./values.js";
+import {
+  type TaskWrites,
+  type Values,
+  indexed,
+  isOfTask,
+  newWritesPath,
+  statusAfter,
+} from "./task-writes.js";
+import type { StoredWrites } from "./thread.js";
+import type { ValueWriter } from "./values.js";
 
-interface TaskWrites extends Address {
-  readonly task: string;
-  readonly taskPath: string;
-  readonly writes: readonly PendingWrite[];
-}
-
-type Values = readonly (readonly [channel: string, value: Serialized])[];
 type Asked = [interrupt: string, Question][];
-
-/** As opposed to those of a `Command`, or of a program that calls the saver itself. */
-const isOfTask = ({ taskPath }: TaskWrites): boolean => taskPath.startsWith("~");
 
 /**
  * A graph runs ahead of its checkpoints. Its writes that come before theirs are of no use yet, and their node may be
@@ -48,16 +39,18 @@ export async function putWrites(thread: StoredThread, call: TaskWrites): Promise
   const values = thread.serializeEach(call.writes);
   const known = thread.stepAt(call);
   if (known) return startWrites(thread, known, call, values);
-  const { early, highestId } = thread.saver.memory;
+  const { early, heads, highestId } = thread.saver.memory;
   const highest = highestId.get(thread.workflowId);
   // Older versions of LangGraph give no path.
   if (!isOfTask(call) && (highest === undefined || call.task === NULL_TASK)) {
     const [serialized, found] = await Promise.all([values, thread.read(call)]);
     if (found) return startWrites(thread, found.step, call, values);
+    // A kept head has no writes, and this checkpoint may become one.
+    heads.delete(thread.workflowId);
     return commit(thread, new Step({ ...emptyCheckpoint(), id: call.id }), call, { values: serialized });
   }
   const key = thread.keyOf(call);
-  early.set(key, [...(early.get(key) ?? []), (step) => startWrites(thread, step, call, values)]);
+  early.set(key, [...(early.get(key) ?? []), { call, values }]);
   await values;
   if (isOfTask(call) && highest !== undefined && call.id > highest) return;
   const found = await thread.read(call);
@@ -68,15 +61,7 @@ export async function storeEarlyWrites(thread: StoredThread, address: Address, s
   const { early } = thread.saver.memory;
   const waiting = early.get(thread.keyOf(address)) ?? [];
   early.delete(thread.keyOf(address));
-  await Promise.all(waiting.map((start) => start(step)));
-}
-
-function statusAfter({ namespace, taskPath, writes }: TaskWrites): ThreadStatus["status"] | undefined {
-  if (namespace || isCalledTask(taskPath)) return undefined;
-  const channels = new Set(writes.map(([channel]) => channel));
-  if (channels.has(INTERRUPT)) return "waiting";
-  if (channels.has(ERROR)) return "failed";
-  return channels.has(RESUME) && taskPath === "" ? "running" : undefined;
+  await Promise.all(waiting.map(({ call, values }) => startWrites(thread, step, call, values)));
 }
 
 function startWrites(
@@ -88,10 +73,11 @@ function startWrites(
   // A `Command` from outside may bring its own sends.
   const sends = call.writes.filter(([channel]) => channel === TASKS).map(([, send]) => send);
   if (call.task === NULL_TASK && sends.length > 0) step.sends = nodesOfSends(sends);
-  // Results go at once. Changes of status keep their order.
+  const isJoined = offerWrites(thread, step, call, values);
+  // Results wait for no others. Changes of status keep their order.
   const stored = Promise.all([values, statusAfter(call) && step.written]).then(async ([serialized]) => {
     try {
-      await store(thread, step, call, serialized);
+      if (!(await isJoined)) await store(thread, step, call, serialized);
     } catch (error) {
       step.failures.set(call.task, error);
       if (isStateboardError(error, "forbidden")) await markFailed(thread, step).catch(() => undefined);
@@ -156,7 +142,7 @@ interface Commit {
 
 /** The writes, their readable fields, and what they change in the thread's status and questions. */
 async function commit(thread: StoredThread, step: Step, call: TaskWrites, contents: Commit): Promise<void> {
-  const { namespace, id, task, taskPath } = call;
+  const { namespace, task, taskPath } = call;
   const { values, asked, status, reads = {} } = contents;
   const { name, owners } = thread.saver.access;
   const node = step.nodeOf(taskPath);
@@ -169,18 +155,15 @@ async function commit(thread: StoredThread, step: Step, call: TaskWrites, conten
     ...earlier.filter((question) => !questions?.[question]).map(withdrawal),
     ...(asked ?? []).map(([, question]) => question),
   ];
-  const indexed = values.map(([channel, value], index) => {
-    const special = Object.hasOwn(WRITES_IDX_MAP, channel) ? WRITES_IDX_MAP[channel] : undefined;
-    return [special ?? index, channel, value] as const;
-  });
+  const writes = indexed(values);
   const describe = (writer: ValueWriter): Change => [
-    `${writesPrefix(namespace, id)}/${randomSegment()}`,
+    newWritesPath(call),
     {
       task,
       taskPath,
       node,
       questions,
-      writes: indexed.map(([index, channel, value]) => [index, channel, writer.addWrite(channel, value)]),
+      writes: writes.map(([index, channel, value]) => [index, channel, writer.addWrite(channel, value)]),
     } satisfies StoredWrites,
   ];
   try {
@@ -198,5 +181,5 @@ async function commit(thread: StoredThread, step: Step, call: TaskWrites, conten
     const open = asked?.map(([interrupt, question]): Asked[0] => [interrupt, takingAnyAnswer(question)]);
     return commit(thread, step, call, { ...contents, asked: open });
   }
-  step.record({ task, taskPath, questions, writes: indexed });
+  step.record({ task, taskPath, questions, writes });
 }

@@ -1,8 +1,11 @@
 import { LRUCache } from "lru-cache";
+import type { KeptHead } from "./kept-head.js";
+import type { TaskWrites, Values } from "./task-writes.js";
 import type { Step } from "./step.js";
 import type { Bases } from "./values.js";
 
 const CACHE_BYTES = 64 * 1024 * 1024;
+const HEADS_CHARACTERS = 16 * 1024 * 1024;
 const REMEMBERED = 10_000;
 const HOLD_MS = 60 * 60 * 1000;
 
@@ -12,6 +15,10 @@ export class SaverMemory {
   readonly bases = new LRUCache<string, Bases>({
     maxSize: CACHE_BYTES,
     sizeCalculation: (bases) => [...bases.values()].reduce((sum, { bytes }) => sum + bytes.length, 1024),
+  });
+  readonly heads = new LRUCache<string, KeptHead>({
+    maxSize: HEADS_CHARACTERS,
+    sizeCalculation: (head) => JSON.stringify(head).length + 1024,
   });
   /** Threads that were seen to exist. If one is gone it was deleted, and only a new run may create it. */
   readonly existed = new LRUCache<string, true>({ max: REMEMBERED });
@@ -28,7 +35,7 @@ export class SaverMemory {
   /** Checkpoints that came too late. Their run still puts the next ones. */
   readonly refused = new LRUCache<string, true>({ max: REMEMBERED });
   /** Writes that came before their checkpoint. They expire, since a run that has failed never puts it. */
-  readonly early = new LRUCache<string, ((step: Step) => Promise<void>)[]>({
+  readonly early = new LRUCache<string, { call: TaskWrites; values: Promise<Values> }[]>({
     ttl: HOLD_MS,
     ttlAutopurge: true,
   });

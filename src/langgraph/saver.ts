@@ -14,7 +14,8 @@ import {
 } from "@langchain/langgraph-checkpoint";
 import type { Stateboard } from "../client/index.js";
 import { type Access, requireLists, threadSpec } from "./access.js";
-import { type AdapterOptions, Documents, clientOf } from "./documents.js";
+import { clientOf } from "./connect.js";
+import { type AdapterOptions, Documents } from "./documents.js";
 import { answerTo } from "./interrupts.js";
 import { segment } from "./names.js";
 import { putCheckpoint } from "./put-checkpoint.js";
@@ -192,6 +193,7 @@ export class StateboardSaver extends BaseCheckpointSaver {
   async deleteThread(threadId: string): Promise<void> {
     const workflow = this.workflowId(threadId);
     this.#memory.bases.delete(workflow);
+    this.#memory.heads.delete(workflow);
     this.#memory.existed.set(workflow, true);
     await removeWorkflow(this.#board.workflow(workflow));
   }

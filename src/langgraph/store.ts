@@ -11,7 +11,8 @@ import {
   type SearchOperation,
 } from "@langchain/langgraph-checkpoint";
 import { digest, isPlain, segment } from "./names.js";
-import { type AdapterOptions, type Change, Documents, clientOf } from "./documents.js";
+import { clientOf } from "./connect.js";
+import { type AdapterOptions, type Change, Documents } from "./documents.js";
 import { compileFilter, matchesNamespace } from "./store-matching.js";
 import { bestScore, embed } from "./store-vectors.js";
 

@@ -2,10 +2,11 @@ import type { CheckpointTuple, SerializerProtocol } from "@langchain/langgraph-c
 import { StateboardError, isStateboardError } from "../client/index.js";
 import type { Change, Documents, WriteOptions } from "./documents.js";
 import { type Access, updateSpec } from "./access.js";
+import { FIRST_SEQ, currentHead } from "./kept-head.js";
 import type { SaverMemory } from "./saver-memory.js";
 import { hasStatusMoved } from "./status.js";
 import { Step } from "./step.js";
-import { ThreadReader, checkpointPath } from "./thread.js";
+import { type StoredCheckpoint, ThreadReader, checkpointPath } from "./thread.js";
 import { type Bases, type Serialized, ValueWriter } from "./values.js";
 
 /** Names a checkpoint within its thread. */
@@ -17,6 +18,7 @@ export interface Address {
 export interface Written {
   readonly version: number;
   readonly bases: Bases;
+  readonly change: Change;
 }
 
 /** What one saver shares between its threads. */
@@ -68,10 +70,14 @@ export class StoredThread {
 
   /** The newest, if the id is empty. */
   async read({ namespace, id }: Address): Promise<{ tuple: CheckpointTuple; step: Step } | undefined> {
-    const reader = new ThreadReader(this.documents, this.saver.serde);
-    const entry = await reader.find(namespace, id);
+    const { heads } = this.saver.memory;
+    const isHead = !namespace && !id;
+    const kept = isHead ? await currentHead(this.documents.workflow, heads.get(this.workflowId)) : undefined;
+    const reader = new ThreadReader(this.documents, this.saver.serde, kept && [...this.bases.values()]);
+    const entry = kept ?? (await reader.find(namespace, id));
+    if (isHead && !kept) heads.set(this.workflowId, { readAt: entry?.version ?? FIRST_SEQ, ownCommits: 0 });
     if (!entry) return undefined;
-    const writes = reader.writes(namespace, entry.document.id);
+    const writes = kept ? Promise.resolve([]) : reader.writes(namespace, entry.document.id);
     const tuple = await reader.tuple(entry.document, writes);
     const found = new Step(tuple.checkpoint, tuple.metadata);
     const step = this.remember(namespace, found, { version: entry.version, bases: reader.bases });
@@ -80,7 +86,7 @@ export class StoredThread {
   }
 
   /** Gives the step that was known already, if any, since writes may be under way from it. */
-  remember(namespace: string, found: Step, { version, bases }: Written): Step {
+  remember(namespace: string, found: Step, { version, bases }: Omit<Written, "change">): Step {
     const { memory } = this.saver;
     const address = { namespace, id: found.id };
     const step = this.stepAt(address) ?? found;
@@ -91,6 +97,14 @@ export class StoredThread {
     if (highest !== undefined && step.id > highest) memory.highestId.set(this.workflowId, step.id);
     memory.bases.set(this.workflowId, new Map([...this.bases, ...bases]));
     return step;
+  }
+
+  /** For a checkpoint of the root graph that has no writes. */
+  keepHead({ version, change: [path, stored] }: Written): void {
+    const { heads, highestId } = this.saver.memory;
+    const [head, document] = [heads.get(this.workflowId), stored as StoredCheckpoint];
+    if (head && highestId.get(this.workflowId) === document.id)
+      heads.set(this.workflowId, { ...head, entry: { path, version, document, partPaths: [] } });
   }
 
   notInThread({ id }: Address): Error {
@@ -121,8 +135,9 @@ export class StoredThread {
     const { bases } = this;
     const version = anchor && this.stepAt(anchor)?.version;
     const writer = new ValueWriter(bases);
+    const change = describe(writer);
     try {
-      return await writer.commit(this.documents, describe(writer), {
+      const written = await writer.commit(this.documents, change, {
         ...options,
         reads: {
           ...(version && { [checkpointPath(anchor.namespace, anchor.id)]: version }),
@@ -131,6 +146,9 @@ export class StoredThread {
         refuseToCreate: () =>
           anchor && (version || memory.existed.has(this.workflowId)) ? this.notInThread(anchor) : undefined,
       });
+      const head = memory.heads.get(this.workflowId);
+      if (head && written.version > head.readAt) head.ownCommits += 1;
+      return { ...written, change };
     } catch (error) {
       if (!isStateboardError(error, "stale_read") || hasStatusMoved(error)) throw error;
       memory.bases.delete(this.workflowId);

@@ -58,8 +58,9 @@ export class ThreadReader {
   constructor(
     private readonly documents: Documents,
     private readonly serde: SerializerProtocol,
+    current?: readonly Base[],
   ) {
-    this.#values = new ValueReader(documents);
+    this.#values = new ValueReader(documents, current);
   }
 
   /** The latest, without an id. */

@@ -29,12 +29,20 @@ export interface Base {
 export type Bases = ReadonlyMap<string, Base>;
 
 const INLINE_BYTES = 200;
+const REPEATED_BYTES = 1000;
 const LINK_OVERHEAD_BYTES = 100;
 
 const chainOf = (path: string): string => path.slice(0, path.lastIndexOf("/"));
 
 export function inline({ type, bytes }: Serialized): Reference {
   return { type, ...pack(bytes) };
+}
+
+/** Whether a delta saves at least half, which is so for a node that returns the whole list. */
+export function repeats(base: Base | undefined, { bytes }: Serialized): boolean {
+  if (!base || bytes.length <= REPEATED_BYTES) return false;
+  const { head, tail } = deltaBetween(base.bytes, bytes);
+  return head + tail > Math.max(bytes.length / 2, REPEATED_BYTES);
 }
 
 /** Collects the values of one write. */
@@ -45,14 +53,8 @@ export class ValueWriter {
 
   constructor(private readonly bases: Bases) {}
 
-  /** As a delta if that saves at least half, which is so for a node that returns the whole list. */
   addWrite(channel: string, value: Serialized): Reference {
-    const base = this.bases.get(channel);
-    if (!base || value.bytes.length <= INLINE_BYTES) return inline(value);
-    const { head, tail } = deltaBetween(base.bytes, value.bytes);
-    return head + tail > Math.max(value.bytes.length / 2, 5 * INLINE_BYTES)
-      ? this.add(channel, value)
-      : inline(value);
+    return repeats(this.bases.get(channel), value) ? this.add(channel, value) : inline(value);
   }
 
   add(channel: string, { type, bytes }: Serialized): Reference {
@@ -102,11 +104,17 @@ type Chain = Map<string, Entry<Link>>;
 export class ValueReader {
   readonly #chains = new Map<string, Promise<Chain>>();
 
-  constructor(private readonly documents: Documents) {}
+  /** `current` are values that are known to be stored as they are. */
+  constructor(
+    private readonly documents: Documents,
+    private readonly current: readonly Base[] = [],
+  ) {}
 
   async read(reference: Reference): Promise<{ bytes: Buffer; base?: Base }> {
     if (!("link" in reference)) return { bytes: unpack(reference) };
     const path = reference.link;
+    const base = this.current.find((each) => each.path === path);
+    if (base) return { bytes: base.bytes, base };
     const prefix = chainOf(path);
     const known = await this.#chains.get(prefix);
     // A link may be newer than the copy at hand.

@@ -27,6 +27,7 @@ const SLOW = [
   "test/langgraph/owners.test.js",
   "test/langgraph/readable.test.js",
   "test/langgraph/released.test.js",
+  "test/langgraph/requests.test.js",
   "test/langgraph/runs.test.js",
   "test/langgraph/saver.test.js",
   "test/langgraph/validation.test.js",

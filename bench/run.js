@@ -6,7 +6,7 @@ import { run } from "../scripts/lib/run.js";
 import { Lab } from "./lib/lab.js";
 import { describeMachine, tableHead, tableRows } from "./lib/report.js";
 
-const WITH_PEER_PACKAGES = ["claims", "disk", "langgraph-disk", "writes"];
+const WITH_PEER_PACKAGES = ["claims", "cpu", "disk", "langgraph-disk", "memory", "writes"];
 
 const here = import.meta.dirname;
 const known = readdirSync(join(here, "scenarios")).map((file) => file.replace(/\.js$/, ""));

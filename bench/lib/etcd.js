@@ -17,8 +17,8 @@ export async function startEtcd(lab) {
     `--initial-advertise-peer-urls=${peers}`,
     `--initial-cluster=default=${peers}`,
   ];
-  await lab.start("etcd", args, { cwd: lab.directory(), probe: () => new Key(etcd).read() });
-  return etcd;
+  const { pid } = await lab.start("etcd", args, { cwd: lab.directory(), probe: () => new Key(etcd).read() });
+  return Object.assign(etcd, { pid });
 }
 
 export class Key {

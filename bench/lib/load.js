@@ -61,5 +61,5 @@ export async function drain(workers, count, step) {
     while (next < count) delays.push(await timed(() => step(next++)));
   };
   const ms = await timed(() => Promise.all(range(workers).map(work)));
-  return summarise(delays, ms / 1000);
+  return { ...summarise(delays, ms / 1000), steps: count };
 }

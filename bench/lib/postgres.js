@@ -46,18 +46,23 @@ export async function startPostgres(lab, { counting = false } = {}) {
     "max_connections=200",
     ...(counting ? ["shared_preload_libraries=pg_stat_statements"] : []),
   ];
-  await lab.start(program("postgres"), ["-D", "data", ...all.flatMap((setting) => ["-c", setting])], {
-    cwd,
-    ...user,
-    stopSignal: "SIGINT",
-    probe: () => query(urlOf("postgres"), "SELECT 1"),
-  });
+  const { pid } = await lab.start(
+    program("postgres"),
+    ["-D", "data", ...all.flatMap((setting) => ["-c", setting])],
+    {
+      cwd,
+      ...user,
+      stopSignal: "SIGINT",
+      probe: () => query(urlOf("postgres"), "SELECT 1"),
+    },
+  );
   if (counting) await query(urlOf("postgres"), "CREATE EXTENSION pg_stat_statements");
-  return async () => {
+  const create = async () => {
     const name = freshName();
     await query(urlOf("postgres"), `CREATE DATABASE ${name}`);
     return urlOf(name);
   };
+  return Object.assign(create, { pid });
 }
 
 /** Every table, with its indexes and out-of-line values. */

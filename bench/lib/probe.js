@@ -1,12 +1,32 @@
 // Watches a server from outside. It reads /proc, so it needs Linux.
-import { readFileSync } from "node:fs";
+import { readFileSync, readdirSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { percentile, timed } from "./load.js";
 
 const PAUSE_MS = 10;
+const MS_PER_TICK = 10;
 
 /** The CPU time of the process's main thread. */
 export const threadMs = (pid) => parseInt(readFileSync(`/proc/${pid}/schedstat`, "utf8"), 10) / 1e6;
+
+/** The CPU time of a process, with all its threads and children. */
+export function familyMs(pid) {
+  let ticks = 0;
+  for (const each of readdirSync("/proc").filter(Number)) {
+    const fields = statFields(each);
+    // The parent's id; then the process's own times, and those of its children that have ended.
+    if (Number(each) === pid || fields[1] === pid) for (const time of fields.slice(11, 15)) ticks += time;
+  }
+  return ticks * MS_PER_TICK;
+}
+
+function statFields(pid) {
+  try {
+    return readFileSync(`/proc/${pid}/stat`, "utf8").split(") ").at(-1).split(" ").map(Number);
+  } catch {
+    return []; // It has just ended.
+  }
+}
 
 export const peakMegabytes = (pid) =>
   (/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1] * 1024) / 1e6;

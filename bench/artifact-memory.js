@@ -1,4 +1,5 @@
-// How much the server's resident memory grows while 200 MiB go up and come down. Linux only; build first.
+// How much the server's resident memory grows while SIZE_MIB (200) go up and come down. Linux only; build first.
+// With STATEBOARD_ARTIFACT_STORE, they go to that bucket.
 import { createHash, randomBytes } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
@@ -6,14 +7,19 @@ import { Readable } from "node:stream";
 import { spawnServer } from "../test/support/process.js";
 
 const MiB = 1024 * 1024;
-const SIZE_MIB = 200;
+const SIZE_MIB = Number(process.env.SIZE_MIB ?? 200);
 const ALLOWED_GROWTH_MIB = 100;
 
-const { DATABASE_URL } = process.env;
+const { DATABASE_URL, STATEBOARD_ARTIFACT_STORE } = process.env;
 if (!DATABASE_URL) throw new Error("Set DATABASE_URL to a Postgres database that holds nothing of value.");
 const token = `sb_${randomBytes(24).toString("hex")}`;
 const server = await spawnServer({
-  env: { DATABASE_URL, STATEBOARD_ADMIN_TOKEN: token, STATEBOARD_AUDIT_KEY: "benchmark-".repeat(4) },
+  env: {
+    DATABASE_URL,
+    STATEBOARD_ARTIFACT_STORE,
+    STATEBOARD_ADMIN_TOKEN: token,
+    STATEBOARD_AUDIT_KEY: "benchmark-".repeat(4),
+  },
 });
 
 function send(method, path, body = []) {
@@ -51,7 +57,13 @@ try {
     received.update(piece);
   const growthMiB = memoryMiB("VmHWM") - before;
   const sameHash = sent.digest("hex") === received.digest("hex");
-  console.log({ sizeMiB: SIZE_MIB, sameHash, growthMiB, growthPerByte: growthMiB / SIZE_MIB });
+  console.log({
+    sizeMiB: SIZE_MIB,
+    sameHash,
+    beforeMiB: before,
+    growthMiB,
+    growthPerByte: growthMiB / SIZE_MIB,
+  });
   if (!sameHash || growthMiB >= ALLOWED_GROWTH_MIB) process.exitCode = 1;
   await (await send("DELETE", `/v1/workflows/${id}`)).toArray();
 } finally {

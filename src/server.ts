@@ -23,6 +23,8 @@ export interface ServerOptions extends Site {
   readonly signIn?: SignInOptions | undefined;
   /** Where to embed memories and queries. Without it, no text leaves the server. */
   readonly embeddings?: EmbeddingsEndpoint | undefined;
+  /** `s3://BUCKET/PREFIX`, to keep artifacts' bytes there. The `AWS_*` variables say how to reach it. */
+  readonly artifactStore?: string | undefined;
   /** Silent by default. */
   readonly logger?: Logger | undefined;
   readonly host?: string | undefined;
@@ -66,6 +68,7 @@ export async function createWorker(options: ServerOptions, siblings: Siblings | 
     log,
     clock,
     webhookAllow: options.webhookAllow,
+    artifactStore: options.artifactStore,
     embeddings: options.embeddings,
   });
   if (siblings) forwardCommits(store.pipeline, siblings);

@@ -2,6 +2,7 @@ import { createRequire } from "node:module";
 import { Command } from "commander";
 import { answerCommand } from "./answer.js";
 import { approveCommand, rejectCommand } from "./approve.js";
+import { artifactsCommand } from "./artifacts.js";
 import { budgetCommand } from "./budget.js";
 import { cancelCommand, reopenCommand } from "./cancel.js";
 import { contextCommand } from "./context.js";
@@ -40,6 +41,7 @@ const manifest = createRequire(import.meta.url)("../../package.json") as Record<
 const COMMANDS = [
   serveCommand,
   migrateCommand,
+  artifactsCommand,
   tokenCommand,
   webhookCommand,
   workflowsCommand,

@@ -42,12 +42,12 @@ export class Admission {
     });
   }
 
-  /** Makes room for the body before it is read. Returns the stream to read it from. */
-  receive({ headers, raw }: FastifyRequest, body: Readable, isStreamed: boolean): Readable {
+  /** Makes room for the body before it is read. Returns the stream to read it from. `streamBytes` is for one that is streamed. */
+  receive({ headers, raw }: FastifyRequest, body: Readable, streamBytes: number | undefined): Readable {
     const declared = headers["transfer-encoding"] ? undefined : Number(headers["content-length"] ?? 0);
-    if (isStreamed) {
+    if (streamBytes !== undefined) {
       this.become("uploads");
-      this.growTo(Math.min(declared ?? Infinity, admissionLimits.streamBytes));
+      this.growTo(Math.min(declared ?? Infinity, streamBytes));
       return body;
     }
     // The parser refuses what is too large without reading it.

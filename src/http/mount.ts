@@ -139,7 +139,8 @@ function mount(
       if (delay > 0) await sleep(delay);
     },
     preParsing(request, _reply, body, done) {
-      done(null, request.admission?.receive(request, body, definition.streamsBody ?? false));
+      const streamBytes = definition.streamsBody ? dependencies.store.blobs.uploadBytes : undefined;
+      done(null, request.admission?.receive(request, body, streamBytes));
     },
     async handler(request, reply) {
       const { admission, body } = request;

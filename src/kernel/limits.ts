@@ -142,6 +142,10 @@ export const artifactLimits = {
   lineageNodes: 1000,
   /** What uploads leave free on the embedded database's disk, for its log and for other writes. */
   diskReserveBytes: 128 * MiB,
+  /** The least that S3 takes for a part of an upload. A multiple of the size of a chunk. */
+  bucketPartBytes: 5 * MiB,
+  /** For each of the SDK's attempts at a request. */
+  bucketSilenceSeconds: 5,
   /** How long a client may send or take nothing in the middle of a transfer. */
   idleSeconds: 60,
 } as const;

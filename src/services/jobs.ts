@@ -1,4 +1,5 @@
 import { ERASE_IN_FORKS } from "../kernel/history/erase.js";
+import { BucketBlobs, MOVE_TO_BUCKET } from "../store/blobs/bucket-blobs.js";
 import type { Store } from "../store/store.js";
 import { DELIVERY } from "../store/webhooks/deliveries.js";
 import { eraseInForks } from "./erasure.js";
@@ -14,4 +15,5 @@ export function registerJobs(store: Store): void {
   store.jobs.handlers.set(MIGRATE_WORKFLOWS, migrateNextWorkflows(store));
   store.jobs.handlers.set(REINDEX, reindex(store));
   registerEmbedding(store);
+  if (store.blobs instanceof BucketBlobs) store.jobs.handlers.set(MOVE_TO_BUCKET, store.blobs.moveJob);
 }

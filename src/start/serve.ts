@@ -66,6 +66,7 @@ async function start(
     basePath,
     allowedOrigins,
     webhookAllow: settings.webhookAllow,
+    artifactStore: settings.artifactStore,
     embeddings: settings.embeddings,
   };
   const server = await createWorker(options, siblings);

@@ -66,6 +66,12 @@ export const SETTINGS = {
     meaning: "folder for embedded data and generated secrets",
     fallback: ".stateboard",
   },
+  artifactStore: {
+    variable: "STATEBOARD_ARTIFACT_STORE",
+    flag: "--artifact-store",
+    argument: "url",
+    meaning: "s3://BUCKET/PREFIX, to keep artifacts' bytes there in place of the database",
+  },
   adminToken: {
     variable: "STATEBOARD_ADMIN_TOKEN",
     flag: "--admin-token",

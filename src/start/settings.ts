@@ -2,6 +2,7 @@ import { isIP } from "node:net";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import type { SignInOptions } from "../services/sign-in/options.js";
+import { bucketUrl } from "../store/blobs/bucket-url.js";
 import { StartupError } from "../store/database/errors.js";
 import { type Given, find, refusal, wholeNumber } from "./given.js";
 import { SETTINGS, type Flags } from "./setting-table.js";
@@ -30,6 +31,7 @@ export interface Settings extends StorageSettings {
   readonly webhookAllow: string[] | undefined;
   readonly adminToken: string | undefined;
   readonly auditKeys: string[] | undefined;
+  readonly artifactStore: string | undefined;
   readonly embeddings: EmbeddingsEndpoint | undefined;
 }
 
@@ -62,8 +64,14 @@ export function readSettings(flags: Flags, env: NodeJS.ProcessEnv): Settings {
     webhookAllow: find("webhookAllow", flags, env)?.text.match(/[^\s,]+/g) ?? undefined,
     adminToken: token && adminToken(token),
     auditKeys: keys && auditKeys(keys),
+    artifactStore: readArtifactStore(flags, env),
     embeddings: embeddings(flags, env),
   };
+}
+
+export function readArtifactStore(flags: Flags, env: NodeJS.ProcessEnv): string | undefined {
+  const given = find("artifactStore", flags, env);
+  return given && bucketUrl(given.text, given.source);
 }
 
 function findOrDefault(

@@ -11,6 +11,8 @@ import type { JobRow } from "./tables.js";
 const LEASE_MS = jobLimits.leaseSeconds * 1000;
 const ROWS_PER_STATEMENT = 1000;
 const SHARED_LANE = "";
+/** For jobs that wait on the bucket of artifacts. No webhook has such an id. */
+export const BUCKET_LANE = " bucket";
 
 /** A failure that the handler expects. It is not logged, and sets its own wait. */
 export class RetryLater extends Error {
@@ -64,7 +66,7 @@ const DUE_LANES = `
 
 type StoredJob = Selectable<JobRow>;
 
-/** The jobs that share a limit on how many run at once. Each webhook has a lane, and all other jobs share one. */
+/** The jobs that share a limit on how many run at once. Each webhook has a lane, as has the bucket; the rest share one. */
 interface Lane {
   readonly name: string;
   readonly taker: Batcher<undefined, StoredJob | undefined>;
@@ -145,7 +147,9 @@ export class JobRunner {
 
   private addWorkers(name: string): void {
     if (this.stopping.signal.aborted) return;
-    const limit = name === SHARED_LANE ? jobLimits.runningPerServer : jobLimits.runningPerLane;
+    const limit = [SHARED_LANE, BUCKET_LANE].includes(name)
+      ? jobLimits.runningPerServer
+      : jobLimits.runningPerLane;
     const lane = this.lanes.get(name) ?? {
       name,
       taker: new Batcher(({ length }) => this.takeDue(name, length), { inFlight: 1, maxWeight: limit }),

@@ -6,6 +6,10 @@ import type { RecordKind } from "../kernel/state/records.js";
 import type { Records, Snapshot } from "../kernel/state/snapshot.js";
 import { Keyring } from "./audit/keyring.js";
 import type { BlobStore } from "./blobs/blob-store.js";
+import { BucketBlobs } from "./blobs/bucket-blobs.js";
+import { openBucket, warnOfOthersObjects } from "./blobs/bucket-ownership.js";
+import { bucketUrl } from "./blobs/bucket-url.js";
+import type { Bucket } from "./blobs/bucket.js";
 import { DatabaseBlobs } from "./blobs/database-blobs.js";
 import { dropOldBulkMigrations } from "./bulk-migrations.js";
 import { DatabaseClock } from "./clock.js";
@@ -39,6 +43,7 @@ export interface StoreOptions {
   readonly database: DatabaseTarget;
   readonly auditKeys: readonly string[];
   readonly log: Logger;
+  readonly artifactStore?: string | undefined;
   readonly embeddings?: EmbeddingsEndpoint | undefined;
   /** Replaces the database's clock. */
   readonly clock?: (() => number) | undefined;
@@ -82,6 +87,7 @@ export class Store {
     readonly log: Logger,
     guard: AddressGuard,
     readonly embedder: Embedder | undefined,
+    readonly bucket: Bucket | undefined,
   ) {
     this.source = new Source(database, 2);
     this.heads = headLoader(database);
@@ -92,7 +98,7 @@ export class Store {
     this.timers = new Timers(this);
     this.pipeline.observers.add(this.timers.observe);
     this.tokens = new Tokens(database, now);
-    this.blobs = new DatabaseBlobs(database, now);
+    this.blobs = bucket ? new BucketBlobs(database, now, bucket) : new DatabaseBlobs(database, now);
     this.jobs = new JobRunner(database, now, log);
     this.webhooks = new WebhookSender(this, guard);
     this.sweeper = new Sweeper(log);
@@ -101,6 +107,7 @@ export class Store {
     this.sweeper.every(feedLimits.pollSeconds, "feed", () => this.feed.poll());
     this.sweeper.every(2, "retention", () => purgeExpiredWorkflows(database, this.failures, now()));
     this.sweeper.every(10, "artifact bytes", () => this.blobs.sweep());
+    this.sweeper.every(600, "others' objects", () => warnOfOthersObjects(database, bucket?.owner, log));
     this.sweeper.every(10, "memories", () => dropExpiredMemories(database, now()));
     this.sweeper.every(60, "webhook deliveries", () => dropOldDeliveries(this));
     this.sweeper.every(600, "results of jobs", () => dropOldBulkMigrations(database, now()));
@@ -114,9 +121,11 @@ export class Store {
     log,
     clock,
     webhookAllow,
+    artifactStore,
     embeddings,
   }: StoreOptions): Promise<Store> {
     const guard = new AddressGuard(webhookAllow);
+    const url = artifactStore && bucketUrl(artifactStore, "artifactStore");
     const keyring = new Keyring(auditKeys);
     const database = await openDatabase(target, log);
     try {
@@ -131,8 +140,10 @@ export class Store {
         log,
         guard,
         embeddings && new Embedder(embeddings),
+        url ? await openBucket(database, url) : undefined,
       );
       store.sweeper.every(10, "clock", () => databaseClock.synchronise(database));
+      store.bucket?.logIfUnusable(log);
       return store;
     } catch (error) {
       await database.close();
@@ -214,6 +225,7 @@ export class Store {
 
   async close(siblings?: Siblings): Promise<void> {
     this.embedder?.close();
+    this.bucket?.close();
     await this.sweeper.stop();
     await this.jobs.stop();
     this.webhooks.close();

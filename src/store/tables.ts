@@ -14,8 +14,16 @@ export interface Tables {
   tokens: TokenColumns;
   quotas: QuotaRow;
   quota_takes: { project: string; name: string; at: number; amount: string };
-  blobs: { id: Generated<number>; project: string; sha256: string | null; discarded: Generated<boolean> };
-  blob_chunks: { blob: number; start: number; bytes: Buffer; digest: string | null };
+  blobs: {
+    id: Generated<number>;
+    project: string;
+    sha256: string | null;
+    discarded: Generated<boolean>;
+    object: string | null;
+    owner: string | null;
+    size: number | null;
+  };
+  blob_chunks: { blob: number; start: number; bytes: Buffer | null; digest: string | null };
   blob_holds: { id: Generated<number>; blob: number; until: number };
   import_batches: { workflow: number; n: number; at: number; target: string; rows: string };
   imports: { workflow: number; through: number; at: number; agent: string };

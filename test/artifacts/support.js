@@ -31,7 +31,13 @@ export function openUpload(caller, path, headers = {}) {
 }
 
 export async function storedBytes(board) {
+  // The first runs the jobs that move bytes, and the second deletes what they leave.
+  await board.server.sweep();
   await board.server.sweep();
   const query = "SELECT coalesce(sum(length(bytes)), 0)::int8 AS bytes FROM blob_chunks";
-  return (await board.sql((session) => session.query(query)))[0].bytes;
+  const [{ bytes }] = await board.sql((session) => session.query(query));
+  const { artifactStore } = board.options;
+  if (!artifactStore) return bytes;
+  const { objectsUnder } = await import("./bucket.js");
+  return (await objectsUnder(artifactStore)).reduce((sum, { Size }) => sum + Size, bytes);
 }

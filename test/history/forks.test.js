@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test, vi } from "vitest";
+import { BucketBlobs } from "../../src/store/blobs/bucket-blobs.js";
 import { DatabaseBlobs } from "../../src/store/blobs/database-blobs.js";
 import { Pipeline } from "../../src/store/writing/pipeline.js";
 import { refused, useBoard } from "../support/server.js";
@@ -70,7 +71,8 @@ test("a fork whose origin is purged while it is being made is refused, and leave
 
 test("an upload whose bytes are swept before its commit is refused, and can be sent again", async () => {
   const lead = await board.workflow();
-  const spy = vi.spyOn(DatabaseBlobs.prototype, "write").mockImplementationOnce(async function (...given) {
+  const { prototype } = board.options.artifactStore ? BucketBlobs : DatabaseBlobs;
+  const spy = vi.spyOn(prototype, "write").mockImplementationOnce(async function (...given) {
     const held = await this.write(...given);
     board.advance(3600);
     await board.server.sweep();

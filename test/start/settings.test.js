@@ -96,3 +96,24 @@ test("a mistyped flag is refused with the nearest one", async () => {
   expect(code).toBe(1);
   expect(stderr).toContain("--port");
 });
+
+test.each(["s3://bucket", "s3://bucket/a/b-1"])(
+  "the artifact store may be %s, with a slash or without",
+  (url) => {
+    for (const text of [url, `${url}/`])
+      expect(readSettings({}, { STATEBOARD_ARTIFACT_STORE: text }).artifactStore).toBe(url);
+  },
+);
+
+test.each([
+  "bucket",
+  "s3://",
+  "https://host/bucket",
+  "s3://key:secret@bucket",
+  "s3://bucket/../a",
+  "s3://bucket//a",
+])("the artifact store %s is refused, and not repeated", (text) => {
+  expect(() => readSettings({}, { STATEBOARD_ARTIFACT_STORE: text })).toThrow(
+    /^STATEBOARD_ARTIFACT_STORE must be s3:\/\/BUCKET(?!.*secret)/,
+  );
+});

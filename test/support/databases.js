@@ -11,7 +11,7 @@ import { migrate, openDatabase } from "../../src/store/database/index.js";
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const MIGRATIONS = join(ROOT, "migrations");
 const CACHE = join(ROOT, "node_modules/.cache/stateboard");
-const { TEST_DATABASE_URL, TEST_POOLER_URL } = process.env;
+const { TEST_BUCKET, TEST_DATABASE_URL, TEST_POOLER_URL } = process.env;
 
 // An embedded database is 1,100 files in 40 MB, which a disk is slow to copy, sync and delete.
 const IN_MEMORY = "/dev/shm";
@@ -24,6 +24,11 @@ export const silentLog = pino({ level: "silent" });
 /** A database of the test's own, migrated unless told otherwise. Close it before `drop()`. */
 export async function freshDatabase({ migrated = true } = {}) {
   return onPostgres ? freshPostgres(migrated) : freshDataDir({ migrated });
+}
+
+/** A prefix of the test's own, if the suite has a bucket. */
+export function freshArtifactStore() {
+  return TEST_BUCKET && `s3://${TEST_BUCKET}/${uniqueName()}`;
 }
 
 /** An embedded database, whichever kind the suite runs on. */

@@ -58,10 +58,15 @@ const SLOW = [
   "test/webhooks/deliveries.test.js",
   "test/webhooks/events.test.js",
 ];
+/** CI's `s3` suite starts the store that these need. */
+const NEED_BUCKET = process.env.TEST_BUCKET ? [] : ["test/artifacts/bucket-*.test.js"];
 const EMBEDDED_ONLY = ["test/database/embedded.test.js"];
 
 const namesFiles =
   parseCLI(["vitest", ...process.argv.slice(2)], { allowUnknownOptions: true }).filter.length > 0;
 
 /** The slow files run when a run names its files, as `npm test -- test/` does. */
-export const leftOut = process.env.TEST_DATABASE_URL ? EMBEDDED_ONLY : namesFiles ? [] : SLOW;
+export const leftOut = [
+  ...NEED_BUCKET,
+  ...(process.env.TEST_DATABASE_URL ? EMBEDDED_ONLY : namesFiles ? [] : SLOW),
+];

@@ -3,7 +3,7 @@ import { afterAll, beforeAll, vi } from "vitest";
 import { createServer } from "../../src/server.js";
 import { openDatabase } from "../../src/store/database/index.js";
 import { Store } from "../../src/store/store.js";
-import { freshDatabase, onPostgres, silentLog } from "./databases.js";
+import { freshArtifactStore, freshDatabase, onPostgres, silentLog } from "./databases.js";
 import { callerWith } from "./http.js";
 
 export { onPostgres };
@@ -28,6 +28,7 @@ class Board {
       clock: () => this.now,
       webhookAllow: ["127.0.0.1"],
       logger: pino({ level: "error" }),
+      artifactStore: freshArtifactStore(),
       ...options,
     };
     await this.#start(this.options);
@@ -46,6 +47,10 @@ class Board {
 
   get url() {
     return this.server.url;
+  }
+
+  get blobs() {
+    return this.#store.blobs;
   }
 
   get admin() {

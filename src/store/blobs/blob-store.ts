@@ -14,6 +14,11 @@ export interface ByteRange {
   readonly end: number;
 }
 
+export interface ObjectReader {
+  /** Ends early if the object is missing or short. */
+  read(object: string, range: ByteRange): AsyncIterable<Buffer>;
+}
+
 export class DamagedContent extends Refusal {
   constructor() {
     super(
@@ -25,9 +30,11 @@ export class DamagedContent extends Refusal {
 
 /**
  * Where the bytes of artifacts live, once per content in a project. It checks no rights. While it waits on a source or
- * a consumer, it holds no connection and no transaction.
+ * a consumer, it holds no database connection.
  */
 export interface BlobStore {
+  /** What an upload keeps in memory. */
+  readonly uploadBytes: number;
   /** If `source` fails, nothing stays. Either way of writing repairs a damaged copy of the content. */
   write(project: string, source: AsyncIterable<Buffer>, holdSeconds?: number): Promise<HeldContent>;
   /** For small content that came inside a commit, in that commit's transaction. */

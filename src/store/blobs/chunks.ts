@@ -8,6 +8,20 @@ export function chunkDigest(start: number, bytes: Buffer): string {
   return createHash("sha256").update(`${start}\n`).update(bytes).digest("hex");
 }
 
+/** The source in whole chunks and a last shorter one, each in memory of its own. */
+export async function* inChunks(source: AsyncIterable<Buffer>): AsyncGenerator<Buffer, undefined> {
+  let pieces: Buffer[] = [];
+  let size = 0;
+  for await (const piece of source) {
+    pieces.push(piece);
+    for (size += piece.length; size >= CHUNK_BYTES; size -= CHUNK_BYTES) {
+      yield Buffer.concat(pieces, CHUNK_BYTES);
+      pieces = [piece.subarray(piece.length - (size - CHUNK_BYTES))];
+    }
+  }
+  if (size > 0) yield Buffer.concat(pieces);
+}
+
 /** Hands `take` the source in whole chunks and a last shorter one. A chunk's memory is reused after `take`. */
 export async function eachChunk(
   source: AsyncIterable<Buffer> | Iterable<Buffer>,

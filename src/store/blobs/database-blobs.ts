@@ -1,20 +1,27 @@
-import { type Expression, type InsertQueryBuilder, type SelectQueryBuilder, sql } from "kysely";
+import {
+  type Expression,
+  type Insertable,
+  type InsertQueryBuilder,
+  type SelectQueryBuilder,
+  sql,
+} from "kysely";
+import { admissionLimits } from "../../kernel/limits.js";
 import { Refusal } from "../../kernel/refusal.js";
 import { secondsAfter } from "../../kernel/schemas.js";
 import { type Database, type Session, sqlState } from "../database/index.js";
 import type { Tables } from "../tables.js";
-import type { BlobStore, ByteRange, HeldContent } from "./blob-store.js";
+import type { BlobStore, ByteRange, HeldContent, ObjectReader } from "./blob-store.js";
 import { CHUNK_BYTES, chunkDigest, eachChunk } from "./chunks.js";
 import { readChecked, selectBlob } from "./read.js";
 import { withinDiskRoom } from "./disk-room.js";
 import { sweepBlobs } from "./sweep.js";
 
 /** Each chunk renews it, so this is how long a crashed server's upload stays. */
-const HOLD_SECONDS = 600;
+export const HOLD_SECONDS = 600;
 const REPAIRED_BYTES_PER_STATEMENT = 32 * CHUNK_BYTES;
 const UNIQUE_VIOLATION = "23505";
 
-interface Hold {
+export interface Hold {
   readonly id: number;
   readonly blob: number;
 }
@@ -24,9 +31,12 @@ type BlobQuery =
 
 /** Bytes as rows of `blob_chunks`, a statement for each. */
 export class DatabaseBlobs implements BlobStore {
+  readonly uploadBytes: number = admissionLimits.streamBytes;
+
   constructor(
-    private readonly database: Database,
-    private readonly now: () => number,
+    protected readonly database: Database,
+    protected readonly now: () => number,
+    private readonly objects?: ObjectReader,
   ) {}
 
   async write(
@@ -35,9 +45,7 @@ export class DatabaseBlobs implements BlobStore {
     holdSeconds = HOLD_SECONDS,
   ): Promise<HeldContent> {
     const until = (): number => secondsAfter(this.now(), holdSeconds);
-    const blob = this.database.kysely.insertInto("blobs").values({ project }).returning("id");
-    const own = await this.hold(blob, until());
-    if (!own) throw new Error("A new blob took no hold");
+    const own = await this.holdNew({ project }, until());
     let kept: Hold | undefined;
     try {
       const content = await eachChunk(source, (chunk, start) =>
@@ -74,15 +82,21 @@ export class DatabaseBlobs implements BlobStore {
   }
 
   read(project: string, sha256: string, range: ByteRange, size = range.end): AsyncIterable<Buffer> {
-    return readChecked(this.database, { project, sha256, size }, range);
+    return readChecked(this.database, { project, sha256, size }, range, this.objects);
   }
 
   sweep(): Promise<boolean> {
     return sweepBlobs(this.database, this.now());
   }
 
+  protected async holdNew(row: Insertable<Tables["blobs"]>, until: number): Promise<Hold> {
+    const hold = await this.hold(this.database.kysely.insertInto("blobs").values(row).returning("id"), until);
+    if (!hold) throw new Error("A new blob took no hold");
+    return hold;
+  }
+
   /** Gives the blob its name, or holds the one that has that name already. */
-  private async publish(own: Hold, project: string, sha256: string, until: number): Promise<Hold> {
+  protected async publish(own: Hold, project: string, sha256: string, until: number): Promise<Hold> {
     for (;;) {
       const existing = await this.hold(selectBlob(this.database, project, sha256).forKeyShare(), until);
       if (existing) return existing;
@@ -141,13 +155,13 @@ export class DatabaseBlobs implements BlobStore {
   }
 
   /** Starts a statement that also renews the hold. `held` has no row if the hold has been swept. */
-  private renewing({ id }: Hold, until: number, session: Session = this.database) {
+  protected renewing({ id }: Hold, until: number, session: Session = this.database) {
     return session.kysely.with("held", (kysely) =>
       kysely.updateTable("blob_holds").set({ until }).where("id", "=", id).returning("blob"),
     );
   }
 
-  private async release({ id }: Hold): Promise<void> {
+  protected async release({ id }: Hold): Promise<void> {
     const ending = this.database.kysely.updateTable("blob_holds").set({ until: 0 }).where("id", "=", id);
     // If this fails, the hold runs out by itself.
     await ending.execute().catch(() => undefined);
@@ -181,6 +195,11 @@ function putChunks({ kysely }: Session, blob: number, chunks: Expression<unknown
     .execute();
 }
 
-function uploadSwept(): Refusal {
-  return new Refusal("invalid_request", "The upload was so slow that its bytes were swept. Send it again.");
+export class UploadSwept extends Refusal {}
+
+export function uploadSwept(): Refusal {
+  return new UploadSwept(
+    "invalid_request",
+    "The upload was so slow that its bytes were swept. Send it again.",
+  );
 }

@@ -51,10 +51,13 @@ async function discardUnused({ kysely }: Session, now: number): Promise<boolean>
   return ended.length === BLOBS_PER_PASS && ids.length > 0;
 }
 
+/** A row that names an object stays until that has been deleted. */
 async function deleteDiscarded({ kysely }: Session): Promise<boolean> {
-  const ids = await lockBlobs(kysely.selectFrom("blobs").where(sql.ref<boolean>("discarded")));
-  if (ids.length === 0) return false;
   const chunks = kysely.selectFrom("blob_chunks").select(["blob", "start"]);
+  const hasChunks = sql<boolean>`EXISTS ${chunks.where("blob", "=", sql.ref<number>("blobs.id"))}`;
+  const discarded = kysely.selectFrom("blobs").where(sql.ref<boolean>("discarded"));
+  const ids = await lockBlobs(discarded.where((eb) => eb("object", "is", null).or(hasChunks)));
+  if (ids.length === 0) return false;
   const some = chunks.where("blob", "=", anyOf(ids)).limit(CHUNKS_PER_PASS);
   await kysely
     .deleteFrom("blob_chunks")
@@ -63,7 +66,8 @@ async function deleteDiscarded({ kysely }: Session): Promise<boolean> {
   await kysely
     .deleteFrom("blobs")
     .where("id", "=", anyOf(ids))
-    .where((eb) => eb.not(eb.exists(chunks.where("blob", "=", eb.ref("blobs.id")))))
+    .where("object", "is", null)
+    .where((eb) => eb.not(hasChunks))
     .execute();
   return true;
 }

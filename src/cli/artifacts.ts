@@ -19,7 +19,7 @@ export function artifactsCommand(): Command {
     )
     .addCommand(
       bucketCommand("adopt", adopt).description(
-        "let a restored database delete the objects that it names; only if the original is gone for good",
+        "let a restored database delete its objects under this prefix; only if the original is gone for good",
       ),
     );
 }
@@ -70,5 +70,5 @@ async function move(database: Database, blobs: BucketBlobs): Promise<void> {
 
 async function adopt(database: Database, blobs: BucketBlobs): Promise<void> {
   const { adoptObjects } = await import("../store/blobs/bucket-ownership.js");
-  console.log(`Objects adopted: ${await adoptObjects(database, blobs.bucket.owner)}`);
+  console.log(`Objects adopted: ${await adoptObjects(database, blobs.bucket)}`);
 }

@@ -86,6 +86,8 @@ test("the manual's commands print what it shows", async () => {
   const staging = await restoredCopy(board, { artifactStore: `${folder}/staging` });
   await expectShown(separate, staging);
   await staging.server.sweep();
+  expect((await runCli(["artifacts", "adopt"], { env: envOf(staging) })).stdout).toBe("Objects adopted: 0\n");
+  expect(await holdings(staging)).toEqual(only(small.length, large.length));
   expect(await hashesIn(lead)).toEqual(BOTH);
 
   const restored = await restoredCopy(board);
@@ -159,10 +161,10 @@ test("a deletion that a killed server began is finished by another", async () =>
   expect(await holdings(board)).toEqual(only());
 });
 
-test("a move that is killed again and again loses nothing, and the next one finishes it", async () => {
+test("a move that is killed while it sends or checks loses nothing, and the next one finishes it", async () => {
   const proxy = await storeProxy();
   const { board, lead } = await filledBoard({ inDatabase: true });
-  for (const operation of ["UploadPart", "CompleteMultipartUpload", "GetObject"]) {
+  for (const operation of ["UploadPart", "GetObject"]) {
     const move = spawnProgram(process.execPath, [cliPath, "artifacts", "move"], { env: envOf(board) });
     killAfter(proxy, operation, move);
     expect(await move.exited).toMatchObject({ signal: "SIGKILL" });

@@ -162,14 +162,14 @@ export class BucketBlobs extends DatabaseBlobs {
     const select = ({ kysely }: Session) =>
       kysely.selectFrom("blobs").select(["object", "owner"]).where("id", "=", existing.blob);
     const ourObject = ({ object, owner }: { object: string | null; owner: string | null }) =>
-      object !== null && owner === this.bucket.owner && this.bucket.contains(object) ? object : undefined;
+      object !== null && owner === this.bucket.owner ? object : undefined;
     const checked = ourObject(await select(this.database).executeTakeFirstOrThrow(uploadSwept));
     const damaged = checked && !(await this.isSound(checked, sent)) ? checked : undefined;
     await this.database.transaction(async (session) => {
       const { kysely } = session;
-      await this.renew(own, until, session);
       // This lock lets commits go on naming the blob.
       const before = await select(session).forNoKeyUpdate().executeTakeFirstOrThrow(uploadSwept);
+      await this.renew(own, until, session);
       await kysely.deleteFrom("blob_chunks").where("blob", "=", own.blob).execute();
       await kysely
         .updateTable("blob_chunks")

@@ -1,10 +1,11 @@
+import { sql } from "kysely";
 import type { Logger } from "pino";
 import type { Database, Session } from "../database/index.js";
 import { anyOf } from "../database/sql.js";
 import type { Bucket } from "./bucket.js";
 
 const OBJECTS_PER_PASS = 32;
-const ADOPTED_PER_STATEMENT = 1000;
+const BLOBS_PER_PAGE = 200;
 
 /** Loads the SDK, so a server with no bucket never does. It sends no request. */
 export async function openBucket(session: Session, url: string): Promise<Bucket> {
@@ -50,27 +51,41 @@ export async function warnOfOthersObjects(
     owner === undefined
       ? "unused artifact bytes stay in a bucket, because STATEBOARD_ARTIFACT_STORE is not set"
       : "unused artifact bytes stay in the bucket, because they were stored for another database or prefix; " +
-          "if this installation has replaced that one, run `stateboard artifacts adopt`",
+          'see "Who may delete an object" in docs/s3.md',
   );
 }
 
-/** Makes `owner` the owner of every object that the database names, and counts those that had another. */
-export async function adoptObjects({ kysely }: Database, owner: string): Promise<number> {
-  const others = kysely
-    .selectFrom("blobs")
-    .select("id")
-    .where("object", "is not", null)
-    .where("owner", "<>", owner);
-  for (let count = 0, after = 0; ;) {
-    const some = others.where("id", ">", after).orderBy("id").limit(ADOPTED_PER_STATEMENT);
-    const rows = await kysely
+/**
+ * Takes over the objects under our prefix, and counts them. Those under another prefix are never ours to delete, so the
+ * unused ones are forgotten.
+ */
+export async function adoptObjects({ kysely }: Database, { url, owner }: Bucket): Promise<number> {
+  const isUnderPrefix = sql<boolean>`regexp_replace(object, '/[^/]*$', '') = ${url}`;
+  let count = 0;
+  for await (const rows of blobPages({ kysely })) {
+    const others = kysely
       .updateTable("blobs")
-      .set({ owner })
-      .where("id", "in", some)
-      .returning("id")
-      .execute();
-    if (rows.length === 0) return count;
-    count += rows.length;
+      .where("id", "=", anyOf(rows.map(({ id }) => id)))
+      .where("owner", "<>", owner);
+    count += Number(
+      (await others.set({ owner }).where(isUnderPrefix).executeTakeFirstOrThrow()).numUpdatedRows,
+    );
+    await others.set({ object: null }).where("discarded", "=", true).execute();
+  }
+  return count;
+}
+
+/** Every blob, in statements that each stay short. */
+export async function* blobPages({ kysely }: Pick<Session, "kysely">) {
+  const blobs = kysely.selectFrom("blobs").select(["id", "project", "sha256", "owner"]);
+  const withBytes = blobs.select((eb) => {
+    const chunks = eb.selectFrom("blob_chunks").select("blob").whereRef("blob", "=", "blobs.id");
+    return chunks.where("bytes", "is not", null).limit(1).as("inDatabase");
+  });
+  for (let after = 0; ;) {
+    const rows = await withBytes.where("id", ">", after).orderBy("id").limit(BLOBS_PER_PAGE).execute();
+    if (rows.length === 0) return;
+    yield rows;
     after = Math.max(...rows.map(({ id }) => id));
   }
 }

@@ -54,10 +54,6 @@ export class Bucket implements ObjectReader {
     return `${this.url}/${randomUUID()}`;
   }
 
-  contains(object: string): boolean {
-    return object.slice(0, object.lastIndexOf("/")) === this.url;
-  }
-
   /** Asks until it has passed once. Some stores would create a misspelt bucket for the first upload. */
   async check(): Promise<void> {
     if (!this.isChecked) await this.unfinishedUploads(this.newObject()).catch(bucketFailure);
@@ -124,8 +120,7 @@ export class Bucket implements ObjectReader {
         await this.client.send(new AbortMultipartUploadCommand({ ...place, UploadId }), this.options);
       await this.client.send(new DeleteObjectCommand(place), this.options);
     } catch (error) {
-      // A bucket that was deleted took its objects with it. Ours may only be missing from a wrong endpoint.
-      if ((error as Error).name !== "NoSuchBucket" || this.contains(object)) bucketFailure(error);
+      bucketFailure(error);
     }
   }
 

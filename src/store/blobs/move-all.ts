@@ -1,7 +1,7 @@
-import { sql } from "kysely";
 import type { Database } from "../database/index.js";
 import { DamagedContent } from "./blob-store.js";
 import type { BucketBlobs } from "./bucket-blobs.js";
+import { blobPages } from "./bucket-ownership.js";
 
 /** Each holds a part in memory. */
 const AT_ONCE = 4;
@@ -13,29 +13,21 @@ export interface Moved {
   readonly size: number | "damaged";
 }
 
-/** Moves each content that has bytes in the database, under another prefix or in another's object. It keeps no other progress. */
-export async function* moveAll({ kysely }: Database, blobs: BucketBlobs): AsyncIterable<Moved> {
-  const elsewhere = kysely
-    .selectFrom("blobs")
-    .select(["id", "project", "sha256"])
-    .$narrowType<{ sha256: string }>()
-    .where("sha256", "is not", null)
-    .where((eb) => {
-      const chunks = eb.selectFrom("blob_chunks").select("blob").whereRef("blob", "=", "blobs.id");
-      const { url, owner } = blobs.bucket;
-      const isOutside = sql<boolean>`regexp_replace(object, '/[^/]*$', '') <> ${url}`;
-      return eb.or([isOutside, eb("owner", "<>", owner), eb.exists(chunks.where("bytes", "is not", null))]);
-    });
-  for (let after: number | undefined = 0; after !== undefined;) {
-    const rows: { id: number; project: string; sha256: string }[] = await elsewhere
-      .where("id", ">", after)
-      .orderBy("id")
-      .limit(AT_ONCE)
-      .execute();
-    const moving = rows.map(({ project, sha256 }) => moveOne(blobs, project, sha256));
-    await Promise.allSettled(moving);
-    for (const move of moving) yield* await move;
-    after = rows.at(-1)?.id;
+/** Moves each content that has bytes in the database, or in an object that is not ours. It keeps no other progress. */
+export async function* moveAll(database: Database, blobs: BucketBlobs): AsyncIterable<Moved> {
+  for await (const rows of blobPages(database)) {
+    const elsewhere = rows.flatMap(({ project, sha256, owner, inDatabase }) =>
+      sha256 !== null && (inDatabase !== null || (owner !== null && owner !== blobs.bucket.owner))
+        ? { project, sha256 }
+        : [],
+    );
+    while (elsewhere.length > 0) {
+      const moving = elsewhere
+        .splice(0, AT_ONCE)
+        .map(({ project, sha256 }) => moveOne(blobs, project, sha256));
+      await Promise.allSettled(moving);
+      for (const move of moving) yield* await move;
+    }
   }
 }
 

@@ -8,8 +8,8 @@ import type { SignInOptions } from "./services/sign-in/options.js";
 import { type DatabaseTarget, StartupError } from "./store/database/index.js";
 import type { EmbeddingsEndpoint } from "./store/memories/embedder.js";
 import { randomText } from "./store/random.js";
+import { Stores } from "./store/schemas/stores.js";
 import type { Siblings } from "./store/siblings.js";
-import { Store } from "./store/store.js";
 import { forwardCommits } from "./store/writing/forwarding.js";
 
 export interface ServerOptions extends Site {
@@ -62,7 +62,7 @@ export async function createWorker(options: ServerOptions, siblings: Siblings | 
   } = options;
   const log = options.logger ?? pino({ level: "silent" });
   const auditKeys = options.auditKeys ?? ("memory" in database ? [randomText(32)] : []);
-  const store = await Store.open({
+  const stores = await Stores.open({
     database,
     auditKeys,
     log,
@@ -71,12 +71,15 @@ export async function createWorker(options: ServerOptions, siblings: Siblings | 
     artifactStore: options.artifactStore,
     embeddings: options.embeddings,
   });
-  if (siblings) forwardCommits(store.pipeline, siblings);
-  registerJobs(store);
+  stores.each((store) => {
+    if (siblings) forwardCommits(store.pipeline, siblings, store.database.schema);
+    registerJobs(store);
+  });
+  const { shared } = stores;
   const signIn =
-    options.signIn && new (await import("./services/sign-in/sign-in.js")).SignIn(options.signIn, store, log);
+    options.signIn && new (await import("./services/sign-in/sign-in.js")).SignIn(options.signIn, shared, log);
   const app = buildApp(
-    { store, siblings, signIn, authenticate: authenticator(store, adminToken, signIn) },
+    { stores, siblings, signIn, authenticate: authenticator(shared, adminToken, signIn) },
     log,
     {
       basePath,
@@ -86,7 +89,7 @@ export async function createWorker(options: ServerOptions, siblings: Siblings | 
 
   let closed: Promise<void> | undefined;
   const close = (others?: Siblings): Promise<void> =>
-    (closed ??= app.close().then(() => store.close(others)));
+    (closed ??= app.close().then(() => stores.close(others)));
   try {
     // With the default backlog of 511, a burst of connections would be dropped before it could be queued or refused.
     await app.listen({ host, port, backlog: 4096 });
@@ -94,11 +97,11 @@ export async function createWorker(options: ServerOptions, siblings: Siblings | 
     await close();
     throw explainListenFailure(error, host, port);
   }
-  store.sweeper.start();
+  stores.start();
   return {
     url: urlOf(app.server.address() as AddressInfo),
     adminToken,
-    sweep: () => store.sweeper.sweep().then(() => store.jobs.idle()),
+    sweep: () => stores.sweep(),
     close: () => close(siblings),
   };
 }

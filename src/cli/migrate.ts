@@ -8,8 +8,12 @@ export function migrateCommand(): Command {
     .description("bring the database up to date, without serving")
     .action(async (flags: Flags) => {
       const settings = readStorageSettings(flags, process.env);
-      const { migrateOnly } = await import("../start/migrate-only.js");
-      for (const name of await migrateOnly(settings)) console.log(`Applied ${name}`);
+      const { migrateEverySchema, withDatabase } = await import("../start/with-database.js");
+      await withDatabase(settings, (database) =>
+        migrateEverySchema(database, (name) => {
+          console.log(`Applied ${name}`);
+        }),
+      );
       console.log("The database is up to date.");
     });
 }

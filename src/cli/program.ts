@@ -20,6 +20,7 @@ import { memoryCommand } from "./memory.js";
 import { migrateCommand } from "./migrate.js";
 import { printable } from "./output.js";
 import { pauseCommand, resumeCommand } from "./pause.js";
+import { projectsCommand } from "./projects.js";
 import { purgeCommand } from "./purge.js";
 import { refuseRepeatedOptions } from "./repeated-options.js";
 import { resolveCommand } from "./resolve.js";
@@ -42,6 +43,7 @@ const COMMANDS = [
   serveCommand,
   migrateCommand,
   artifactsCommand,
+  projectsCommand,
   tokenCommand,
   webhookCommand,
   workflowsCommand,

@@ -83,8 +83,8 @@ export function buildApp(
   });
 
   registerSite(app, site);
-  registerWaiting(app, dependencies.store);
-  registerMetrics(app, dependencies.store, dependencies.siblings);
+  registerWaiting(app, dependencies.stores);
+  registerMetrics(app, dependencies.stores, dependencies.siblings);
   declineMcpSessions(app);
   registerOpenApi(app, routes);
   registerInspector(app);

@@ -1,8 +1,8 @@
 import type { FastifyInstance } from "fastify";
 import { AggregatorRegistry, Counter, Gauge, Histogram, Registry, collectDefaultMetrics } from "prom-client";
 import { activities } from "../store/failures.js";
+import type { Stores } from "../store/schemas/stores.js";
 import type { Siblings } from "../store/siblings.js";
-import type { Store } from "../store/store.js";
 import { deliveryOutcomes } from "../store/webhooks/sender.js";
 
 declare module "fastify" {
@@ -27,14 +27,14 @@ function processMetrics(): Registry {
 }
 
 /** A label holds a route's pattern, a method, a status or an error code, and never a caller's text. */
-export function registerMetrics(app: FastifyInstance, store: Store, siblings?: Siblings): void {
+export function registerMetrics(app: FastifyInstance, stores: Stores, siblings?: Siblings): void {
   const registry = new Registry();
   measureRequests(app, registry);
   // An app that only describes its routes has no store.
   app.addHook("onListen", (done) => {
-    measureCommits(store, registry);
-    measureFailures(store, registry);
-    measureDeliveries(store, registry);
+    measureCommits(stores, registry);
+    measureFailures(stores, registry);
+    measureDeliveries(stores, registry);
     done();
   });
   measureWatchers(app, registry);
@@ -77,7 +77,7 @@ function measureRequests(app: FastifyInstance, registry: Registry): void {
   });
 }
 
-function measureCommits(store: Store, registry: Registry): void {
+function measureCommits(stores: Stores, registry: Registry): void {
   const commits = new Counter({
     name: "stateboard_commits_total",
     help: "Commits that this server made durable.",
@@ -89,15 +89,17 @@ function measureCommits(store: Store, registry: Registry): void {
     buckets: BATCH_BUCKETS,
     registers: [registry],
   });
-  store.pipeline.observers.add((_head, _written, count) => {
-    // A batch of heartbeats holds no commit.
-    if (count === 0) return;
-    commits.inc(count);
-    batches.observe(count);
-  });
+  stores.each((store) =>
+    store.pipeline.observers.add((_head, _written, count) => {
+      // A batch of heartbeats holds no commit.
+      if (count === 0) return;
+      commits.inc(count);
+      batches.observe(count);
+    }),
+  );
 }
 
-function measureFailures(store: Store, registry: Registry): void {
+function measureFailures(stores: Stores, registry: Registry): void {
   const failures = new Counter({
     name: "stateboard_workflow_failures_total",
     help: "Times that a list, a claim, a purge or the sweeper passed over a workflow that failed.",
@@ -105,12 +107,14 @@ function measureFailures(store: Store, registry: Registry): void {
     registers: [registry],
   });
   for (const activity of activities) failures.inc({ activity }, 0);
-  store.failures.observers.add((activity) => {
-    failures.inc({ activity });
-  });
+  stores.each((store) =>
+    store.failures.observers.add((activity) => {
+      failures.inc({ activity });
+    }),
+  );
 }
 
-function measureDeliveries(store: Store, registry: Registry): void {
+function measureDeliveries(stores: Stores, registry: Registry): void {
   const deliveries = new Counter({
     name: "stateboard_webhook_deliveries_total",
     help: "Webhook deliveries that were made, put off after a failed attempt, or given up.",
@@ -124,10 +128,12 @@ function measureDeliveries(store: Store, registry: Registry): void {
     registers: [registry],
   });
   for (const outcome of deliveryOutcomes) deliveries.inc({ outcome }, 0);
-  store.webhooks.observers.add((outcome, eventAt) => {
-    deliveries.inc({ outcome });
-    if (outcome === "delivered") delay.observe(Math.max(0, store.now() - eventAt) / 1000);
-  });
+  stores.each((store) =>
+    store.webhooks.observers.add((outcome, eventAt) => {
+      deliveries.inc({ outcome });
+      if (outcome === "delivered") delay.observe(Math.max(0, stores.shared.now() - eventAt) / 1000);
+    }),
+  );
 }
 
 function measureWatchers(app: FastifyInstance, registry: Registry): void {
@@ -139,9 +145,7 @@ function measureWatchers(app: FastifyInstance, registry: Registry): void {
       registers: [],
       collect() {
         const open = [...app.waiting.open];
-        const streams = open.filter(
-          ({ call }) => call.request.routeOptions.config.definition?.replyType === "text/event-stream",
-        ).length;
+        const streams = open.filter(({ isStream }) => isStream).length;
         this.set({ kind: "stream" }, streams);
         this.set({ kind: "poll" }, open.length - streams);
       },

@@ -7,8 +7,8 @@ import { parseInput } from "../kernel/parse-input.js";
 import { type ErrorCode, Refusal } from "../kernel/refusal.js";
 import type { Identity } from "../services/identity.js";
 import type { SignIn } from "../services/sign-in/sign-in.js";
+import type { Stores } from "../store/schemas/stores.js";
 import type { Siblings } from "../store/siblings.js";
-import type { Store } from "../store/store.js";
 import { finishSteps } from "../store/yielding.js";
 import { Capacity } from "./admission-capacity.js";
 import { AcceptPriority, ArrivalPace, RefusalPace } from "./admission-pacing.js";
@@ -17,6 +17,7 @@ import type { Authenticate } from "./authenticate.js";
 import { refuseFragmentOrForm } from "./body-headers.js";
 import { Call } from "./call.js";
 import { alreadyHas, refuseUncheckedCondition, requireMatch } from "./conditions.js";
+import { refuseIfMoved } from "./moved-project.js";
 import { readBody } from "./read-body.js";
 import type { Route } from "./route.js";
 
@@ -36,7 +37,7 @@ const LARGE_BODY_BYTES = 128 * 1024;
 
 /** What the routes run on. */
 export interface Dependencies {
-  readonly store: Store;
+  readonly stores: Stores;
   readonly siblings?: Siblings | undefined;
   readonly authenticate: Authenticate;
   readonly signIn?: SignIn | undefined;
@@ -103,13 +104,23 @@ function mount(
         ? await finishSteps(canonicalJsonInSteps(sent ?? {}))
         : undefined;
     void reply.code(definition.status ?? 200);
-    const result = await definition.handle(
-      new Call(dependencies.store, request, reply, { params, query, body, sent, sentText }),
-    );
+    const { stores } = dependencies;
+    const project = request.identity?.project;
+    const store =
+      project === undefined ? stores.shared : (stores.find(project) ?? (await stores.waitFor(project)));
+    const call = new Call(store, request, reply, { params, query, body, sent, sentText });
+    let result;
+    try {
+      result = await definition.handle(call);
+    } catch (error) {
+      await refuseIfMoved(call, error);
+      throw error;
+    }
     if (result === undefined) {
       if (definition.replyType) request.admission?.send(admissionLimits.streamBytes);
       return;
     }
+    await refuseIfMoved(call);
     if (!writes && isUnchanged(request, reply, checksConditions)) {
       void reply.code(304).send();
       return;
@@ -139,7 +150,7 @@ function mount(
       if (delay > 0) await sleep(delay);
     },
     preParsing(request, _reply, body, done) {
-      const streamBytes = definition.streamsBody ? dependencies.store.blobs.uploadBytes : undefined;
+      const streamBytes = definition.streamsBody ? dependencies.stores.shared.blobs.uploadBytes : undefined;
       done(null, request.admission?.receive(request, body, streamBytes));
     },
     async handler(request, reply) {

@@ -4,6 +4,7 @@ import { z } from "zod";
 import { artifactLimits } from "../kernel/limits.js";
 import { Refusal } from "../kernel/refusal.js";
 import type { Call } from "./call.js";
+import { untilMoved } from "./moved-project.js";
 
 export const bytesSchema = z.string().meta({ id: "Bytes", format: "binary", examples: ["Any bytes"] });
 
@@ -58,12 +59,13 @@ function nextPiece({ reply }: Call, pieces: AsyncIterator<Buffer, undefined>): P
  * is an ordinary refusal. A later one breaks the connection, so that the client does not take the file for whole.
  */
 export async function sendDownload(
-  { request, reply }: Call,
+  call: Call,
   file: { name: string; type: string },
   pieces: AsyncIterable<Buffer | string>,
   headers: Readonly<Record<string, string | number>> = {},
 ): Promise<void> {
-  const rest = pieces[Symbol.asyncIterator]();
+  const { request, reply } = call;
+  const rest = untilMoved(call, pieces)[Symbol.asyncIterator]();
   const first = request.method === "HEAD" ? undefined : await rest.next();
   async function* all(): AsyncIterable<Buffer | string> {
     try {

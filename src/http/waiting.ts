@@ -5,7 +5,7 @@ import { tokenEnded } from "../services/identity.js";
 import type { WaitQueue } from "../store/feed/wait-queue.js";
 import { Shared } from "../store/feed/shared.js";
 import { tokenSubject } from "../store/feed/subject.js";
-import type { Store } from "../store/store.js";
+import type { Stores } from "../store/schemas/stores.js";
 import type { Call } from "./call.js";
 
 declare module "fastify" {
@@ -23,10 +23,17 @@ export class Waiter extends AbortController {
     super();
   }
 
+  get isStream(): boolean {
+    return this.call.request.routeOptions.config.definition?.replyType === "text/event-stream";
+  }
+
   /** Ask before anything is revealed. */
   hasEnded(): boolean {
     const { actor, store } = this.call;
     if ((actor.expiresAt ?? Infinity) <= store.now()) this.refuseToken("has expired");
+    const { moved, moving } = store.placements.of(actor.project) ?? {};
+    // Its client asks again, in the new place. A stream stays until then, since a 503 would stop a browser for good.
+    if (store === store.shared && (moved || (moving && !this.isStream))) this.end();
     return this.signal.aborted;
   }
 
@@ -62,7 +69,7 @@ export class Waiting {
     const revoked = (): void => {
       waiter.refuseToken("has been revoked");
     };
-    const unsubscribe = actor.tokenId && store.feed.subscribe(tokenSubject(actor.tokenId), revoked);
+    const unsubscribe = actor.tokenId && store.shared.feed.subscribe(tokenSubject(actor.tokenId), revoked);
     this.waiters.add(waiter);
     this.count(project, 1);
     this.count(token, 1);
@@ -104,7 +111,7 @@ export class Waiting {
   }
 }
 
-export function registerWaiting(app: FastifyInstance, store: Store): void {
+export function registerWaiting(app: FastifyInstance, stores: Stores): void {
   const waiting = new Waiting();
   app.decorate("waiting", waiting);
   app.addHook("preClose", (done) => {
@@ -112,7 +119,7 @@ export function registerWaiting(app: FastifyInstance, store: Store): void {
     done();
   });
   app.addHook("onListen", (done) => {
-    store.sweeper.every(1, "waiting requests", () => {
+    stores.shared.sweeper.every(1, "waiting requests", () => {
       waiting.tick();
     });
     done();

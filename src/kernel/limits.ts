@@ -333,3 +333,17 @@ export const webhookLimits = {
   /** How long creating or changing one waits for the commits that are being written. */
   inFlightWaitSeconds: 30,
 } as const;
+
+export const schemaLimits = {
+  /** That have a schema of their own. */
+  projects: 100,
+  /** How long a server relies on having seen that a project is not moving. */
+  trustSeconds: 2,
+  /** How long a move is announced before it begins. It must be longer than the above, in every release. */
+  noticeSeconds: 2.5,
+  /** How long a request waits for a move or a migration. */
+  waitSeconds: 5,
+  /** After this long without work on a server, a project's background loops there run `quietFactor` times less often. */
+  quietSeconds: 60,
+  quietFactor: 10,
+} as const;

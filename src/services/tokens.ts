@@ -91,7 +91,7 @@ export async function revokeToken(caller: Caller, id: string) {
     return describeToken(row);
   });
   store.tokens.forget();
-  store.feed.publish(tokenSubject(id));
+  store.shared.feed.publish(tokenSubject(id));
   return revoked;
 }
 

@@ -6,6 +6,7 @@ import { jobLimits } from "../kernel/limits.js";
 import { Batcher } from "./batcher.js";
 import type { Database, Session } from "./database/index.js";
 import { anyOf, arrayOf } from "./database/sql.js";
+import type { Placements } from "./schemas/placements.js";
 import type { JobRow } from "./tables.js";
 
 const LEASE_MS = jobLimits.leaseSeconds * 1000;
@@ -93,6 +94,7 @@ export class JobRunner {
     private readonly database: Database,
     private readonly now: () => number,
     private readonly log: Logger,
+    private readonly placements: Pick<Placements, "moving">,
   ) {
     // Every running step may listen.
     setMaxListeners(0, this.stopping.signal);
@@ -116,6 +118,10 @@ export class JobRunner {
     // Raw: Kysely has no short way to say it.
     for (const { lane } of await this.database.query<{ lane: string }>(DUE_LANES, [this.now()]))
       this.addWorkers(lane);
+  }
+
+  get isBusy(): boolean {
+    return this.workers.size > 0 || this.leased.size > 0;
   }
 
   async idle(): Promise<void> {
@@ -187,12 +193,14 @@ export class JobRunner {
 
   private takeDue(lane: string, count: number): Promise<StoredJob[]> {
     const { kysely } = this.database;
+    const { moving } = this.placements;
     const due = kysely
       .selectFrom("jobs")
       .select("id")
       .where("lane", "=", lane)
       .where("run_at", "<=", this.now())
       .where("kind", "in", [...this.handlers.keys()])
+      .$if(moving.length > 0, (query) => query.where("project", "not in", moving))
       .orderBy("run_at")
       .limit(count)
       .forUpdate()

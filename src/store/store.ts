@@ -28,8 +28,9 @@ import { unlessGone } from "./reading/unless-gone.js";
 import { WorkflowCache } from "./reading/workflow-cache.js";
 import { type Attempt, recordRefusal, refusalRow } from "./refusals.js";
 import { purgeExpiredWorkflows } from "./retention.js";
+import { Placements } from "./schemas/placements.js";
+import { sharedSchemaOf } from "./schemas/projects.js";
 import { SharedCalls } from "./shared-calls.js";
-import type { Siblings } from "./siblings.js";
 import { Sweeper } from "./sweeper.js";
 import { Timers } from "./timers.js";
 import { Tokens } from "./tokens.js";
@@ -66,10 +67,13 @@ export interface Reading<State extends PinnedRecords = PinnedRecords> {
   readonly session: Session;
 }
 
+/** All that is stored in one schema. `Stores` finds a project's. */
 export class Store {
+  /** The store of the shared schema, which may be this one. */
+  readonly shared: Store;
+  readonly placements: Placements;
   readonly pipeline: Pipeline;
   readonly feed: Feed;
-  readonly tokens: Tokens;
   readonly blobs: BlobStore;
   readonly sweeper: Sweeper;
   readonly timers: Timers;
@@ -88,20 +92,24 @@ export class Store {
     guard: AddressGuard,
     readonly embedder: Embedder | undefined,
     readonly bucket: Bucket | undefined,
+    readonly tokens: Tokens,
+    shared?: Store,
   ) {
+    this.shared = shared ?? this;
+    this.placements = shared?.placements ?? new Placements(database);
     this.source = new Source(database, 2);
     this.heads = headLoader(database);
-    this.pipeline = new Pipeline(this);
+    this.pipeline = new Pipeline(this, shared?.pipeline);
     this.feed = new Feed(database, log);
     this.pipeline.observers.add(this.feed.observe);
     this.failures = new WorkflowFailures(now, log);
     this.timers = new Timers(this);
     this.pipeline.observers.add(this.timers.observe);
-    this.tokens = new Tokens(database, now);
     this.blobs = bucket ? new BucketBlobs(database, now, bucket) : new DatabaseBlobs(database, now);
-    this.jobs = new JobRunner(database, now, log);
+    this.jobs = new JobRunner(database, now, log, this.placements);
     this.webhooks = new WebhookSender(this, guard);
-    this.sweeper = new Sweeper(log);
+    this.sweeper = new Sweeper(log, () => shared !== undefined && !this.jobs.isBusy && !this.feed.isWatched);
+    if (shared) this.pipeline.observers.add(this.sweeper.wake);
     this.sweeper.every(1, "timers", () => this.timers.pass());
     this.sweeper.every(1, "jobs", () => this.jobs.pass());
     this.sweeper.every(feedLimits.pollSeconds, "feed", () => this.feed.poll());
@@ -133,14 +141,16 @@ export class Store {
       await keyring.register(database);
       const databaseClock = new DatabaseClock();
       await databaseClock.synchronise(database);
+      const now = clock ?? databaseClock.now;
       const store = new Store(
         database,
         keyring,
-        clock ?? databaseClock.now,
+        now,
         log,
         guard,
         embeddings && new Embedder(embeddings),
         url ? await openBucket(database, url) : undefined,
+        new Tokens(database, now, await sharedSchemaOf(database)),
       );
       store.sweeper.every(10, "clock", () => databaseClock.synchronise(database));
       store.bucket?.logIfUnusable(log);
@@ -149,6 +159,13 @@ export class Store {
       await database.close();
       throw error;
     }
+  }
+
+  /** The store of a project's schema. */
+  on(database: Database): Store {
+    const { keyring, now, webhooks, embedder, bucket, tokens } = this;
+    const log = this.log.child({ schema: database.schema });
+    return new Store(database, keyring, now, log, webhooks.guard, embedder, bucket, tokens, this);
   }
 
   /**
@@ -223,17 +240,13 @@ export class Store {
     return writeOnce(this, write, work);
   }
 
-  async close(siblings?: Siblings): Promise<void> {
+  /** Ends its background work. The database stays open. */
+  async stop(): Promise<void> {
     this.embedder?.close();
     this.bucket?.close();
     await this.sweeper.stop();
     await this.jobs.stop();
     this.webhooks.close();
-    // A worker decides its siblings' commits until they have finished too.
-    const allIdle = siblings?.askAll("idle");
-    siblings?.answer("idle", () => Promise.resolve(""));
-    await allIdle;
-    await this.database.close();
   }
 
   private async readOpened<Result>(

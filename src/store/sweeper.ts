@@ -1,10 +1,13 @@
 import type { Logger } from "pino";
+import { schemaLimits } from "../kernel/limits.js";
 
 interface Loop {
   readonly name: string;
   readonly everySeconds: number;
   /** One bounded pass that is safe on many servers at once. True means that more is waiting. */
   readonly pass: () => unknown;
+  /** Turns left out since its last pass. */
+  skipped: number;
 }
 
 /** Runs background loops. Nothing that a request sees depends on them: a request carries out what is due first. */
@@ -13,11 +16,21 @@ export class Sweeper {
   private readonly timers = new Map<Loop, NodeJS.Timeout>();
   private readonly running = new Set<Promise<void>>();
   private started = false;
+  private wokenAt = -Infinity;
 
-  constructor(private readonly log: Logger) {}
+  /** While `mayRest` and nothing has woken it for a time, it leaves out most turns. */
+  constructor(
+    private readonly log: Logger,
+    private readonly mayRest = (): boolean => false,
+  ) {}
+
+  readonly wake = (): void => {
+    this.wokenAt = performance.now();
+  };
 
   every(everySeconds: number, name: string, pass: Loop["pass"]): void {
-    const loop = { name, everySeconds, pass };
+    // At random, so that resting sweepers do not all take the same turn.
+    const loop = { name, everySeconds, pass, skipped: Math.floor(Math.random() * schemaLimits.quietFactor) };
     this.loops.push(loop);
     if (this.started) this.schedule(loop, loop.everySeconds);
   }
@@ -46,10 +59,17 @@ export class Sweeper {
     this.timers.set(loop, timer.unref());
   }
 
+  private skips(loop: Loop): boolean {
+    const rests = this.mayRest() && performance.now() - this.wokenAt > schemaLimits.quietSeconds * 1000;
+    loop.skipped = rests ? (loop.skipped + 1) % schemaLimits.quietFactor : 0;
+    return loop.skipped > 0;
+  }
+
   private async run(loop: Loop): Promise<void> {
     let more = false;
     try {
-      more = (await loop.pass()) === true;
+      more = !this.skips(loop) && (await loop.pass()) === true;
+      if (more) this.wake();
     } catch (error) {
       // A database error's other members can hold rows, and so values.
       const { message, stack } = error as Error;

@@ -39,6 +39,7 @@ export interface Tables {
   bulk_migration_notes: { project: string; job: string; workflow: number; note: string };
   webhooks: WebhookRow;
   webhook_deliveries: DeliveryRow;
+  project_schemas: { project: string; schema: string; migrations: number; moved: Generated<boolean> };
   schema_migrations: { name: string; applied_at: Generated<Date> };
 }
 

@@ -10,6 +10,7 @@ import type { Feed } from "./feed/feed.js";
 import { topicSubject } from "./feed/subject.js";
 import type { Head } from "./reading/head.js";
 import { hasMember } from "./reading/members.js";
+import type { Placements } from "./schemas/placements.js";
 import { BUSY_MS, type CommitObserver, type Pipeline } from "./writing/pipeline.js";
 
 const WORKFLOWS_PER_PASS = 100;
@@ -24,6 +25,7 @@ interface TimersContext {
   readonly pipeline: Pipeline;
   readonly feed: Feed;
   readonly failures: WorkflowFailures;
+  readonly placements: Placements;
   now(): number;
 }
 
@@ -91,7 +93,8 @@ export class Timers {
   }
 
   private selectDue(except: readonly number[]) {
-    const { database, failures } = this.context;
+    const { database, failures, placements } = this.context;
+    const { moving } = placements;
     const skipped = [...except, ...failures.backedOff("timers")];
     return database.kysely
       .selectFrom("workflows")
@@ -99,6 +102,7 @@ export class Timers {
       .$narrowType<{ dueAt: number }>()
       .where("due_at", "<=", this.context.now())
       .$if(skipped.length > 0, (query) => query.where((eb) => eb.not(eb("pk", "=", anyOf(skipped)))))
+      .$if(moving.length > 0, (query) => query.where("project", "not in", moving))
       .limit(WORKFLOWS_PER_PASS);
   }
 

@@ -37,6 +37,8 @@ export class Tokens {
   constructor(
     private readonly session: Session,
     private readonly now: () => number,
+    /** Tokens are always there, also for a transaction in a project's schema. */
+    private readonly sharedSchema: string,
   ) {}
 
   /** `hash` is the `digest` of the token. */
@@ -103,13 +105,14 @@ export class Tokens {
   async mint(session: Session, token: NewToken): Promise<{ row: TokenRow; secret: string }> {
     const secret = `sb_${randomText(30)}`;
     const row = { ...token, id: randomId("tok"), hash: digest(secret), revoked_at: null };
-    await session.kysely.insertInto("tokens").values(row).execute();
+    await session.kysely.withSchema(this.sharedSchema).insertInto("tokens").values(row).execute();
     return { row, secret };
   }
 
   /** With no project, in any. Call `forget` once the transaction has committed. */
   revoke(session: Session, id: string, project: string | undefined): Promise<TokenRow | undefined> {
     return session.kysely
+      .withSchema(this.sharedSchema)
       .updateTable("tokens")
       .set((row) => ({ revoked_at: row.fn.coalesce("revoked_at", row.val(this.now())) }))
       .where("id", "=", id)

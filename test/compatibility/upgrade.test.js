@@ -5,7 +5,8 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { taskStatuses } from "../../src/kernel/tasks/records.js";
 import { migrate, openDatabase } from "../../src/store/database/index.js";
-import { freshDataDir, freshDatabase, silentLog } from "../support/databases.js";
+import { isolateProject } from "../../src/store/schemas/projects.js";
+import { freshDataDir, freshDatabase, onPostgres, silentLog, withDatabase } from "../support/databases.js";
 import { callerWith } from "../support/http.js";
 import { projectRoot } from "../support/process.js";
 import { FIXTURES, answerTo } from "./stored.js";
@@ -63,30 +64,43 @@ async function restored(version, onTestFinished, more = "") {
   return target;
 }
 
-test("the memories of 0.1.0 are found at once, and indexed anew with no manual step", async ({
-  onTestFinished,
-}) => {
-  const target = await restored(
-    "0.1.0",
-    onTestFinished,
-    "UPDATE memories SET tags = '{billing}' WHERE pk = 1",
-  );
-  await withServer(target, async (server) => {
-    const search = async (query) =>
-      (await callerWith(server).ok.post("/v1/memories/search", { query })).items;
-    const before = await search("tides");
-    expect(before).toHaveLength(1);
-    await server.sweep();
-    expect(await search("billing")).toEqual([{ ...before[0], score: expect.any(Number) }]);
+const PLACES = onPostgres ? ["shared", "isolated"] : ["shared"];
+
+function put(target, place) {
+  if (place === "shared") return undefined;
+  return withDatabase(target, async (database) => {
+    await migrate(database);
+    for (const project of ["default", "abroad"]) await isolateProject(database, project, 0);
   });
-});
+}
+
+test.for(PLACES)(
+  "the memories of 0.1.0 are found at once, and indexed anew with no manual step: %s",
+  async (place, { onTestFinished }) => {
+    const target = await restored(
+      "0.1.0",
+      onTestFinished,
+      "UPDATE memories SET tags = '{billing}' WHERE pk = 1",
+    );
+    await put(target, place);
+    await withServer(target, async (server) => {
+      const search = async (query) =>
+        (await callerWith(server).ok.post("/v1/memories/search", { query })).items;
+      const before = await search("tides");
+      expect(before).toHaveLength(1);
+      await server.sweep();
+      expect(await search("billing")).toEqual([{ ...before[0], score: expect.any(Number) }]);
+    });
+  },
+);
 
 describe.each(readdirSync(FIXTURES))("what version %s stored", (version) => {
   const read = (name) => readFileSync(join(FIXTURES, version, name), "utf8");
   const recorded = JSON.parse(read("answers.json"));
 
-  test("in its database migrates, and reads as it did", async ({ onTestFinished }) => {
+  test.for(PLACES)("in its database migrates, and reads as it did: %s", async (place, { onTestFinished }) => {
     const target = await restored(version, onTestFinished);
+    await put(target, place);
     await withServer(target, async (server) => {
       await expectWhole(server, recorded);
       await expectIndexed(callerWith(server));

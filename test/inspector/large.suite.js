@@ -30,7 +30,8 @@ beforeAll(async () => {
     };
     for (const round of upTo(COMMITS / AT_ONCE))
       await Promise.all(upTo(AT_ONCE).map((n) => write(round * AT_ONCE + n)));
-    await store.close();
+    await store.stop();
+    await store.database.close();
   });
 }, 900_000);
 

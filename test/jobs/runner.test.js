@@ -21,7 +21,7 @@ const waiting = () => database.query("SELECT key, failures FROM jobs ORDER BY id
 const add = (...keys) => addJobs(database, "p", jobsOf(keys), now - 60_000);
 
 function runnerOf(handler) {
-  const runner = new JobRunner(database, () => now, silentLog);
+  const runner = new JobRunner(database, () => now, silentLog, { moving: [] });
   runner.handlers.set("test", async (_project, input) => handler(input));
   return runner;
 }

@@ -7,6 +7,7 @@ import { fileURLToPath } from "node:url";
 import pg from "pg";
 import { pino } from "pino";
 import { migrate, openDatabase } from "../../src/store/database/index.js";
+import { isolateProject } from "../../src/store/schemas/projects.js";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const MIGRATIONS = join(ROOT, "migrations");
@@ -19,6 +20,8 @@ const hasRoom = ({ bavail, bsize }) => bavail * bsize > 2 ** 31;
 const DATA_DIRS = existsSync(IN_MEMORY) && hasRoom(statfsSync(IN_MEMORY)) ? IN_MEMORY : tmpdir();
 
 export const onPostgres = Boolean(TEST_DATABASE_URL);
+/** With TEST_ISOLATED=1, the project `default` has a schema of its own in each migrated database. */
+export const isolated = onPostgres && Boolean(process.env.TEST_ISOLATED);
 export const silentLog = pino({ level: "silent" });
 
 /** A database of the test's own, migrated unless told otherwise. Close it before `drop()`. */
@@ -47,6 +50,8 @@ async function freshPostgres(migrated) {
   const template = migrated ? await migratedPostgres() : "template0";
   const name = uniqueName();
   await administer((admin) => admin.query(`CREATE DATABASE ${name} TEMPLATE ${template}`));
+  if (migrated && isolated)
+    await withDatabase({ url: urlOf(name) }, (database) => isolateProject(database, "default", 0));
   return {
     target: { url: urlOf(name, TEST_POOLER_URL || TEST_DATABASE_URL) },
     directUrl: urlOf(name),
@@ -132,13 +137,13 @@ async function cachedDirectory(name, build) {
   return directory;
 }
 
-async function applyMigrations(target) {
+function applyMigrations(target) {
+  return withDatabase(target, (database) => migrate(database));
+}
+
+export async function withDatabase(target, work) {
   const database = await openDatabase(target, silentLog);
-  try {
-    if (existsSync(MIGRATIONS)) await migrate(database);
-  } finally {
-    await database.close();
-  }
+  return work(database).finally(() => database.close());
 }
 
 function migrationsHash(salt) {

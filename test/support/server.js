@@ -1,9 +1,8 @@
 import { pino } from "pino";
 import { afterAll, beforeAll, vi } from "vitest";
 import { createServer } from "../../src/server.js";
-import { openDatabase } from "../../src/store/database/index.js";
 import { Store } from "../../src/store/store.js";
-import { freshArtifactStore, freshDatabase, onPostgres, silentLog } from "./databases.js";
+import { freshArtifactStore, freshDatabase, isolated, onPostgres, withDatabase } from "./databases.js";
 import { callerWith } from "./http.js";
 
 export { onPostgres };
@@ -96,8 +95,9 @@ class Board {
   /** Runs `work(session)` in one transaction, straight on the database. */
   async sql(work) {
     if (!onPostgres) return this.#store.database.transaction(work);
-    const database = await openDatabase({ url: this.database.directUrl }, silentLog);
-    return database.transaction(work).finally(() => database.close());
+    return withDatabase({ url: this.database.directUrl }, (database) =>
+      (isolated ? database.inSchema("project_default", () => null) : database).transaction(work),
+    );
   }
 
   async close() {

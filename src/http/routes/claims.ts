@@ -8,6 +8,7 @@ import type { Caller } from "../../services/caller.js";
 import { claimNext, stoppedStatus } from "../../services/claims.js";
 import type { Call } from "../call.js";
 import { longPoll, waitBody } from "../long-poll.js";
+import { refuseIfMoved } from "../moved-project.js";
 import { route } from "../route.js";
 import { taskExample } from "../../kernel/tasks/reply-schemas.js";
 
@@ -66,7 +67,10 @@ export const claimRoutes = [
       204: "No task was ready in time. If `workflow` is paused or closed, `Stateboard-Workflow-Status` says which.",
     },
     async handle(call) {
-      return (await claimFor(call, call.body)) ?? void call.reply.code(204).send();
+      const claim = await claimFor(call, call.body);
+      if (claim) return claim;
+      await refuseIfMoved(call);
+      return void call.reply.code(204).send();
     },
   }),
 ];

@@ -10,6 +10,7 @@ import { requireMemory } from "../../services/memory/reach.js";
 import { findMemories } from "../../services/memory/search.js";
 import { pageSchema } from "../../views/page.js";
 import { etagOf } from "../conditions.js";
+import { untilMoved } from "../moved-project.js";
 import { pageQuery, queryBoolean } from "../query.js";
 import { CONDITIONAL_READ, route } from "../route.js";
 
@@ -79,7 +80,8 @@ export const memoryReadRoutes = [
       .meta({ id: "ExportedMemory", examples: [memoryExample] }),
     replyType: "application/x-ndjson",
     async handle(call) {
-      const lines = Readable.from(await exportMemories(call, call.query.scope), { objectMode: false });
+      const memories = untilMoved(call, await exportMemories(call, call.query.scope));
+      const lines = Readable.from(memories, { objectMode: false });
       return void call.reply.type("application/x-ndjson; charset=utf-8").send(lines);
     },
   }),

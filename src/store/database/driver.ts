@@ -19,7 +19,8 @@ export interface Connection {
 }
 
 export interface Driver extends Pick<Database, "concurrency" | "freeBytes" | "notify" | "listen" | "close"> {
-  acquire(): Promise<Connection>;
+  /** Its statements find the tables of `schema` first. Only a Postgres server has such schemas. */
+  acquire(schema?: string): Promise<Connection>;
 }
 
 export function beginStatement(snapshot: boolean): string {

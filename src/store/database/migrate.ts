@@ -12,7 +12,6 @@ const INSUFFICIENT_PRIVILEGE = "42501";
 /** "Stateboa" in ASCII. Every release must take this same lock. */
 const LOCK_KEY = 0x5374617465626f61n;
 const LONG_TIMEOUTS = `
-  SET LOCAL lock_timeout = '1h';
   SET LOCAL statement_timeout = '1h';
   SET LOCAL idle_in_transaction_session_timeout = '1min'`;
 
@@ -26,31 +25,53 @@ const LEDGERS_ON_PATH = `
   WHERE relname IN ('schema_migrations', 'stateboard_migrations') AND nspname = ANY (current_schemas(false))
   ORDER BY array_position(current_schemas(false), nspname)`;
 
-/** Applies every missing migration, all or none, and returns their names without `.sql`. */
-export async function migrate(database: Database, directory: string = PACKAGE_MIGRATIONS): Promise<string[]> {
-  const known = await migrationNames(directory);
-  let step = "Preparing the database";
-  try {
-    return await database.transaction(async (session) => {
-      await session.query(LONG_TIMEOUTS);
-      await takeAdvisoryLock(session, LOCK_KEY);
-      const { table, recorded } = await openLedger(session, known[0]);
-      refuseNewerRelease(recorded, known);
-      const missing = known.filter((name) => !recorded.includes(name));
-      for (const name of missing) {
-        step = `Migration ${name}`;
-        await session.query(await readFile(join(directory, `${name}.sql`), "utf8"));
-        // Raw: the table has one of two names.
-        await session.query(`INSERT INTO ${table} (name) VALUES ($1)`, [name]);
-      }
-      return missing;
+/** Applies every missing migration to the shared schema, all or none, and returns their names without `.sql`. */
+export function migrate(database: Database, directory?: string): Promise<string[]> {
+  return database
+    .transaction(async (session) => {
+      await lockMigrations(session, "1h");
+      return applyMissing(session, directory);
+    })
+    .catch((error: unknown) => {
+      throw error instanceof StartupError ? error : migrationFailure("Preparing the database", error);
     });
-  } catch (error) {
-    if (error instanceof StartupError) throw error;
-    throw new StartupError(`${step} failed: ${reasonOf(error)}. ${fixFor(error)}`, {
-      cause: error,
-    });
+}
+
+export async function lockMigrations(session: Session, lockTimeout: string): Promise<void> {
+  await session.query(`SET LOCAL lock_timeout = '${lockTimeout}'; ${LONG_TIMEOUTS}`);
+  await takeAdvisoryLock(session, LOCK_KEY);
+}
+
+/** In the first schema on the search path, and in the caller's transaction. */
+export async function applyMissing(session: Session, directory = PACKAGE_MIGRATIONS): Promise<string[]> {
+  const { table, isNew, missing } = await readLedger(session, directory);
+  // Raw: DDL, and a table that has one of two names.
+  if (isNew) {
+    await session.query(`CREATE TABLE ${table} (
+      name text COLLATE "C" PRIMARY KEY,
+      applied_at timestamptz NOT NULL DEFAULT now()
+    )`);
   }
+  for (const name of missing) {
+    await session.query(await readFile(join(directory, `${name}.sql`), "utf8")).catch((error: unknown) => {
+      throw migrationFailure(`Migration ${name}`, error);
+    });
+    await session.query(`INSERT INTO ${table} (name) VALUES ($1)`, [name]);
+  }
+  return missing;
+}
+
+export async function missingMigrations(session: Session): Promise<string[]> {
+  return (await readLedger(session, PACKAGE_MIGRATIONS)).missing;
+}
+
+export async function migrationCount(): Promise<number> {
+  return (await migrationNames(PACKAGE_MIGRATIONS)).length;
+}
+
+export function migrationFailure(step: string, error: unknown): StartupError {
+  const causeAndFix = error instanceof StartupError ? error.message : `${reasonOf(error)}. ${fixFor(error)}`;
+  return new StartupError(`${step} failed: ${causeAndFix}`, { cause: error });
 }
 
 /** The tables and views that the migrations create. */
@@ -68,24 +89,29 @@ async function migrationNames(directory: string): Promise<string[]> {
 }
 
 /**
- * Finds or creates the table that lists the applied migrations. Rails and many others call theirs `schema_migrations`
+ * Finds the table that lists the applied migrations. Rails and many others call theirs `schema_migrations`
  * too. Ours has exactly our columns, and lists our first migration, which is applied with its creation.
  */
-async function openLedger(session: Session, first = ""): Promise<{ table: string; recorded: string[] }> {
-  // Raw: the catalogue, and DDL.
+async function readLedger(
+  session: Session,
+  directory: string,
+): Promise<{ table: string; isNew: boolean; missing: string[] }> {
+  const known = await migrationNames(directory);
+  // Raw: the catalogue.
   const candidates = await session.query<{ table: string; columns: string }>(LEDGERS_ON_PATH);
   for (const { table, columns } of candidates) {
     if (columns !== LEDGER_COLUMNS) continue;
     const rows = await session.query<{ name: string }>(`SELECT name FROM ${table} ORDER BY name`);
     const recorded = rows.map(({ name }) => name);
-    if (recorded.includes(first)) return { table, recorded };
+    if (!recorded.includes(known[0] ?? "")) continue;
+    refuseNewerRelease(recorded, known);
+    return { table, isNew: false, missing: known.filter((name) => !recorded.includes(name)) };
   }
-  const table = candidates.length === 0 ? "schema_migrations" : "stateboard_migrations";
-  await session.query(`CREATE TABLE ${table} (
-    name text COLLATE "C" PRIMARY KEY,
-    applied_at timestamptz NOT NULL DEFAULT now()
-  )`);
-  return { table, recorded: [] };
+  return {
+    table: candidates.length === 0 ? "schema_migrations" : "stateboard_migrations",
+    isNew: true,
+    missing: known,
+  };
 }
 
 function refuseNewerRelease(recorded: string[], known: string[]): void {

@@ -1,6 +1,8 @@
 import type { Logger } from "pino";
+import { ConnectionQueue } from "./connection-queue.js";
 import type { Driver, Result } from "./driver.js";
 import { openPostgres } from "./postgres/postgres-driver.js";
+import { CONNECT_TIMEOUT_MS } from "./postgres/timeouts.js";
 import { BaseSession } from "./session.js";
 import { runTransaction } from "./transaction.js";
 import type { Database, DatabaseTarget, Session, TransactionOptions } from "./types.js";
@@ -16,11 +18,47 @@ export async function openDatabase(target: DatabaseTarget, log: Logger): Promise
 
 class DriverDatabase extends BaseSession implements Database {
   readonly #driver: Driver;
+  /** By node, or by schema. */
+  readonly #queues = new Map<string, ConnectionQueue>();
+  readonly shared: Database;
   #closing: Promise<void> | undefined;
 
-  constructor(driver: Driver) {
-    super();
+  constructor(driver: Driver, schema?: string, shared?: Database) {
+    super(schema);
     this.#driver = driver;
+    this.shared = shared ?? this;
+  }
+
+  inSchema(schema: string, node: () => string | null): Database {
+    const driver = this.#driver;
+    const concurrency = Math.max(1, Math.floor((driver.concurrency - 1) / 2));
+    const acquire: Driver["acquire"] = async () => {
+      const name = node() ?? schema;
+      const queue = this.#queues.get(name) ?? new ConnectionQueue(concurrency, CONNECT_TIMEOUT_MS);
+      this.#queues.set(name, queue);
+      await queue.acquire();
+      const connection = await driver.acquire(schema).catch((error: unknown) => {
+        queue.release();
+        throw error;
+      });
+      const release = connection.release.bind(connection);
+      connection.release = () => {
+        release();
+        queue.release();
+      };
+      return connection;
+    };
+    const own: Driver = {
+      concurrency,
+      acquire,
+      freeBytes: () => driver.freeBytes(),
+      notify: (channel, payload) => driver.notify(`${channel} ${schema}`, payload),
+      listen: (channel, ...handlers) => {
+        driver.listen(`${channel} ${schema}`, ...handlers);
+      },
+      close: () => Promise.resolve(),
+    };
+    return new DriverDatabase(own, schema, this);
   }
 
   get concurrency(): number {
@@ -43,7 +81,7 @@ class DriverDatabase extends BaseSession implements Database {
   async transaction<T>(work: (session: Session) => Promise<T>, options?: TransactionOptions): Promise<T> {
     const connection = await this.#driver.acquire();
     try {
-      return await runTransaction(connection, work, options?.snapshot ?? false);
+      return await runTransaction(connection, work, options?.snapshot ?? false, this.schema);
     } finally {
       connection.release();
     }

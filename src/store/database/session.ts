@@ -18,6 +18,8 @@ const WRITES = new Set(["INSERT", "UPDATE", "DELETE", "MERGE"]);
 export abstract class BaseSession implements Session {
   #kysely: Kysely<Tables> | undefined;
 
+  constructor(readonly schema: string | undefined) {}
+
   protected abstract run(text: string, values: WireValue[]): Promise<Result>;
 
   async query<Row>(text: string, params?: readonly unknown[]): Promise<Row[]> {

@@ -1,3 +1,4 @@
+import { crc32 } from "node:zlib";
 import { type AliasedRawBuilder, type Expression, type RawBuilder, sql } from "kysely";
 import type { Session } from "./types.js";
 
@@ -32,7 +33,7 @@ export async function allowLongPauses(session: Session): Promise<void> {
   await session.query("SET LOCAL idle_in_transaction_session_timeout = '60s'");
 }
 
-/** Held until the transaction ends. */
+/** Held until the transaction ends. Each project's schema has locks of its own. */
 export async function takeAdvisoryLock(session: Session, key: bigint): Promise<void> {
-  await session.query("SELECT pg_advisory_xact_lock($1::int8)", [key]);
+  await session.query("SELECT pg_advisory_xact_lock($1::int8)", [key ^ BigInt(crc32(session.schema ?? ""))]);
 }

@@ -9,8 +9,8 @@ class TransactionSession extends BaseSession {
   #ended = false;
   firstFailure: unknown;
 
-  constructor(connection: Connection) {
-    super();
+  constructor(connection: Connection, schema: string | undefined) {
+    super(schema);
     this.#connection = connection;
   }
 
@@ -33,8 +33,9 @@ export async function runTransaction<T>(
   connection: Connection,
   work: (session: Session) => Promise<T>,
   snapshot: boolean,
+  schema: string | undefined,
 ): Promise<T> {
-  const session = new TransactionSession(connection);
+  const session = new TransactionSession(connection, schema);
   let value: T;
   try {
     await connection.begin(snapshot);

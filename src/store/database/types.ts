@@ -8,6 +8,8 @@ export interface Session {
    */
   query<Row>(text: string, params?: readonly unknown[]): Promise<Row[]>;
   readonly kysely: Kysely<Tables>;
+  /** The project's schema that it works in. Undefined for the shared one. */
+  readonly schema: string | undefined;
 }
 
 export interface TransactionOptions {
@@ -25,6 +27,13 @@ export interface Database extends Session {
   notify(channel: string, payload: string): Promise<void>;
   /** Payloads can be missed. `onReconnect` runs each time listening starts, so catch up there. */
   listen(channel: string, onPayload: (payload: string) => void, onReconnect: () => void): void;
+  /**
+   * The same connections, with a project's schema before the shared one. The schemas of one `node` take less than half
+   * of them, so that others go on while it hangs. With no node, that holds for the schema alone.
+   */
+  inSchema(schema: string, node: () => string | null): Database;
+  /** The database that this one was made from by `inSchema`, or else itself. */
+  readonly shared: Database;
   close(): Promise<void>;
 }
 

@@ -34,6 +34,10 @@ export class Feed {
     this.relay = new Relay(database, log, this.deliver, catchUp);
   }
 
+  get isWatched(): boolean {
+    return this.watched.size > 0;
+  }
+
   /** Subscribe first and look afterwards, and no change is missed. `listener` must not throw. */
   subscribe(subject: Subject, listener: () => void): () => void {
     const key = subjectKey(subject);

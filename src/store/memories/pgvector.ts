@@ -26,7 +26,8 @@ class Pgvector {
   /** Call it outside any transaction. */
   async require(): Promise<void> {
     if (this.ready) return;
-    await this.underLock(install).catch((error: unknown) => {
+    // In a project's schema the extension would be hidden from the others.
+    await underLock(this.database.shared, install).catch((error: unknown) => {
       if (sqlState(error) !== INSUFFICIENT_PRIVILEGE) throw error;
       throw missing(
         "which this server's database user may not create. Have a superuser run CREATE EXTENSION vector",
@@ -39,18 +40,18 @@ class Pgvector {
   async index(dimensions: number): Promise<void> {
     if (this.indexed.has(dimensions) || dimensions > INDEXED_DIMENSIONS) return;
     this.indexed.add(dimensions);
-    await this.underLock((session) => createIndex(session, dimensions)).catch((error: unknown) => {
+    await underLock(this.database, (session) => createIndex(session, dimensions)).catch((error: unknown) => {
       if (error instanceof DatabaseUnavailable) this.indexed.delete(dimensions);
       else if (sqlState(error) !== INSUFFICIENT_PRIVILEGE) throw error;
     });
   }
+}
 
-  private underLock(work: (session: Session) => Promise<void>): Promise<void> {
-    return this.database.transaction(async (session) => {
-      await takeAdvisoryLock(session, LOCK_KEY);
-      await work(session);
-    });
-  }
+function underLock(database: Database, work: (session: Session) => Promise<void>): Promise<void> {
+  return database.transaction(async (session) => {
+    await takeAdvisoryLock(session, LOCK_KEY);
+    await work(session);
+  });
 }
 
 const byDatabase = new WeakMap<Database, Pgvector>();
@@ -75,10 +76,21 @@ async function install(session: Session): Promise<void> {
   if (visible.length === 0) throw missing("whose schema is not on the database user's search_path. Add it");
 }
 
-async function createIndex(session: Session, dimensions: number): Promise<void> {
+/** The sizes of a project's embeddings that have an index. */
+export async function indexedDimensions(session: Session, project: string): Promise<number[]> {
+  const rows = await session.query<{ dimensions: number }>(
+    `SELECT dimensions FROM memory_embeddings WHERE scope IN (SELECT pk FROM memory_scopes WHERE project = $1)
+     GROUP BY dimensions HAVING to_regclass($2::text || dimensions) IS NOT NULL`,
+    [project, INDEX_PREFIX],
+  );
+  return rows.map(({ dimensions }) => dimensions);
+}
+
+export async function createIndex(session: Session, dimensions: number): Promise<void> {
   const name = `${INDEX_PREFIX}${dimensions}`;
   const existing = await session.query<{ relname: string }>(
-    "SELECT relname FROM pg_class WHERE starts_with(relname, $1) AND pg_table_is_visible(oid)",
+    `SELECT relname FROM pg_class JOIN pg_index ON indexrelid = oid
+     WHERE starts_with(relname, $1) AND indrelid = 'memory_embeddings'::regclass`,
     [INDEX_PREFIX],
   );
   if (existing.length >= MOST_INDEXES || existing.some(({ relname }) => relname === name)) return;

@@ -21,8 +21,10 @@ type Answer =
  * Has each workflow's commits decided by one worker, whose cache then stays current. This is for speed alone: the
  * guard keeps commits in order wherever they are decided.
  */
-export function forwardCommits(pipeline: Pipeline, siblings: Siblings): void {
-  siblings.answer("commit", async (text) =>
+export function forwardCommits(pipeline: Pipeline, siblings: Siblings, schema = ""): void {
+  // A worker that has not yet learnt of a project's schema answers once it has.
+  const topic = `commit ${schema}`;
+  siblings.answer(topic, async (text) =>
     stringifyJson(await answerTo(pipeline.commit(parseJson(text, DEPTH) as unknown as PendingCommit))),
   );
   pipeline.forward = (commit) => {
@@ -30,7 +32,7 @@ export function forwardCommits(pipeline: Pipeline, siblings: Siblings): void {
     const worker = crc32(refKey({ project: actor.project, id: workflow })) % siblings.count;
     // These take the workflow's lock anyway, and hold more than JSON does.
     if (worker === siblings.own || isExclusive(request) || request.upload) return undefined;
-    return siblings.ask(worker, "commit", stringifyJson(commit)).then(outcomeOf);
+    return siblings.ask(worker, topic, stringifyJson(commit)).then(outcomeOf);
   };
 }
 

@@ -93,14 +93,19 @@ export class Pipeline {
   /** Undefined for a commit that is to be decided here. */
   forward?: (commit: PendingCommit) => Promise<Committed> | undefined;
   private readonly queues = new Map<string, Queue>();
-  private readonly caches = new LRUCache<string, WorkflowCache>({ maxSize: CACHE_BYTES });
+  private readonly caches: LRUCache<string, WorkflowCache>;
   /** Caches on which a batch could not be written. They are loaded afresh under the lock. */
   private readonly outdated = new WeakSet<WorkflowCache>();
   private readonly writer: Batcher<WriteUnit, boolean>;
   /** Takes one unit at a time, on connections of its own. */
   private readonly largeWriter: Batcher<WriteUnit, boolean>;
 
-  constructor(private readonly context: PipelineContext) {
+  /** The pipeline of a project's schema uses the cache of the `shared` one, so that one limit holds for all. */
+  constructor(
+    private readonly context: PipelineContext,
+    shared?: Pipeline,
+  ) {
+    this.caches = shared?.caches ?? new LRUCache({ maxSize: CACHE_BYTES });
     const { database } = context;
     this.writer = new Batcher((units) => landed(units, writeUnits(database, units)), {
       inFlight: Math.min(2, database.concurrency),
@@ -135,13 +140,18 @@ export class Pipeline {
   }
 
   hasCommitsQueued(ref: WorkflowRef): boolean {
-    return this.queues.get(refKey(ref))?.waiting.some(({ commit }) => commit !== undefined) ?? false;
+    return this.queues.get(this.keyOf(ref))?.waiting.some(({ commit }) => commit !== undefined) ?? false;
   }
 
   /** Whether a commit would now wait behind a long one. */
   isBusy(ref: WorkflowRef): boolean {
-    const queue = this.queues.get(refKey(ref));
+    const queue = this.queues.get(this.keyOf(ref));
     return queue !== undefined && performance.now() - queue.began > BUSY_MS;
+  }
+
+  private keyOf(ref: WorkflowRef): string {
+    const { schema } = this.context.database;
+    return schema === undefined ? refKey(ref) : `${refKey(ref)}/${schema}`;
   }
 
   private enqueue(
@@ -156,7 +166,7 @@ export class Pipeline {
       };
       const exclusive = commit !== undefined && isExclusive(commit.request);
       const queued = { commit, isStep, exclusive, runsAlone: false, hasLostRace: false, settle };
-      const key = refKey(ref);
+      const key = this.keyOf(ref);
       const queue = this.queues.get(key);
       if (!queue) void this.drain({ ref, key, waiting: [queued], began: 0, next: undefined });
       else if (isStep || queue.waiting.length < limits.queuedCommitsPerWorkflow) {
@@ -298,10 +308,10 @@ export class Pipeline {
     });
     if (done && done.batch.head.seq > 0) {
       done.batch.cache.advance(done.batch.head, done.batch.state);
-      this.publish(refKey(ref), done.batch);
+      this.publish(this.keyOf(ref), done.batch);
     }
     // A storage step changes rows behind the cache's back.
-    if (!done || done.batch.storageSteps.length > 0) this.caches.delete(refKey(ref));
+    if (!done || done.batch.storageSteps.length > 0) this.caches.delete(this.keyOf(ref));
     return done ? { outcomes: done.outcomes, isBehind: done.batch.isBehind } : notFound(ref, queued);
   }
 
@@ -327,7 +337,7 @@ export class Pipeline {
       .forNoKeyUpdate()
       .executeTakeFirst();
     if (!row) return undefined;
-    const known = this.caches.get(refKey({ project, id }));
+    const known = this.caches.get(this.keyOf({ project, id }));
     if (known?.head.guard === row.guard && !this.outdated.has(known))
       return Object.assign(known, { contended: false });
     const [opened] = await openWorkflows(session, [{ project, id }]);

@@ -2,6 +2,7 @@ import { mkdirSync, statfsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { Logger } from "pino";
 import { artifactLimits } from "../../../kernel/limits.js";
+import { ConnectionQueue } from "../connection-queue.js";
 import type { Connection, Driver } from "../driver.js";
 import { DatabaseUnavailable, reasonOf, StartupError } from "../errors.js";
 import { Subscribers } from "../subscribers.js";
@@ -10,7 +11,6 @@ import { lockDirectory } from "./directory-lock.js";
 import { syncDirectory } from "./disk-sync.js";
 import { EmbeddedConnection } from "./embedded-connection.js";
 import { Engine } from "./engine.js";
-import { FairMutex } from "./fair-mutex.js";
 import { checkpointIfDue, maintain, MAINTENANCE_INTERVAL_MS } from "./maintenance.js";
 
 const LONGEST_WAIT_MS = 30_000;
@@ -44,7 +44,7 @@ export async function openEmbedded(dataDir: string | undefined, log: Logger): Pr
 
 class EmbeddedDriver implements Driver {
   readonly concurrency = 1;
-  readonly #mutex = new FairMutex(LONGEST_WAIT_MS);
+  readonly #mutex = new ConnectionQueue(1, LONGEST_WAIT_MS);
   readonly #subscribers: Subscribers;
   readonly #log: Logger;
   readonly #storage: Storage | undefined;

@@ -3,6 +3,7 @@ import { beginStatement, type Connection, type Result } from "../driver.js";
 import { DatabaseUnavailable, isFatal, isTransient, reasonOf, sqlState } from "../errors.js";
 import { statementNames } from "../prepared.js";
 import type { WireValue } from "../values.js";
+import { QueryInSchema, enterSchema } from "./in-schema.js";
 import type { Liveness } from "./liveness.js";
 import { directClients } from "./session-settings.js";
 import { ANSWER_GRACE_MS, SNAPSHOT_TIMEOUTS, WRITE_TIMEOUTS } from "./timeouts.js";
@@ -14,6 +15,7 @@ const PROTOCOL_VIOLATION = "08P01";
 export class PostgresConnection implements Connection {
   readonly #client: pg.PoolClient;
   readonly #liveness: Liveness;
+  readonly #schema: string | undefined;
   #transaction: "write" | "snapshot" | undefined;
   /** Zero is no limit, as in Postgres. */
   #statementMs: number = WRITE_TIMEOUTS.statementMs;
@@ -28,7 +30,8 @@ export class PostgresConnection implements Connection {
     if (routine === "SyncRepWaitForLSN") this.#onError(new Error("no standby has confirmed the commit"));
   };
 
-  constructor(client: pg.PoolClient, liveness: Liveness) {
+  constructor(client: pg.PoolClient, liveness: Liveness, schema?: string) {
+    this.#schema = schema;
     this.#client = client;
     this.#liveness = liveness;
     client.on("error", this.#onError).on("notice", this.#onNotice);
@@ -46,7 +49,8 @@ export class PostgresConnection implements Connection {
     const text = `${beginStatement(snapshot)};
       SET LOCAL idle_in_transaction_session_timeout = ${idleMs};
       SET LOCAL lock_timeout = ${lockMs};
-      SET LOCAL statement_timeout = ${statementMs}`;
+      SET LOCAL statement_timeout = ${statementMs};
+      ${this.#schema === undefined ? "" : enterSchema(this.#schema)}`;
     await this.#send(text, [], false);
     this.#statementMs = statementMs;
   }
@@ -90,8 +94,7 @@ export class PostgresConnection implements Connection {
       };
       const timer = this.#statementMs === 0 ? undefined : setTimeout(giveUp, waitMs);
       const unwatch = this.#liveness.watch(fail);
-      // Given as options, a query would be copied at more cost than its name saves.
-      const query = new pg.Query(text, values, (error: Error | undefined, result: Result | Result[]) => {
+      const settle = (error: Error | undefined, result: Result | Result[]): void => {
         const failure = error ?? this.#lost;
         if (failure) {
           fail(failure);
@@ -101,8 +104,16 @@ export class PostgresConnection implements Connection {
         unwatch();
         this.#liveness.heard();
         resolve(Array.isArray(result) ? (result.at(-1) as Result) : result);
-      });
-      const name = directClients.has(this.#client) ? statementNames.get(text) : undefined;
+      };
+      const schema = this.#schema;
+      // Given as options, a query would be copied at more cost than its name saves.
+      const query =
+        schema === undefined || this.#transaction
+          ? new pg.Query(text, values, settle)
+          : new QueryInSchema(schema, text, values, settle);
+      // Postgres would plan a prepared statement again for each change of schema.
+      const name =
+        schema === undefined && directClients.has(this.#client) ? statementNames.get(text) : undefined;
       this.#client.query(Object.assign(query, { name }));
     });
   }

@@ -69,9 +69,9 @@ export async function openPostgres(
     });
   }
 
-  async function acquire(): Promise<Connection> {
+  async function acquire(schema?: string): Promise<Connection> {
     try {
-      return new PostgresConnection(await connect(), liveness);
+      return new PostgresConnection(await connect(), liveness, schema);
     } catch (error) {
       const cause = error instanceof ConnectFailed ? error.cause : error;
       throw new DatabaseUnavailable(reasonOf(cause), { cause });

@@ -1,4 +1,4 @@
-import { DatabaseUnavailable } from "../errors.js";
+import { DatabaseUnavailable } from "./errors.js";
 
 interface Waiter {
   readonly grant: () => void;
@@ -6,28 +6,29 @@ interface Waiter {
 }
 
 /**
- * First come, first served. The engine never waits for I/O, so a loop of queries would starve
- * sockets and timers; each grant therefore waits for a turn of the event loop.
+ * Hands out a number of connections, first come, first served. The embedded engine never waits for I/O, so a loop of
+ * queries would starve sockets and timers; each grant therefore waits for a turn of the event loop.
  */
-export class FairMutex {
+export class ConnectionQueue {
   readonly #waiters = new Set<Waiter>();
   readonly #longestWaitMs: number;
-  #held = false;
+  #free: number;
 
-  constructor(longestWaitMs: number) {
+  constructor(connections: number, longestWaitMs: number) {
+    this.#free = connections;
     this.#longestWaitMs = longestWaitMs;
   }
 
   acquire(): Promise<void> {
     return new Promise((grant, reject) => {
-      if (!this.#held) {
-        this.#held = true;
+      if (this.#free > 0) {
+        this.#free--;
         setImmediate(grant);
         return;
       }
       const timer = setTimeout(() => {
         this.#waiters.delete(waiter);
-        reject(new DatabaseUnavailable(`its one connection was busy for ${this.#longestWaitMs} ms`));
+        reject(new DatabaseUnavailable(`no connection came free in ${this.#longestWaitMs} ms`));
       }, this.#longestWaitMs);
       const waiter = { grant, timer };
       this.#waiters.add(waiter);
@@ -37,7 +38,7 @@ export class FairMutex {
   release(): void {
     const [next] = this.#waiters;
     if (next === undefined) {
-      this.#held = false;
+      this.#free++;
       return;
     }
     this.#waiters.delete(next);

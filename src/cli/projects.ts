@@ -1,0 +1,48 @@
+import { Command } from "commander";
+import { nameProblem } from "../kernel/names.js";
+import type { Flags } from "../start/setting-table.js";
+import { type StorageSettings, readStorageSettings } from "../start/settings.js";
+import { EXIT, Failure } from "./failure.js";
+import { print, printJson, printTable } from "./output.js";
+import { commandWithSettings } from "./setting-options.js";
+
+export function projectsCommand(): Command {
+  const isolate = commandWithSettings("isolate", ["databaseUrl", "logLevel"])
+    .description("move a project to a Postgres schema of its own, while servers run")
+    .argument("<name>", "the project")
+    .action(async (name: string, flags: Flags) => {
+      const problem = nameProblem(name);
+      if (problem) throw new Failure(EXIT.usage, `The project's name ${problem}.`);
+      const settings = postgresSettings(flags);
+      const { isolateProject, withDatabase } = await import("../start/with-database.js");
+      const { schema, wasThere } = await withDatabase(settings, (database) => isolateProject(database, name));
+      await print(`The project ${name} is ${wasThere ? "already" : "now"} in the schema ${schema}.`);
+    });
+  const list = commandWithSettings("list", ["databaseUrl", "logLevel"])
+    .description("show which schema each project is in")
+    .option("--json", "print JSON")
+    .action(async (flags: Flags & { json?: boolean }) => {
+      const settings = postgresSettings(flags);
+      const { listProjects, withDatabase } = await import("../start/with-database.js");
+      const projects = await withDatabase(settings, listProjects);
+      if (flags.json) return printJson(projects);
+      return printTable(
+        projects,
+        { PROJECT: (row) => row.project, SCHEMA: (row) => row.schema, STATE: (row) => row.state },
+        "No project has stored anything yet.",
+      );
+    });
+  return new Command("projects")
+    .description("give projects Postgres schemas of their own")
+    .addCommand(list, { isDefault: true })
+    .addCommand(isolate);
+}
+
+function postgresSettings(flags: Flags): StorageSettings {
+  const settings = readStorageSettings(flags, process.env);
+  if ("url" in settings.database) return settings;
+  throw new Failure(
+    EXIT.usage,
+    "This command needs a Postgres server, since the embedded database keeps all projects in one schema. Set DATABASE_URL.",
+  );
+}

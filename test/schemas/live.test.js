@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { onPostgres } from "../support/databases.js";
+import { createSchema } from "../../src/store/schemas/create-schema.js";
+import { onPostgres, withDatabase } from "../support/databases.js";
 import { cliPath, spawnProgram } from "../support/process.js";
 import { seqs, watch } from "../watch/support.js";
 import { startReceiver } from "../webhooks/receiver.js";
@@ -21,11 +22,12 @@ describe.runIf(onPostgres)("beside live servers", () => {
     const servers = await Promise.all([serve(env), serve({ ...env, STATEBOARD_WORKERS: "2" })]);
     const [first, second] = servers.map(({ admin }) => inProject(admin, "acme"));
     const receiver = await startReceiver();
-    await first.ok.post("/v1/webhooks", { url: receiver.url, events: ["workflow.*"] });
+    await first.ok.post("/v1/webhooks", { url: receiver.url, events: ["task.ready"] });
     await first.ok.post("/v1/workflows", { id: "hot" });
     const other = inProject(servers[0].admin, "other");
     await other.ok.post("/v1/workflows", { id: "hot" });
 
+    const task = { op: "task.create", id: "t", assignee: ["nobody"] };
     let isOver = false;
     const keepDoing = async (name, send) => {
       let count = 0;
@@ -37,7 +39,7 @@ describe.runIf(onPostgres)("beside live servers", () => {
       keepDoing("a", (id, key) => first.in("hot").put(`/fields/shared/${id}`, { value: 1 }, key)),
       keepDoing("b", (id, key) => second.in("hot").put(`/fields/shared/${id}`, { value: 1 }, key)),
       keepDoing("c", (id, key) => second.in("hot").put(`/artifacts/${id}`, id, key)),
-      keepDoing("w", (id, key) => first.post("/v1/workflows", { id }, key)),
+      keepDoing("w", (id, key) => first.post("/v1/workflows", { id, ops: [task] }, key)),
       keepDoing("m", (text, key) => second.post("/v1/memories", { scope: "project", text }, key)),
       keepDoing("r", async () => {
         const reply = await second.get("/v1/workflows?limit=1");
@@ -52,7 +54,7 @@ describe.runIf(onPostgres)("beside live servers", () => {
     const stream = await watch(first.in("hot"), "?after=0");
     const claiming = (async () => {
       for (let claim; ;)
-        if ((claim = await untilDone(() => second.as("admin").post("/v1/claims", { waitSeconds: 300 }))))
+        if ((claim = await untilDone(() => second.as("admin").post("/v1/claims", { workflow: "hot", waitSeconds: 300 }))))
           return claim;
     })();
 
@@ -119,7 +121,7 @@ describe.runIf(onPostgres)("beside live servers", () => {
   });
 
   test("a command that is killed or cut off at any step leaves the project whole, in service and in one place", async () => {
-    const { serve, cli, env, connect, query, blockedAt, rowsIn } = await ownDatabase();
+    const { serve, cli, env, target, connect, query, blockedAt, rowsIn } = await ownDatabase();
     const { admin } = await serve();
     const acme = inProject(admin, "acme");
     await acme.ok.post("/v1/workflows", { id: "w" });
@@ -146,6 +148,7 @@ describe.runIf(onPostgres)("beside live servers", () => {
       ["SELECT pg_advisory_xact_lock(1)", "COMMIT", kill, undefined],
     ];
     for (const [n, [lock, statement, end, state]] of steps.entries()) {
+      if (n === 1) await withDatabase(target, (database) => createSchema(database, "acme"));
       await blocker(`BEGIN; ${lock}`);
       const command = spawnProgram(process.execPath, [cliPath, "projects", "isolate", "acme"], { env });
       const pid = await blockedAt(statement);

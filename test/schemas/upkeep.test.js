@@ -15,15 +15,13 @@ const downgrade = (project) => `
 async function withProjects(...projects) {
   const database = await ownDatabase();
   for (const project of projects) await database.isolate(project);
-  await withServer(database.target, async (server) => {
-    for (const project of [...projects, "plain"])
-      await inProject(callerWith(server), project).ok.post("/v1/workflows", { id: "w" });
-  });
   return database;
 }
 
-const upload = async (server, project) =>
-  (await inProject(callerWith(server), project).in("w").put("/artifacts/a", "Bytes")).status;
+async function upload(admin, project) {
+  await inProject(admin, project).post("/v1/workflows", { id: "w" });
+  return (await inProject(admin, project).in("w").put("/artifacts/a", "Bytes")).status;
+}
 
 describe.runIf(onPostgres)("projects' schemas", () => {
   test("are each migrated by `stateboard migrate`, past one that fails", async () => {
@@ -47,7 +45,7 @@ describe.runIf(onPostgres)("projects' schemas", () => {
     await withServer(target, async (server) => {
       const read = (project) => inProject(callerWith(server), project).get("/v1/workflows");
       const refused = read("new");
-      await expect.poll(() => upload(server, "old"), SLOWLY).toBe(201);
+      await expect.poll(() => upload(callerWith(server), "old"), SLOWLY).toBe(201);
       expect((await read("gone")).status).toBe(500);
       expect(await refused).toMatchObject({
         status: 503,
@@ -57,26 +55,23 @@ describe.runIf(onPostgres)("projects' schemas", () => {
   });
 
   test("that hang stop neither the start, nor readiness, nor other projects' requests and timers", async () => {
-    const { target, connect, query } = await withProjects("a", "b", "well");
+    const { serve, connect, query } = await withProjects("a", "b", "well");
     const blocker = await connect();
     await blocker("BEGIN; LOCK project_a.workflows, project_b.workflows");
-    await withServer(target, async (server) => {
-      const of = (project) => inProject(callerWith(server), project);
+    const server = await serve();
+      const of = (project) => inProject(server.admin, project);
       const flood = ["a", "b"].flatMap((project) =>
         Array.from({ length: 12 }, () => of(project).post("/v1/workflows", {})),
       );
       const waiting =
         "SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
       await expect.poll(() => query(waiting), SLOWLY).toHaveLength(8);
-      expect((await callerWith(server).get("/readyz")).status).toBe(200);
-      expect([await upload(server, "well"), await upload(server, "plain")]).toEqual([201, 201]);
-      await query("UPDATE project_well.workflows SET due_at = 1");
-      await expect
-        .poll(() => query("SELECT due_at FROM project_well.workflows"), SLOWLY)
-        .toEqual([{ due_at: null }]);
+      expect((await server.admin.get("/readyz")).status).toBe(200);
+      expect([await upload(server.admin, "well"), await upload(server.admin, "plain")]).toEqual([201, 201]);
+      await of("well").in("w").ok.put("/fields/shared/brief", { value: 1, ttlSeconds: 1 });
+      await expect.poll(() => query("SELECT FROM project_well.fields"), SLOWLY).toEqual([]);
       await blocker("ROLLBACK");
       for (const { status } of await Promise.all(flood)) expect([201, 503]).toContain(status);
-    });
   });
 });
 

@@ -54,7 +54,11 @@ describe.runIf(onPostgres)("beside live servers", () => {
     const stream = await watch(first.in("hot"), "?after=0");
     const claiming = (async () => {
       for (let claim; ;)
-        if ((claim = await untilDone(() => second.as("admin").post("/v1/claims", { workflow: "hot", waitSeconds: 300 }))))
+        if (
+          (claim = await untilDone(() =>
+            second.as("admin").post("/v1/claims", { workflow: "hot", waitSeconds: 300 }),
+          ))
+        )
           return claim;
     })();
 

@@ -59,19 +59,19 @@ describe.runIf(onPostgres)("projects' schemas", () => {
     const blocker = await connect();
     await blocker("BEGIN; LOCK project_a.workflows, project_b.workflows");
     const server = await serve();
-      const of = (project) => inProject(server.admin, project);
-      const flood = ["a", "b"].flatMap((project) =>
-        Array.from({ length: 12 }, () => of(project).post("/v1/workflows", {})),
-      );
-      const waiting =
-        "SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
-      await expect.poll(() => query(waiting), SLOWLY).toHaveLength(8);
-      expect((await server.admin.get("/readyz")).status).toBe(200);
-      expect([await upload(server.admin, "well"), await upload(server.admin, "plain")]).toEqual([201, 201]);
-      await of("well").in("w").ok.put("/fields/shared/brief", { value: 1, ttlSeconds: 1 });
-      await expect.poll(() => query("SELECT FROM project_well.fields"), SLOWLY).toEqual([]);
-      await blocker("ROLLBACK");
-      for (const { status } of await Promise.all(flood)) expect([201, 503]).toContain(status);
+    const of = (project) => inProject(server.admin, project);
+    const flood = ["a", "b"].flatMap((project) =>
+      Array.from({ length: 12 }, () => of(project).post("/v1/workflows", {})),
+    );
+    const waiting =
+      "SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
+    await expect.poll(() => query(waiting), SLOWLY).toHaveLength(8);
+    expect((await server.admin.get("/readyz")).status).toBe(200);
+    expect([await upload(server.admin, "well"), await upload(server.admin, "plain")]).toEqual([201, 201]);
+    await of("well").in("w").ok.put("/fields/shared/brief", { value: 1, ttlSeconds: 1 });
+    await expect.poll(() => query("SELECT FROM project_well.fields"), SLOWLY).toEqual([]);
+    await blocker("ROLLBACK");
+    for (const { status } of await Promise.all(flood)) expect([201, 503]).toContain(status);
   });
 });
 

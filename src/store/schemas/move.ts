@@ -41,7 +41,11 @@ export async function moveProject(
         [project],
       );
     await copyRows(session, project, schema);
+    const sizes = await indexedDimensions(session, project);
     await deleteRows(session, project);
+    // Until the commit, at which `require_blob` looks for the new links' blobs.
+    await session.query(enterSchema(schema));
+    for (const dimensions of sizes) await createIndex(session, dimensions);
     return true;
   });
 }
@@ -82,11 +86,6 @@ async function copyRows(session: Session, project: string, schema: string): Prom
     for (const { own, shared } of columns)
       if (own) await session.query("SELECT setval($1, nextval($2))", [own, shared]);
   }
-  const sizes = await indexedDimensions(session, project);
-  // The deferred triggers must look for the new links' blobs in the new schema.
-  await session.query(`${enterSchema(schema)}; SET CONSTRAINTS ALL IMMEDIATE`);
-  for (const dimensions of sizes) await createIndex(session, dimensions);
-  await session.query("SET LOCAL search_path TO DEFAULT");
 }
 
 /** Audit entries may leave only after their workflow, and under a row in `purges`. That row may leave once `moved` is set. */

@@ -48,6 +48,7 @@ files=(
   test/jobs/{erasure,runner}
   test/memory/search
   test/messages/messages
+  test/schemas/{live,move}
   test/tasks/claims
   test/transfer/round-trip
   test/watch/stream

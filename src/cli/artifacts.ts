@@ -1,10 +1,10 @@
 import { Command } from "commander";
 import { Refusal } from "../kernel/refusal.js";
+import type { BlobsBySchema } from "../start/artifact-store.js";
 import type { Flags } from "../start/setting-table.js";
 import { readArtifactStore, readStorageSettings } from "../start/settings.js";
-import type { BucketBlobs } from "../store/blobs/bucket-blobs.js";
+import type { Bucket } from "../store/blobs/bucket.js";
 import { DatabaseUnavailable } from "../store/database/errors.js";
-import type { Database } from "../store/database/index.js";
 import { EXIT, Failure } from "./failure.js";
 import { Progress, describeSize } from "./progress.js";
 import { commandWithSettings } from "./setting-options.js";
@@ -26,7 +26,7 @@ export function artifactsCommand(): Command {
 
 function bucketCommand(
   name: string,
-  work: (database: Database, blobs: BucketBlobs) => Promise<void>,
+  work: (schemas: BlobsBySchema, bucket: Bucket) => Promise<void>,
 ): Command {
   return commandWithSettings(name, ["artifactStore", "databaseUrl", "dataDir", "logLevel"]).action(
     async (flags: Flags) => {
@@ -43,23 +43,24 @@ function bucketCommand(
   );
 }
 
-async function move(database: Database, blobs: BucketBlobs): Promise<void> {
+async function move(schemas: BlobsBySchema, bucket: Bucket): Promise<void> {
   const { moveAll } = await import("../store/blobs/move-all.js");
   const progress = new Progress("Moved");
   let [moved, damaged] = [0, 0];
   try {
-    for await (const { project, sha256, size } of moveAll(database, blobs)) {
-      if (size === "damaged") {
-        damaged++;
-        console.log(`Damaged: ${sha256} in the project ${project}`);
-      } else {
-        moved++;
-        progress.bytes += size;
+    for await (const { database, blobs } of schemas)
+      for await (const { project, sha256, size } of moveAll(database, blobs)) {
+        if (size === "damaged") {
+          damaged++;
+          console.log(`Damaged: ${sha256} in the project ${project}`);
+        } else {
+          moved++;
+          progress.bytes += size;
+        }
       }
-    }
   } finally {
     progress.stop();
-    console.log(`Contents moved to ${blobs.bucket.url}: ${moved} (${describeSize(progress.bytes)})`);
+    console.log(`Contents moved to ${bucket.url}: ${moved} (${describeSize(progress.bytes)})`);
   }
   if (damaged === 0) return;
   throw new Failure(
@@ -68,7 +69,9 @@ async function move(database: Database, blobs: BucketBlobs): Promise<void> {
   );
 }
 
-async function adopt(database: Database, blobs: BucketBlobs): Promise<void> {
+async function adopt(schemas: BlobsBySchema, bucket: Bucket): Promise<void> {
   const { adoptObjects } = await import("../store/blobs/bucket-ownership.js");
-  console.log(`Objects adopted: ${await adoptObjects(database, blobs.bucket)}`);
+  let adopted = 0;
+  for await (const { database } of schemas) adopted += await adoptObjects(database, bucket);
+  console.log(`Objects adopted: ${adopted}`);
 }

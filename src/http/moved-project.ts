@@ -15,16 +15,17 @@ export function refuseIfMoved({ store, request }: Call, failure?: unknown): Prom
     () => {
       const { moved, moving } = placements.of(project) ?? {};
       // A write that succeeded before the move has ended is moved too.
-      if (!moved && !(moving && failure !== undefined)) return;
-      const outcomeUnknown = request.method !== "GET";
-      const fix = outcomeUnknown ? "Retry with the same Idempotency-Key." : "Retry.";
-      const detail = `The project was being moved to a schema of its own during this request. ${fix}`;
-      throw new Refusal("unavailable", detail, { outcomeUnknown });
+      if (moved || (moving && failure !== undefined)) throw cutOff(request);
     },
     (cause: unknown) => {
       throw new DatabaseUnavailable("it did not say where the project is", { outcomeUnknown: true, cause });
     },
   );
+}
+
+/** For each piece of a streamed body. Storing it would wait for the move's locks, on a connection that others need. */
+export function refuseIfMoving({ store, request, actor }: Call): void {
+  if (store.placements.moving.includes(actor.project)) throw cutOff(request);
 }
 
 /** The pieces of a reply that is read as it is sent. It fails where a move would have cut it short. */
@@ -39,4 +40,11 @@ export async function* untilMoved<Piece>(call: Call, pieces: AsyncIterable<Piece
     throw error;
   }
   await refuseIfMoved(call);
+}
+
+function cutOff({ method }: Call["request"]): Refusal {
+  const outcomeUnknown = method !== "GET";
+  const fix = outcomeUnknown ? "Retry with the same Idempotency-Key." : "Retry.";
+  const detail = `The project was being moved to a schema of its own during this request. ${fix}`;
+  return new Refusal("unavailable", detail, { outcomeUnknown });
 }

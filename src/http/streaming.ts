@@ -4,7 +4,7 @@ import { z } from "zod";
 import { artifactLimits } from "../kernel/limits.js";
 import { Refusal } from "../kernel/refusal.js";
 import type { Call } from "./call.js";
-import { untilMoved } from "./moved-project.js";
+import { refuseIfMoving, untilMoved } from "./moved-project.js";
 
 export const bytesSchema = z.string().meta({ id: "Bytes", format: "binary", examples: ["Any bytes"] });
 
@@ -19,7 +19,10 @@ export async function withBody<Result>(
   const { raw } = call.request;
   const pieces = raw.iterator({ destroyOnReturn: false }) as AsyncIterator<Buffer, undefined>;
   async function* body(): AsyncIterable<Buffer> {
-    for (let piece; (piece = await nextPiece(call, pieces));) yield piece;
+    for (let piece; (piece = await nextPiece(call, pieces));) {
+      refuseIfMoving(call);
+      yield piece;
+    }
   }
   try {
     return await work(body());

@@ -1,29 +1,40 @@
 import { BucketBlobs } from "../store/blobs/bucket-blobs.js";
 import { openBucket } from "../store/blobs/bucket-ownership.js";
+import type { Bucket } from "../store/blobs/bucket.js";
 import { DatabaseClock } from "../store/clock.js";
-import { type Database, migrate, openDatabase } from "../store/database/index.js";
-import { openLog } from "./log.js";
+import type { Database } from "../store/database/index.js";
+import { readPlacements } from "../store/schemas/placements.js";
 import type { StorageSettings } from "./settings.js";
+import { migrateEverySchema, withDatabase } from "./with-database.js";
+
+export type BlobsBySchema = AsyncIterable<{ database: Database; blobs: BucketBlobs }>;
 
 /** Opens the database and the bucket for a command, without serving. */
-export async function withArtifactStore<Result>(
-  { database: target, logLevel }: StorageSettings,
+export function withArtifactStore(
+  settings: StorageSettings,
   url: string,
-  work: (database: Database, blobs: BucketBlobs) => Promise<Result>,
-): Promise<Result> {
-  const log = openLog(logLevel);
-  let database, blobs;
-  try {
-    database = await openDatabase(target, log.logger);
-    await migrate(database);
+  work: (schemas: BlobsBySchema, bucket: Bucket) => Promise<void>,
+): Promise<void> {
+  return withDatabase(settings, async (shared) => {
+    await migrateEverySchema(shared, () => undefined);
     const clock = new DatabaseClock();
-    await clock.synchronise(database);
-    blobs = new BucketBlobs(database, clock.now, await openBucket(database, url));
-    await blobs.bucket.check();
-    return await work(database, blobs);
-  } finally {
-    blobs?.bucket.close();
-    await database?.close();
-    await log.finish();
-  }
+    await clock.synchronise(shared);
+    const bucket = await openBucket(shared, url);
+    const blobsIn = (database: Database) => ({
+      database,
+      blobs: new BucketBlobs(database, clock.now, bucket),
+    });
+    async function* schemas(): BlobsBySchema {
+      yield blobsIn(shared);
+      // Read only now, to find a project that has moved meanwhile.
+      for (const { schema, node, moved } of await readPlacements(shared))
+        if (moved) yield blobsIn(shared.inSchema(schema, () => node));
+    }
+    try {
+      await bucket.check();
+      await work(schemas(), bucket);
+    } finally {
+      bucket.close();
+    }
+  });
 }

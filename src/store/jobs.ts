@@ -218,11 +218,14 @@ export class JobRunner {
     const update = this.database.kysely.updateTable("jobs").where("id", "=", job.id).returningAll();
     const handler = this.handlers.get(job.kind);
     if (!handler) throw new Error(`Jobs of the kind ${job.kind} have no handler`);
+    // Its row is then locked, and waiting for it would hold up other projects. The step runs again after the move.
+    const isMoving = (): boolean => this.placements.moving.includes(job.project);
     this.leased.add(job.id);
     try {
       const next = await handler(job.project, JSON.parse(job.input) as never, this.stopping.signal).finally(
         () => this.leased.delete(job.id),
       );
+      if (isMoving()) throw new RetryLater(0);
       if (next)
         return await update
           .set({ input: JSON.stringify(next), failures: 0, run_at: this.now() + nextInMs })
@@ -230,6 +233,7 @@ export class JobRunner {
       await this.remover.submit(job.id);
       return undefined;
     } catch (error) {
+      if (isMoving()) throw error;
       const seconds =
         error instanceof RetryLater
           ? error.seconds

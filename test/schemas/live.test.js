@@ -95,6 +95,35 @@ describe.runIf(onPostgres)("beside live servers", () => {
     expect(commits((await servers[0].admin.get("/metrics")).text)).toBe(commits(metrics) + 1);
   });
 
+  test("a server that had no notice of the move cannot add a row to the old place, nor lose one", async () => {
+    const { serve, isolate, rowsIn } = await ownDatabase();
+    const acme = inProject((await serve()).admin, "acme");
+    await acme.ok.post("/v1/workflows", { id: "w" });
+    let isOver = false;
+    const acknowledged = async (send) => {
+      const ids = [];
+      for (let n = 0; !isOver; n++) if ((await send(`n${n}`)).status < 300) ids.push(`n${n}`);
+      return ids;
+    };
+    const load = Promise.all([
+      acknowledged((id) => acme.in("w").put(`/fields/shared/${id}`, { value: 1 }, { "idempotency-key": id })),
+      acknowledged((id) => acme.post("/v1/workflows", { id })),
+      acknowledged((key) => acme.post("/v1/memories", { scope: "project", key, text: key })),
+      acknowledged((id) => acme.in("w").put(`/fields/shared/${id}`, { value: 2, ifVersion: 1 })),
+    ]);
+    await isolate("acme");
+    await expect.poll(async () => (await acme.in("w").get()).status, SLOWLY).toBe(200);
+    isOver = true;
+    const [fields, workflows, memories] = await load;
+    const stored = async (path, name) =>
+      (await acme.all(path)).map((item) => item[name].replace("shared/", ""));
+    expect(await stored("/v1/workflows/w/fields", "path")).toEqual(expect.arrayContaining(fields));
+    expect(await stored("/v1/workflows", "id")).toEqual(expect.arrayContaining(workflows));
+    expect(await stored("/v1/memories?scope=project", "key")).toEqual(expect.arrayContaining(memories));
+    expect(await acme.in("w").ok.get("/audit/verify")).toMatchObject({ ok: true });
+    expect(await rowsIn("public")).toEqual([]);
+  });
+
   test("a server that was frozen for the whole move neither reads nor writes the old place", async () => {
     const { serve, cli, rowsIn } = await ownDatabase();
     const { admin, child } = await serve();

@@ -5,7 +5,7 @@ import { PROJECT_ROWS, SHARED_TABLES } from "../../src/store/schemas/project-tab
 import { isolateProject, listProjects } from "../../src/store/schemas/projects.js";
 import { fillAndRecord } from "../compatibility/stored.js";
 import { expectWhole, withServer } from "../compatibility/support.js";
-import { administer, freshDatabase, onPostgres, withDatabase } from "../support/databases.js";
+import { administer, freshDatabase, isolated, onPostgres, withDatabase } from "../support/databases.js";
 import { callerWith } from "../support/http.js";
 import { runCli } from "../support/process.js";
 import { inProject, ownDatabase } from "./support.js";
@@ -44,35 +44,38 @@ const MORE_ROWS = `
   JOIN memory_scopes s ON s.pk = m.scope WHERE s.project = 'default' LIMIT 1`;
 
 describe.runIf(onPostgres)("isolating a project", () => {
-  test("moves each of its rows unchanged and no other, and work goes on where it stopped", async () => {
-    const { target, query, isolate, rowsIn } = await ownDatabase();
-    const recorded = await withServer(target, fillAndRecord);
-    await query(MORE_ROWS);
-    const before = await rowsIn("public");
+  test.skipIf(isolated)(
+    "moves each of its rows unchanged and no other, and work goes on where it stopped",
+    async () => {
+      const { target, query, isolate, rowsIn } = await ownDatabase();
+      const recorded = await withServer(target, fillAndRecord);
+      await query(MORE_ROWS);
+      const before = await rowsIn("public");
 
-    expect(await isolate("default")).toEqual({ schema: "project_default", wasThere: false });
-    const [left, moved] = [await rowsIn("public"), await rowsIn("project_default")];
-    expect([...left, ...moved].sort()).toEqual(before);
-    expect(new Set(moved.map((row) => row.split(" ")[0]))).toEqual(new Set(Object.keys(PROJECT_ROWS)));
-    expect(await isolate("default")).toEqual({ schema: "project_default", wasThere: true });
-    expect(await rowsIn("project_default")).toEqual(moved);
+      expect(await isolate("default")).toEqual({ schema: "project_default", wasThere: false });
+      const [left, moved] = [await rowsIn("public"), await rowsIn("project_default")];
+      expect([...left, ...moved].sort()).toEqual(before);
+      expect(new Set(moved.map((row) => row.split(" ")[0]))).toEqual(new Set(Object.keys(PROJECT_ROWS)));
+      expect(await isolate("default")).toEqual({ schema: "project_default", wasThere: true });
+      expect(await rowsIn("project_default")).toEqual(moved);
 
-    await isolate("abroad");
-    expect([await rowsIn("project_abroad"), await rowsIn("public")]).toEqual([left, []]);
-    await withServer(target, (server) => expectWhole(server, recorded));
-    expect(await rowsIn("public")).toEqual([]);
-    expect(await query("SELECT FROM fields")).toEqual([]);
-    expect(await query("SELECT DISTINCT project FROM project_default.fields")).toEqual([
-      { project: "default" },
-    ]);
-    const foreignKeysOut = `SELECT conname FROM pg_constraint JOIN pg_class c ON c.oid = confrelid
+      await isolate("abroad");
+      expect([await rowsIn("project_abroad"), await rowsIn("public")]).toEqual([left, []]);
+      await withServer(target, (server) => expectWhole(server, recorded));
+      expect(await rowsIn("public")).toEqual([]);
+      expect(await query("SELECT FROM fields")).toEqual([]);
+      expect(await query("SELECT DISTINCT project FROM project_default.fields")).toEqual([
+        { project: "default" },
+      ]);
+      const foreignKeysOut = `SELECT conname FROM pg_constraint JOIN pg_class c ON c.oid = confrelid
       WHERE connamespace <> c.relnamespace`;
-    expect(await query(foreignKeysOut)).toEqual([]);
-    for (const table of ["audit", "purges"])
-      await expect(query(`SET search_path = project_default; DELETE FROM ${table}`)).rejects.toThrow(
-        "append-only",
-      );
-  });
+      expect(await query(foreignKeysOut)).toEqual([]);
+      for (const table of ["audit", "purges"])
+        await expect(query(`SET search_path = project_default; DELETE FROM ${table}`)).rejects.toThrow(
+          "append-only",
+        );
+    },
+  );
 
   test("closes the old place to it, and to no other project", async () => {
     const { query, isolate } = await ownDatabase();

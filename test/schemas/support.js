@@ -33,7 +33,7 @@ export async function ownDatabase(options) {
     connect,
     query,
     cli: (...args) => runCli(args, { env }),
-    /** With no notice, so only while no server runs. */
+    /** With no notice to servers. */
     isolate: (project) => withDatabase(target, (database) => isolateProject(database, project, 0)),
     async serve(more) {
       const server = await spawnServer({ env: { ...env, ...more } });

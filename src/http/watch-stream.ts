@@ -55,6 +55,8 @@ export async function streamAudit(call: Call, waiter: Waiter, { head, after, pre
         .read(head, { actor, after: through, prefix }, behind)
         .catch(pauseIfUnavailable);
       if (!page) continue;
+      // Waiting would skip the commits that take those numbers. A reconnection is told why.
+      if (page.isPastHead) break;
       [through, behind] = [page.through, !page.reachesHead];
       await stream.send(eventsOf(page));
       if (!behind && seen === changes) await new Promise<void>((resolve) => (resume = resolve));

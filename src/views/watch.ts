@@ -24,6 +24,8 @@ export interface LogPage {
   /** Where to go on from. */
   readonly through: number;
   readonly reachesHead: boolean;
+  /** The log ends before the position, as when a failover has lost commits. */
+  readonly isPastHead: boolean;
 }
 
 /** Reads on in audit logs for all of a server's watchers. Those who ask together share every query. */
@@ -102,6 +104,7 @@ async function present(
     entries: entries.filter((entry) => touchesPrefix(entry, prefix)),
     through,
     reachesHead: entries.length === 0 || through >= head.seq,
+    isPastHead: after > head.seq,
   };
 }
 

@@ -24,7 +24,7 @@ export class Connector {
   readonly #values: ParameterValues;
   readonly #hosts: Route[][];
   readonly #log: Logger;
-  readonly #opening = new Set<pg.Client>();
+  readonly #opening = new Map<pg.Client, Route>();
   #route: Route;
   #searching: Promise<void> | undefined;
   #warned = false;
@@ -99,14 +99,14 @@ export class Connector {
 
   close(): void {
     this.#closed = true;
-    for (const client of this.#opening) client.connection.stream.destroy();
+    for (const client of this.#opening.keys()) client.connection.stream.destroy();
   }
 
   async #openBy(route: Route): Promise<pg.Client> {
     if (this.#closed) throw new Error("it has been closed");
     const client = new pg.Client(route.config).on("error", () => undefined);
     enforceAuthentication(client, this.#values);
-    this.#opening.add(client);
+    this.#opening.set(client, route);
     try {
       await client.connect();
       this.#warnOfSettings(await prepareSession(client));
@@ -120,6 +120,9 @@ export class Connector {
     this.#route = route;
     if (moved) {
       this.#log.info({ place: route.place }, "using another database host");
+      // A frozen primary that wakes would answer these, and take the server back to old data.
+      for (const [other, { place }] of this.#opening)
+        if (place !== route.place) other.connection.stream.destroy();
       this.onMove();
     }
     return client;

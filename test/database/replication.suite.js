@@ -1,6 +1,7 @@
 import { afterEach, beforeEach, expect, test } from "vitest";
 import { createServer } from "../../src/server.js";
 import { callerWith } from "../support/http.js";
+import { watch } from "../watch/support.js";
 import { faultyProxy } from "./faulty-proxy.js";
 import { PostgresServer } from "./postgres-server.js";
 
@@ -74,4 +75,26 @@ test("a commit that waits for the standby is shown to nobody, and its retry appl
   await standby.promote();
   await expect.poll(value).toBe("replicated");
   await expect.poll(writes["a field"]).toMatchObject({ body: { version: 3, seq: 3 } });
+});
+
+test("when an asynchronous standby takes over, streams end, verify tells of the loss, and writes go on", async () => {
+  await primary.query("ALTER SYSTEM RESET synchronous_standby_names");
+  await primary.query("SELECT pg_reload_conf()");
+  const workflow = admin.in("kept");
+  await workflow.ok.put("/fields/shared/x", { value: "lost" });
+  const { seq, hash } = await workflow.ok.get("/audit/verify");
+  const stream = await watch(workflow);
+  await stream.reach(seq);
+  await primary.crash();
+  await standby.promote();
+
+  await expect.poll(() => stream.ended).toBe(true);
+  expect((await workflow.get("/watch?after=3")).body.detail).toContain("the workflow is at 2");
+  expect(await workflow.ok.get("/audit/verify")).toMatchObject({ ok: true, seq: 2 });
+  const verifyNoted = () => workflow.ok.get(`/audit/verify?seq=${seq}&hash=${hash}`);
+  expect(await verifyNoted()).toMatchObject({ ok: false });
+  // The server had cached the lost commit.
+  expect(await workflow.ok.put("/fields/shared/y", { value: "new" })).toMatchObject({ seq: 3 });
+  expect(await verifyNoted()).toMatchObject({ ok: false });
+  expect((await workflow.ok.get("/fields/shared/x")).value).toBe("replicated");
 });

@@ -41,7 +41,7 @@ const program = new Command("npm run bench --")
     "another built checkout, to add to writes, reads, claims, langgraph, connections and stress",
     builtCheckout,
   )
-  .option("--only <name...>", "the inputs of stress to run; all by default")
+  .option("--only <name...>", "the inputs of stress, or the events of failover, to run; all by default")
   .option("--largest", "run each input of stress at its largest size only")
   .parse();
 const options = program.opts();

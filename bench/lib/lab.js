@@ -50,7 +50,7 @@ export class Lab {
     const child = spawn(command, args, { ...options, stdio: ["ignore", log, log] });
     closeSync(log);
     await once(child, "spawn").catch((cause) => {
-      throw new Error(`Could not run ${command}. On Debian: apt-get install postgresql etcd-server`, {
+      throw new Error(`Could not run ${command}. bench/README.md says what to install.`, {
         cause,
       });
     });
@@ -59,7 +59,7 @@ export class Lab {
     for (const deadline = Date.now() + START_SECONDS * 1000; ; await sleep(100)) {
       try {
         await probe();
-        return child;
+        return Object.assign(child, { logPath });
       } catch (cause) {
         if (child.exitCode !== null || Date.now() > deadline)
           throw new Error(`${command} did not start:\n${readFileSync(logPath, "utf8")}`, { cause });

@@ -8,9 +8,18 @@ import { freshName } from "./load.js";
 // Debian keeps the server's programs off the PATH.
 const DEBIAN = "/usr/lib/postgresql";
 
-function program(name) {
+export function program(name) {
   const newest = existsSync(DEBIAN) && Math.max(...readdirSync(DEBIAN).map(Number));
   return newest ? join(DEBIAN, String(newest), "bin", name) : name;
+}
+
+/** Options for `spawn`: a new folder, and a user who owns it. Postgres refuses to run as root. */
+export function unprivilegedPlace(lab) {
+  const cwd = lab.directory();
+  const idOf = (flag) => Number(execFileSync("id", [flag, "nobody"]));
+  const user = process.getuid() === 0 ? { uid: idOf("-u"), gid: idOf("-g") } : {};
+  if (user.uid) chownSync(cwd, user.uid, user.gid);
+  return { cwd, ...user };
 }
 
 export async function query(url, text) {
@@ -24,11 +33,7 @@ export async function query(url, text) {
  * `statementTotals` needs `counting`.
  */
 export async function startPostgres(lab, { counting = false } = {}) {
-  const [cwd, port] = [lab.directory(), await freePort()];
-  // Postgres refuses to run as root.
-  const idOf = (flag) => Number(execFileSync("id", [flag, "nobody"]));
-  const user = process.getuid() === 0 ? { uid: idOf("-u"), gid: idOf("-g") } : {};
-  if (user.uid) chownSync(cwd, user.uid, user.gid);
+  const [place, port] = [unprivilegedPlace(lab), await freePort()];
   const init = [
     "--pgdata=data",
     "--username=postgres",
@@ -37,7 +42,7 @@ export async function startPostgres(lab, { counting = false } = {}) {
     "--no-locale",
     "--no-sync",
   ];
-  execFileSync(program("initdb"), init, { cwd, ...user });
+  execFileSync(program("initdb"), init, place);
   const urlOf = (database) => `postgres://postgres@127.0.0.1:${port}/${database}`;
   const all = [
     `port=${port}`,
@@ -50,8 +55,7 @@ export async function startPostgres(lab, { counting = false } = {}) {
     program("postgres"),
     ["-D", "data", ...all.flatMap((setting) => ["-c", setting])],
     {
-      cwd,
-      ...user,
+      ...place,
       stopSignal: "SIGINT",
       probe: () => query(urlOf("postgres"), "SELECT 1"),
     },

@@ -1,4 +1,4 @@
-import { ignoreNotFound } from "../client/errors.js";
+import { ignoreNotFound, isTransient } from "../client/errors.js";
 import {
   type ClientOptions,
   type Operation,
@@ -41,6 +41,8 @@ export interface WriteOptions {
   readonly alongside?: readonly Operation[];
   readonly agent?: string | undefined;
   readonly reason?: string;
+  /** The workflow is probably not there, so the write first tries to be the commit that creates it. */
+  readonly isFirst?: boolean;
   /** Asked when the workflow is not there. If it gives an error, the write fails and does not create it. */
   readonly refuseToCreate?: () => Error | undefined;
 }
@@ -54,6 +56,13 @@ interface Pointer {
 const PART_CHARACTERS = 256 * 1024;
 const COMMIT_CHARACTERS = 2 * 1024 * 1024;
 const COMMIT_OPERATIONS = 1000;
+
+/** For `.catch()`: a refusal, which has stored nothing, becomes `undefined`. */
+export function ignoreRefusal(error: unknown): undefined {
+  if (!isStateboardError(error) || isTransient(error) || isStateboardError(error, "bad_reply", "internal"))
+    throw error;
+  return undefined;
+}
 
 /** JSON documents of any size in one workflow, which the first write creates. */
 export class Documents {
@@ -87,7 +96,9 @@ export class Documents {
   async write(changes: readonly Change[], options: WriteOptions = {}): Promise<Map<string, number>> {
     const versions = new Map<string, number>();
     for (const ops of commitsOf(groupsFor(changes, options))) {
-      const seq = await this.#commit(ops, options);
+      const created =
+        versions.size === 0 && options.isFirst ? await this.#createWith(ops, options) : undefined;
+      const seq = created ?? (await this.#commit(ops, options));
       for (const op of ops) if ("path" in op) versions.set(op.path, seq);
     }
     return versions;
@@ -111,7 +122,10 @@ export class Documents {
     const seq = await this.#commitIfThere(ops, options);
     if (seq !== undefined) return seq;
     const refusal = options.refuseToCreate?.();
-    if (!refusal) await this.#create();
+    if (!refusal)
+      await this.#create().catch((error: unknown) => {
+        if (!isStateboardError(error, "already_exists")) throw error;
+      });
     // Also after a refusal, since another write may have created it meanwhile.
     const retried = await this.#commitIfThere(ops, options);
     if (retried !== undefined) return retried;
@@ -137,13 +151,17 @@ export class Documents {
     }
   }
 
-  async #create(): Promise<void> {
+  async #create(first: { ops?: Operation[]; reason?: string | undefined } = {}): Promise<number> {
     const { id, label, spec } = this.identity;
-    try {
-      await this.board.createWorkflow({ id, labels: [label], defaultFields: false, ...spec });
-    } catch (error) {
-      if (!isStateboardError(error, "already_exists")) throw error;
-    }
+    const body = { id, labels: [label], defaultFields: false, ...spec, ...first };
+    return (await this.board.call("POST /v1/workflows", { body })).seq;
+  }
+
+  /** Undefined if nothing was stored. */
+  async #createWith(ops: Operation[], { reads = {}, reason }: WriteOptions): Promise<number | undefined> {
+    // Only the read of an absent field holds in a new workflow.
+    if (Object.values(reads).some((version) => version > 0)) return undefined;
+    return this.#create({ ops, reason }).catch(ignoreRefusal);
   }
 }
 

@@ -1,7 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { isStateboardError } from "../client/errors.js";
 import type { Operation } from "../client/index.js";
-import type { WriteOptions } from "./documents.js";
+import { type WriteOptions, ignoreRefusal } from "./documents.js";
 import { label } from "./names.js";
 import { readableWrites } from "./readable.js";
 import type { Step } from "./step.js";
@@ -120,17 +119,8 @@ async function commit(
     ...readableWrites({ namespace, node, bases }, values),
     { op: "write", path: newWritesPath(call), value: document },
   ];
+  // Sent apart, the writes and the checkpoint each meet their own refusal, or get past it.
   const written = await write({ ...guard, alongside, reason: label(node) }).catch(ignoreRefusal);
   if (written) step.record(document);
   return written;
-}
-
-/** Sent apart, the writes and the checkpoint each meet their own refusal, or get past it. */
-function ignoreRefusal(error: unknown): undefined {
-  const mayHaveLanded =
-    !isStateboardError(error) ||
-    ["unreachable", "bad_reply"].includes(error.code) ||
-    (error.status ?? 0) >= 500;
-  if (mayHaveLanded) throw error;
-  return undefined;
 }

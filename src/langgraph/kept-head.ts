@@ -1,7 +1,6 @@
-import { ignoreNotFound } from "../client/errors.js";
 import type { Workflow } from "../client/index.js";
-import type { Entry } from "./documents.js";
-import { STATUS_PATH, type ThreadStatus } from "./status.js";
+import { type Entry, ignoreRefusal } from "./documents.js";
+import { STATUS_PATH } from "./status.js";
 import type { StoredCheckpoint } from "./thread.js";
 
 /** The checkpoint on which a saver's last run ended, so that its next run need not read the thread again. */
@@ -23,8 +22,11 @@ export async function currentHead(
 ): Promise<Entry<StoredCheckpoint> | undefined> {
   if (!head?.entry || head.entry.version !== head.readAt + head.ownCommits) return undefined;
   const { version, document } = head.entry;
-  const state = await workflow.state({ prefix: STATUS_PATH }).catch(ignoreNotFound);
-  if (state?.seq !== version || state.versions[STATUS_PATH] !== version) return undefined;
   // A thread that was deleted and begun again may have come as far.
-  return (state.fields[STATUS_PATH] as ThreadStatus).checkpoint === document.id ? head.entry : undefined;
+  const patch = [{ op: "test", path: "/checkpoint", value: document.id }];
+  // A dry run takes one round trip to Postgres, where a read that gives `seq` takes five. It gives the next `seq`.
+  const tried = await workflow
+    .commit([{ op: "patch", path: STATUS_PATH, patch }], { reads: { [STATUS_PATH]: version }, dryRun: true })
+    .catch(ignoreRefusal);
+  return tried?.seq === version + 1 ? head.entry : undefined;
 }

@@ -28,7 +28,8 @@ export function writeStatus(value: ThreadStatus): Operation {
 
 /** Needs no read. It is refused unless the thread is as the parent left it, or new if there is none. */
 export function moveOn(parent: Step | undefined, step: Step): WriteOptions {
-  if (!parent) return { reads: { [STATUS_PATH]: 0 }, alongside: [writeStatus(statusAt(step))] };
+  if (!parent)
+    return { isFirst: true, reads: { [STATUS_PATH]: 0 }, alongside: [writeStatus(statusAt(step))] };
   const patch = [
     { op: "test", path: "/checkpoint", value: parent.id },
     { op: "test", path: "/status", value: statusAt(parent).status },

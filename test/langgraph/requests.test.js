@@ -20,6 +20,7 @@ const note = (name) => name.padEnd(300, ".");
 const adding = (name) => () => ({ notes: [note(name)] });
 const nodes = { a: adding("a"), b: adding("b"), c: adding("c") };
 const open = (more) => new StateboardSaver({ ...options, ...more });
+const newGraph = () => chain(nodes).compile({ checkpointer: open() });
 const notesIn = async (graph, config) =>
   (await graph.getState(config)).values.notes?.map((text) => text.replace(/\.+$/, "")).join(" ");
 
@@ -28,18 +29,19 @@ function listening(send = fetch) {
   const requests = [];
   const listen = (url, init) => {
     const route = new URL(url).pathname.split("/")[4] ?? "create";
-    requests.push(route === "commits" ? (JSON.parse(init.body).reason ?? "checkpoint") : route);
+    const { dryRun, reason = "checkpoint" } = JSON.parse(init.body) ?? {};
+    requests.push(route !== "commits" ? route : dryRun ? "check" : reason);
     return send(url, init);
   };
   return { saver: open({ fetch: listen, retrySeconds: 0 }), requests };
 }
 
 test.each([
-  ["sync", ["state", "__start__", "checkpoint", "a", "b", "c"]],
-  ["async", ["state", "__start__", "a", "b", "c", "checkpoint"]],
-  ["exit", ["state", "checkpoint"]],
+  ["sync", ["check", "__start__", "checkpoint", "a", "b", "c"]],
+  ["async", ["check", "__start__", "a", "b", "c", "checkpoint"]],
+  ["exit", ["check", "checkpoint"]],
 ])(
-  "with durability %s, a run takes one read, and a commit for each checkpoint",
+  "with durability %s, a run takes one check, and a commit for each checkpoint",
   async (durability, expected) => {
     const { saver, requests } = listening();
     const graph = chain(nodes).compile({ checkpointer: saver });
@@ -53,8 +55,24 @@ test.each([
   },
 );
 
-test.runIf(onPostgres)("a step takes one round trip to Postgres, and the start of a run seven", async () => {
-  const graph = chain(nodes).compile({ checkpointer: open() });
+test("a thread's first commit creates its workflow", async () => {
+  const { saver, requests } = listening();
+  await chain(nodes).compile({ checkpointer: saver }).invoke({}, on("new", sync));
+  expect(requests).toEqual(["fields", "create", "checkpoint", "a", "b", "c"]);
+});
+
+test("a new thread builds on no value of one that another has deleted", async () => {
+  const saver = open();
+  const graph = chain(nodes).compile({ checkpointer: saver });
+  for (const name of ["1", "2"]) {
+    await graph.invoke({ notes: [note(name), note("same")] }, on("again", { durability: "exit" }));
+    expect(await notesIn(newGraph(), on("again"))).toBe(`${name} same a b c`);
+    await board.admin.in(saver.workflowId("again")).ok.delete("");
+  }
+});
+
+test.runIf(onPostgres)("a step takes one round trip to Postgres, and the start of a run three", async () => {
+  const graph = newGraph();
   const query = vi.spyOn(pg.Client.prototype, "query");
   const counts = [];
   for (let run = 0; run < 6; run++) {
@@ -63,7 +81,7 @@ test.runIf(onPostgres)("a step takes one round trip to Postgres, and the start o
     counts.push(query.mock.calls.length);
   }
   // The server's chores can only add to a count.
-  expect(Math.min(...counts)).toBe(7 + 3);
+  expect(Math.min(...counts)).toBe(3 + 3);
 });
 
 test("each of several tasks has a commit of its own, and a subgraph's steps take one too", async () => {
@@ -111,18 +129,16 @@ test("neither call that shares a commit ends before it, and both fail with it", 
 test("an overtaken step's shared commit stores neither its writes nor its checkpoint", async () => {
   const saver = open();
   const step = await stepOn(saver, "late");
-  await chain(nodes).compile({ checkpointer: open() }).invoke({}, on("late"));
+  await newGraph().invoke({}, on("late"));
   const workflow = board.admin.in(saver.workflowId("late"));
   const { seq } = await workflow.ok.get("");
   for (const { reason } of await Promise.allSettled(step())) expect(reason.code).toBe("version_conflict");
   expect((await workflow.ok.get("")).seq).toBe(seq);
 });
 
-const other = () => chain(nodes).compile({ checkpointer: open() });
-
 test.each([
-  ["run", (config) => other().invoke({ notes: ["2"] }, config)],
-  ["update", (config) => other().updateState(config, { plan: "New" })],
+  ["run", (config) => newGraph().invoke({ notes: ["2"] }, config)],
+  ["update", (config) => newGraph().updateState(config, { plan: "New" })],
   [
     "write",
     async (config) => open().putWrites((await open().getTuple(config)).config, [["plan", 1]], "task"),
@@ -132,7 +148,7 @@ test.each([
     "delete and an equal run",
     async (config, workflow) => {
       await workflow.ok.delete("");
-      await other().invoke({ notes: ["2"] }, config);
+      await newGraph().invoke({ notes: ["2"] }, config);
     },
   ],
 ])("a saver that ended a run sees another's %s", async (name, change) => {
@@ -163,7 +179,7 @@ test.each(["during", "after"])("a value that is erased %s a run is not read from
 });
 
 test("a program that changes what it has read does not change the next read", async () => {
-  const graph = chain(nodes).compile({ checkpointer: open() });
+  const graph = newGraph();
   (await graph.invoke({}, on("copy"))).notes.push("x");
   (await graph.getState(on("copy"))).values.notes.push("y");
   expect(await notesIn(graph, on("copy"))).toBe("a b c");
@@ -180,10 +196,7 @@ test("a saver's requests go through the dispatcher that is set for fetch", async
 
 test("a shared commit whose reply is lost or cut is sent again, and stored once", async () => {
   const busy = (response) => response.writeHead(503, { "retry-after": "0" }).end();
-  const { url } = await faultyProxy(
-    board.url,
-    inTurn(/commits/, undefined, undefined, undefined, "drop", "cut", busy),
-  );
+  const { url } = await faultyProxy(board.url, inTurn(/commits/, undefined, "drop", "cut", busy));
   const saver = open({ url });
   const graph = chain(nodes).compile({ checkpointer: saver });
   await graph.invoke({}, on("lost", sync));

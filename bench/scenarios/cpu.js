@@ -1,8 +1,11 @@
 import { join } from "node:path";
+import { MemorySaver } from "@langchain/langgraph";
 import { WORKERS, WORKFLOWS, drainWorkflows, startGraphile } from "../lib/claims.js";
 import { Key, startEtcd } from "../lib/etcd.js";
+import { graphSteps, saverFor } from "../lib/graph-steps.js";
 import { Client } from "../lib/http.js";
 import { freePort } from "../lib/lab.js";
+import { openCheckpointer } from "../lib/langgraph.js";
 import { VALUE, load, percentile, range } from "../lib/load.js";
 import { startPostgres } from "../lib/postgres.js";
 import { familyMs, threadMs } from "../lib/probe.js";
@@ -19,6 +22,7 @@ export default async function cpu(lab) {
   const [etcd, empty] = [await startEtcd(lab), await startEmptyServer(lab)];
   const count = WORKFLOWS * lab.size(150);
   const graphile = await startGraphile(lab, await database(), count);
+  const [saver, peerSaver] = [await saverFor(board), await openCheckpointer(lab, await database())];
 
   const watching = (server) => async (run) => {
     const clocks = () => [
@@ -41,6 +45,8 @@ export default async function cpu(lab) {
     const keys = range(workers).map(() => new Key(etcd));
     return repeat(etcd, workers, (worker) => keys[worker].write());
   };
+  const graphs = (checkpointer, threads, server) =>
+    watching(server)(() => graphSteps(checkpointer, { threads, seconds: lab.seconds }));
   const rows = Object.entries({
     "A write, 32 connections, one workflow": writes(WORKERS, 1),
     "A write, 32 connections, 32 workflows": writes(WORKERS, WORKERS),
@@ -50,6 +56,9 @@ export default async function cpu(lab) {
     "The same, on etcd": etcdWrites(1),
     "A claim and its completion, with `next`": () => drainWorkflows(board, count, {}, watching(board)),
     "A job of graphile-worker": () => graphile(watching()),
+    "A JavaScript graph's step, 8 at a time": () => graphs(saver, 8, board),
+    "The same on `PostgresSaver`": () => graphs(peerSaver, 8),
+    "The same on `MemorySaver`": () => graphs(new MemorySaver(), 8),
   }).map(([name, run]) => ({ name, run, samples: [] }));
 
   for (const round of range(WARM_UP_ROUNDS + lab.rounds)) {

@@ -1,6 +1,4 @@
-import { join } from "node:path";
-import { pathToFileURL } from "node:url";
-import { graphSteps } from "../lib/graph-steps.js";
+import { RUNS, STEPS, graphSteps, saverFor } from "../lib/graph-steps.js";
 import { openCheckpointer } from "../lib/langgraph.js";
 import { startPostgres } from "../lib/postgres.js";
 import { startBuilds } from "../lib/stateboard.js";
@@ -9,23 +7,16 @@ const TARGETS = [
   [1, "0.8"],
   [8, "1"],
 ];
-const RUNS = 4;
-
-/** A baseline brings its own saver and client. */
-async function saverFor({ checkout, port, headers }) {
-  const { StateboardSaver } = await import(pathToFileURL(join(checkout, "dist/langgraph/index.js")));
-  return new StateboardSaver({ url: `127.0.0.1:${port}`, token: headers.authorization });
-}
 
 export default async function langgraph(lab) {
   const database = await startPostgres(lab);
   const onEachBuild = await startBuilds(lab, database);
   const peer = await openCheckpointer(lab, await database());
-  const steps = lab.size(5);
+  const steps = lab.size(STEPS);
   // LangGraph's default saves a step while the next one runs.
   return ["async", "sync"].flatMap((durability) =>
     TARGETS.map(([threads, target]) => {
-      const work = { threads, runs: RUNS, steps, durability, seconds: lab.seconds };
+      const work = { threads, steps, durability, seconds: lab.seconds };
       return {
         title: `Graph steps, ${threads} at a time, ${RUNS} runs of ${steps} a thread, durability ${durability}`,
         target,

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { ignoreNotFound, isTransient } from "../client/errors.js";
 import {
   type ClientOptions,
@@ -136,8 +137,10 @@ export class Documents {
   async #commitIfThere(ops: Operation[], options: WriteOptions): Promise<number | undefined> {
     if (ops.length === 0) return 0;
     const { reads, agent, reason } = options;
+    const workflow = agent ? this.workflow.as(agent) : this.workflow;
     try {
-      return (await (agent ? this.workflow.as(agent) : this.workflow).commit(ops, { reads, reason })).seq;
+      // The client's own way to a key works in a browser too, and is slower.
+      return (await workflow.commit(ops, { reads, reason, idempotencyKey: randomUUID() })).seq;
     } catch (error) {
       if (!isStateboardError(error)) throw error;
       const failed = error.problem?.opIndex;

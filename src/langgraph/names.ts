@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from "node:crypto";
+import { createHash, randomUUID } from "node:crypto";
 
 // Everything here is storage format: a change would hide what earlier releases wrote.
 
@@ -18,8 +18,9 @@ export function segment(text: string): string {
   return isPlain(text) ? text : `~${digest(text)}`;
 }
 
+/** From a UUID, since Node draws those in bulk, and `randomBytes` takes many times as long. */
 export function randomSegment(): string {
-  return randomBytes(12).toString("base64url");
+  return Buffer.from(randomUUID().replaceAll("-", ""), "hex").toString("base64url", 0, 12);
 }
 
 /** Fields are listed in ascending order, so inverting the id's bytes puts the newest checkpoint first. */

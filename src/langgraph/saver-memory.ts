@@ -9,7 +9,7 @@ const HEADS_CHARACTERS = 16 * 1024 * 1024;
 const REMEMBERED = 10_000;
 const HOLD_MS = 60 * 60 * 1000;
 
-/** What a saver remembers. Threads go by their workflow's id, and checkpoints by that and their path. */
+/** What a saver remembers. Threads go by their workflow's id, and checkpoints by that and their address. */
 export class SaverMemory {
   /** Each recent thread's last large values, for the next ones to be stored as changes to them. */
   readonly bases = new LRUCache<string, Bases>({

@@ -48,7 +48,7 @@ export class StoredThread {
   }
 
   keyOf({ namespace, id }: Address): string {
-    return `${this.workflowId}/${checkpointPath(namespace, id)}`;
+    return JSON.stringify([this.workflowId, namespace, id]);
   }
 
   stepAt(address: Address): Step | undefined {

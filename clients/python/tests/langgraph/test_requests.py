@@ -47,8 +47,8 @@ class Requests(GraphCase):
         for invoke in (graph.invoke, lambda *given, **more: asyncio.run(graph.ainvoke(*given, **more))):
             self.use_new_thread()
             invoke({"log": []}, self.config, durability="sync")
-            # The input takes two checkpoints. The others read the thread and create it.
-            self.assertEqual(self.requests(), (len(NODES) + 2, 2))
+            # One commit takes the input. The others read the thread, and create it with its first checkpoint.
+            self.assertEqual(self.requests(), (len(NODES) + 1, 2))
             history = list(chain(self.saver, **NODES).get_state_history(self.config))
             results = [task.result for each in reversed(history[:-1]) for task in each.tasks]
             self.assertEqual(results, [node(None) for node in NODES.values()])
@@ -57,7 +57,7 @@ class Requests(GraphCase):
 
     def test_each_further_task_of_a_step_is_one_more(self):
         side_by_side(self.counted, **NODES).invoke({"log": []}, self.config, durability="sync")
-        self.assertEqual(self.requests(), (len(NODES) + 2, 2))
+        self.assertEqual(self.requests(), (len(NODES) + 1, 2))
         self.assertEqual(len(self.shown()), len(NODES) + 1)
 
     def test_a_graph_that_runs_ahead_takes_one_commit_a_step(self):
@@ -80,7 +80,51 @@ class Requests(GraphCase):
 
         with mock.patch.multiple(self.counted, put=slow_put, put_writes=put_writes):
             graph.invoke({"log": []}, self.config)
-        self.assertEqual(self.requests()[0], len(NODES) + 2)
+        self.assertEqual(self.requests()[0], len(NODES) + 1)
+
+    def test_a_further_run_checks_the_thread_with_one_request(self):
+        graph = chain(self.counted, a=NODES["a"])
+        for run in range(1, 4):
+            self.assertEqual(len(graph.invoke({"log": []}, self.config, durability="sync")["log"]), run)
+            # The check is a dry run.
+            self.assertEqual(self.requests(), (4, 0) if run > 1 else (2, 2))
+        self.counted.get_tuple(self.config).checkpoint["channel_values"]["log"].clear()
+        self.assertEqual(self.counted.get_tuple(self.config), self.saver.get_tuple(self.config))
+
+    def test_it_notices_what_others_did_since(self):
+        other = chain(self.saver, a=logs("other"))
+
+        def write():
+            newest = self.saver.get_tuple(self.config).config
+            self.saver.put_writes(newest, [("log", ["pending"])], "task")
+
+        def begin_again():
+            self.saver.delete_thread(self.thread_id)
+            other.invoke({"log": []}, self.config, durability="sync")
+
+        for change in (
+            lambda: other.invoke({"log": []}, self.config),
+            lambda: self.saver.delete_thread(self.thread_id),
+            write,
+            begin_again,
+        ):
+            self.use_new_thread()
+            chain(self.counted, a=NODES["a"]).invoke({"log": []}, self.config, durability="sync")
+            change()
+            self.assertEqual(self.counted.get_tuple(self.config), self.saver.get_tuple(self.config))
+
+    def test_a_value_that_was_erased_during_a_run_or_after_it_is_not_given_from_memory(self):
+        def erase(_=None):
+            for field in self.workflow.fields(prefix="values").all():
+                self.workflow.erase_field(field["path"])
+
+        for during in (True, False):
+            self.use_new_thread()
+            graph = chain(self.counted, a=NODES["a"], b=erase if during else lambda _: None)
+            graph.invoke({"log": []}, self.config, durability="sync")
+            if not during:
+                erase()
+            self.assertRaisesRegex(errors.NotFound, "is gone", self.counted.get_tuple, self.config)
 
     def test_nothing_waits_for_a_call_that_cannot_come(self):
         graph = chain(self.counted, **NODES)

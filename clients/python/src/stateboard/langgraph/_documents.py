@@ -1,7 +1,7 @@
 """JSON documents of any size, as the fields of one workflow."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Awaitable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -73,6 +73,15 @@ def write(path: str, value: object) -> Operation:
     return {"op": "write", "path": path, "value": value}
 
 
+def _seq_unless_refused(commit: Awaitable[Any]) -> int | None:
+    try:
+        return int(run_blocking(commit)["seq"])
+    except errors.StateboardError as error:
+        if error.transient:
+            raise
+        return None
+
+
 class Documents:
     """Every call blocks. A workflow that is not there reads as empty."""
 
@@ -104,6 +113,22 @@ class Documents:
         except errors.AlreadyExists:
             return False
         return True
+
+    def create_with(
+        self, spec: Mapping[str, Any], changes: Changes, reason: str | None
+    ) -> dict[str, int] | None:
+        """Creates the workflow in the same commit, and gives each path's version. None if it cannot."""
+        operations, *further = changes.commits()
+        if further or any(changes.reads.values()):
+            return None
+        body = {"id": self.id, **spec, "ops": operations, **({"reason": reason} if reason else {})}
+        seq = _seq_unless_refused(self._board.call("POST /v1/workflows", body=body))
+        return None if seq is None else {each["path"]: seq for each in operations if "path" in each}
+
+    def dry_run(self, operation: Operation, reads: Mapping[str, int]) -> int | None:
+        """The `seq` that the commit would have. It costs the server less than a list does."""
+        body = {"ops": [operation], "reads": reads, "dryRun": True}
+        return _seq_unless_refused(self._workflow.call("POST W/commits", body=body))
 
     def write(
         self, changes: Changes, *, agent: str | None = None, reason: str | None = None

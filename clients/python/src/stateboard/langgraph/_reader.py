@@ -1,7 +1,7 @@
 """Turns a thread's fields back into LangGraph's tuples."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from langchain_core.runnables import RunnableConfig
@@ -22,12 +22,12 @@ def config_of(thread_id: str, namespace: str, checkpoint_id: str) -> RunnableCon
 
 
 class Reader:
-    def __init__(self, documents: Documents, codec: Codec) -> None:
+    def __init__(self, documents: Documents, codec: Codec, at_hand: Iterable[Base] = ()) -> None:
         self.bases: dict[str, Base] = {}
         """By channel, the large values that were read last."""
         self._documents = documents
         self._codec = codec
-        self._values = ValueReader(documents)
+        self._values = ValueReader(documents, at_hand)
         self._all_writes: dict[str, list[Entry]] | None = None
 
     def get(self, namespace: str, checkpoint_id: str) -> Entry | None:

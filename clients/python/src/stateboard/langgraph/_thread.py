@@ -19,6 +19,7 @@ from . import _questions
 from ._access import Access
 from ._codec import Codec
 from ._documents import Changes, Documents, Entry, write
+from ._head import Head
 from ._layout import STATUS_PATH, Status, StoredCheckpoint, change_status, checkpoint_path, status_at
 from ._nodes import next_nodes, sent_nodes, triggered_nodes
 from ._reader import Reader
@@ -62,6 +63,7 @@ class Thread:
         self._root_steps: OrderedDict[tuple[str, str], Step] = OrderedDict()
         self._subgraph_steps: OrderedDict[tuple[str, str], Step] = OrderedDict()
         self._highest_id = ""
+        self._head = Head()
         self._early_writes: dict[tuple[str, str], list[TaskWrites]] = defaultdict(list)
         self._branch_points: OrderedDict[str, str] = OrderedDict()
         """For each checkpoint that was asked for by its id, the newest one at that time."""
@@ -72,10 +74,15 @@ class Thread:
 
     def read(self, codec: Codec, namespace: str, checkpoint_id: str | None) -> CheckpointTuple | None:
         reader = Reader(self._documents, codec)
+        wants_head = not namespace and not checkpoint_id
         with self._lock:
+            if wants_head and (head := self._head.current(self._documents)):
+                return Reader(self._documents, codec, self.bases.values()).checkpoint_tuple(head, [])
             entry = reader.get(namespace, checkpoint_id) if checkpoint_id else reader.newest(namespace)
+            if wants_head:
+                self._head = Head(entry.version if entry else 0)
             if entry is None:
-                if not namespace and not checkpoint_id:
+                if wants_head:
                     self._was_empty, self._existed, self.bases = True, False, {}
                 return None
             if checkpoint_id and not namespace:
@@ -93,6 +100,7 @@ class Thread:
             self._root_steps.clear()
             self._subgraph_steps.clear()
             self._early_writes.clear()
+            self._head = Head()
             self._was_empty, self._existed, self.bases = False, True, {}
 
     def newest_step(self, codec: Codec) -> Step | None:
@@ -118,12 +126,15 @@ class Thread:
                 elif put.parent and not put.is_copy:
                     raise self._deleted()
                 may_create = begins or put.is_copy or not self._existed
-                if parent is None and may_create and (again or not self._existed):
-                    self._spec_is_current = self._documents.create(self._access.spec())
+                creates = parent is None and may_create and (again or not self._existed)
+                # A new run on an empty thread, which is the usual case, creates it in its first commit.
+                is_first = creates and self._was_empty and not again and not put.is_copy
+                if creates and not is_first:
+                    self._create()
                 elif parent and not put.namespace and not put.is_copy and not again:
                     self._require_accepted_writes(parent, put)
                 try:
-                    step = self._commit_checkpoint(put, parent, again)
+                    step = self._commit_checkpoint(put, parent, again, is_first)
                     break
                 except _OUT_OF_DATE as error:
                     self.bases = {}
@@ -215,7 +226,7 @@ class Thread:
             parent.refusals.clear()
             raise refusal
 
-    def _commit_checkpoint(self, put: Put, parent: Step | None, again: bool) -> Step:
+    def _commit_checkpoint(self, put: Put, parent: Step | None, again: bool, is_first: bool) -> Step:
         changes = Changes(reads=_unchanged(parent))
         kept = self._kept_values(put, parent)
         writer = ValueWriter(changes, self.bases)
@@ -237,7 +248,8 @@ class Thread:
             "next": next_nodes(values),
             "sends": sent_nodes(values.get(TASKS, ())),
         }
-        step = Step(stored, outline, is_copy=put.is_copy, expects_child=self._expects_child(put))
+        step = Step(stored, outline, is_copy=put.is_copy)
+        step.expects_child = bool(stored["next"]) and self._may_share(put)
         path = checkpoint_path(put.namespace, stored["id"])
         changes.put(path, stored, final=True)
         if not put.namespace:
@@ -245,7 +257,7 @@ class Thread:
         early = None if held else self._early_writes.get((put.namespace, stored["id"]))
         along = early[0] if early and not early[0].status and not self._access.acts_as_nodes else None
         shared = held or (along and along.add_to(changes, writer, step, {}))
-        step.version = self._commit(changes, writer, None, shared["node"] if shared else None)[path]
+        step.version = self._commit(changes, writer, None, shared["node"] if shared else None, is_first)[path]
         if parent and held:
             parent.held = None
             parent.record(held)
@@ -254,10 +266,12 @@ class Thread:
             step.record(shared)
         if not put.namespace:
             self._branch_points.pop(put.parent or "", None)
+            if not (stored["next"] or along) and stored["id"] > self._highest_id:
+                self._head.keep(stored)
         self._remember(step)
         return step
 
-    def _expects_child(self, put: Put) -> bool:
+    def _may_share(self, put: Put) -> bool:
         # With a DeltaChannel, LangGraph puts a checkpoint only after the writes before it have returned.
         has_delta = "counters_since_delta_snapshot" in put.metadata
         return not (has_delta or put.is_copy or self._access.acts_as_nodes)
@@ -363,14 +377,27 @@ class Thread:
         return False
 
     def _commit(
-        self, changes: Changes, writer: ValueWriter, agent: str | None, reason: str | None
+        self,
+        changes: Changes,
+        writer: ValueWriter,
+        agent: str | None,
+        reason: str | None,
+        is_first: bool = False,
     ) -> dict[str, int]:
-        if not self._spec_is_current:
-            self._access.update_spec(self._documents)
-            self._spec_is_current = True
-        versions = self._documents.write(changes, agent=agent, reason=reason)
+        versions = self._documents.create_with(self._access.spec(), changes, reason) if is_first else None
+        if versions is None:
+            if is_first:
+                self._create()
+            if not self._spec_is_current:
+                self._access.update_spec(self._documents)
+            versions = self._documents.write(changes, agent=agent, reason=reason)
+        self._spec_is_current = True
+        self._head.count(versions.values())
         self.bases = writer.bases(versions)
         return versions
+
+    def _create(self) -> None:
+        self._spec_is_current = self._documents.create(self._access.spec())
 
     def _deleted(self) -> errors.NotFound:
         return errors.NotFound(

@@ -5,7 +5,7 @@ named `base`. Links never change, so any earlier value can be a base, whichever 
 """
 
 from base64 import b64decode, b64encode
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from .. import errors
@@ -75,14 +75,17 @@ class ValueWriter:
 class ValueReader:
     """Rebuilds values, and fetches each chain once."""
 
-    def __init__(self, documents: Documents) -> None:
+    def __init__(self, documents: Documents, at_hand: Iterable[Base] = ()) -> None:
         self._documents = documents
+        self._at_hand = {base.path: base for base in at_hand}
         self._links: dict[str, Entry] = {}
 
     def read(self, reference: Reference) -> tuple[Serialized, Base | None]:
         path = reference.get("link")
         if path is None:
             return Serialized(reference["type"], _unpacked(reference)), None
+        if base := self._at_hand.get(path):
+            return Serialized(reference["type"], base.data), base
         chain = _chain_of(path)
         if path not in self._links:
             self._links.update((entry.path, entry) for entry in self._documents.under(chain))

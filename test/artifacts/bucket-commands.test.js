@@ -222,6 +222,19 @@ test("a download goes on while its bytes are moved", async () => {
   expect([sha256(Buffer.concat(pieces)), await hashOf(lead, "large")]).toEqual([BOTH[1], BOTH[1]]);
 });
 
+test("a project takes its objects to a schema of its own, where move, adopt and purge reach them", async () => {
+  const { board, lead } = await filledBoard({ inDatabase: true });
+  await lead.ok.put("/artifacts/early", "early");
+  expect(await runCli(["projects", "isolate", "default"], { env: envOf(board) })).toMatchObject({ code: 0 });
+  const run = async (name, on) => (await runCli(["artifacts", name], { env: envOf(on) })).stdout;
+  expect(await run("move", board)).toContain(": 2 (");
+  expect((await holdings(board)).objects).toEqual([5, small.length, large.length]);
+  expect([...(await hashesIn(lead)), await hashOf(lead, "early")]).toEqual([...BOTH, sha256("early")]);
+  expect(await run("adopt", await restoredCopy(board))).toBe("Objects adopted: 3\n");
+  await board.admin.in(lead.id).ok.delete("");
+  expect(await holdings(board)).toEqual(only());
+});
+
 test("only a server with the setting loads the SDK", async () => {
   const { options } = await testBoard();
   const script = `const { createServer } = await import(${JSON.stringify(cliPath.replace(/cli\.js$/, "index.js"))});

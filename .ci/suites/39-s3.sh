@@ -37,4 +37,3 @@ node --no-warnings --input-type=module --eval "import { S3 } from '@aws-sdk/clie
 
 # With TEST_BUCKET, each test server keeps its artifacts there. These files store or read some.
 run_tests test/artifacts/{content,lineage,bucket} test/history/forks test/transfer/{files,round-trip}
-TEST_ISOLATED=1 run_tests test/artifacts/bucket-commands

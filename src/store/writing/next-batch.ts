@@ -74,7 +74,7 @@ class AfterWrite extends BaseSession {
     private readonly session: Session,
     private readonly hasLanded: Promise<boolean>,
   ) {
-    super();
+    super(session.schema);
   }
 
   protected async run(text: string, values: WireValue[]): Promise<Result> {

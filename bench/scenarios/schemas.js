@@ -1,25 +1,21 @@
-import { execFile } from "node:child_process";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { promisify } from "node:util";
-import { root } from "../../scripts/lib/run.js";
+import { isolateProject, withDatabase } from "../../dist/start/with-database.js";
 import { COMMITS_PER_WORKFLOW, ORIGINALS, fillWithWorkflows } from "../lib/crowd.js";
-import { drain } from "../lib/load.js";
 import { startPostgres, statementTotals } from "../lib/postgres.js";
 import { startStateboard, versionedWrites } from "../lib/stateboard.js";
 
 const IDLE_SECONDS = 20;
 
-const isolate = (url, project) =>
-  promisify(execFile)(process.execPath, [join(root, "dist/cli.js"), "projects", "isolate", project], {
-    env: { DATABASE_URL: url },
-  });
+const isolate = (url, project, noticeSeconds) =>
+  withDatabase({ database: { url }, logLevel: "error" }, (database) =>
+    isolateProject(database, project, noticeSeconds),
+  );
 
 export default async function schemas(lab) {
   const database = await startPostgres(lab, { counting: true });
   async function start(projects) {
     const url = await database();
-    await drain(4, projects, (n) => isolate(url, n === 0 ? "default" : `idle-${n}`));
+    for (let n = 0; n < projects; n++) await isolate(url, n === 0 ? "default" : `idle-${n}`, 0);
     return { url, board: await startStateboard(lab, url) };
   }
   async function idle({ url }) {

@@ -28,7 +28,12 @@ export function projectsCommand(): Command {
       if (flags.json) return printJson(projects);
       return printTable(
         projects,
-        { PROJECT: (row) => row.project, SCHEMA: (row) => row.schema, STATE: (row) => row.state },
+        {
+          PROJECT: (row) => row.project,
+          SCHEMA: (row) => row.schema,
+          STATE: (row) => row.state,
+          ...(projects.some(({ node }) => node) && { NODE: (row) => row.node ?? "" }),
+        },
         "No project has stored anything yet.",
       );
     });

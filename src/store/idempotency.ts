@@ -78,7 +78,9 @@ export function writeOnce<Reply extends object>(
     // Taking the key first makes a duplicate in flight wait here for the first request's outcome.
     const taken = await session.kysely
       .insertInto("idempotency")
-      .values({ ...owner, fingerprint: idempotency.fingerprint, at: now() })
+      .columns(["project", "agent", "key", "fingerprint", "at"])
+      // Unlike VALUES, this makes Citus commit in two phases, which a token on its coordinator needs.
+      .expression(sql`SELECT ${sql.join([...Object.values(owner), idempotency.fingerprint, now()])}`)
       .onConflict((conflict) => conflict.doNothing())
       .returning("at")
       .executeTakeFirst();

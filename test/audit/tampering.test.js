@@ -61,6 +61,7 @@ beforeAll(async () => {
     edited.set(name, { lead, noted: await lead.ok.get("/audit/verify") });
   }
   await board.sql(async (session) => {
+    await session.query("SET LOCAL citus.propagate_set_commands = local");
     await session.query("SET LOCAL session_replication_role = replica");
     for (const [name, , steps] of edits) {
       const [{ pk }] = await session.query("SELECT pk FROM workflows WHERE id = $1", [

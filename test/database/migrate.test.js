@@ -33,6 +33,16 @@ it("applies each migration once, in order, and later fills a gap", async () => {
   expect(await database.query("SELECT n FROM notes")).toEqual([{ n: 3 }]);
 });
 
+it("ends no statement at a semicolon in a comment, a text or a name", async () => {
+  await add(
+    "0004_semicolons.sql",
+    `-- It's one; not two.
+     UPDATE notes AS "a;b" SET n = length('--;'';') + length($x$ $$; $x$); -- The last; no more.`,
+  );
+  await migrate(database, directory);
+  expect(await database.query("SELECT n FROM notes")).toEqual([{ n: 10 }]);
+});
+
 it("names a failing migration and applies none", async () => {
   await add("0004_broken.sql", "SELECT 1 / 0");
   await expect(migrate(database, directory)).rejects.toThrow(/0004_broken failed: division/);

@@ -10,7 +10,7 @@ function tablesHolding(text) {
   return board.sql(async (session) => {
     const holding = [];
     for (const { name } of await session.query(
-      "SELECT tablename AS name FROM pg_tables WHERE schemaname = 'public'",
+      "SELECT tablename AS name FROM pg_tables WHERE schemaname = current_schema()",
     )) {
       const rows = await session.query(`SELECT 1 FROM ${name} t WHERE t::text LIKE $1 LIMIT 1`, [
         `%${text}%`,

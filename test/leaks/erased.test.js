@@ -7,7 +7,9 @@ const board = useBoard();
 /** The tables that hold the text, as it is or as bytes. */
 function tablesHolding(text) {
   return board.sql(async (session) => {
-    const tables = await session.query("SELECT tablename AS name FROM pg_tables WHERE schemaname = 'public'");
+    const tables = await session.query(
+      "SELECT tablename AS name FROM pg_tables WHERE schemaname = current_schema()",
+    );
     const forms = [text, Buffer.from(text).toString("hex")].map((form) => `%${form}%`);
     const holding = [];
     for (const { name } of tables) {

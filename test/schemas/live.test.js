@@ -169,7 +169,7 @@ describe.runIf(onPostgres)("beside live servers", () => {
         FOR EACH ROW EXECUTE FUNCTION hold()`);
     const kill = (command) => command.kill("SIGKILL");
     const cutOff = async (command, pid) => {
-      await query("SELECT pg_terminate_backend($1)", [pid]);
+      await query("SELECT pg_terminate_backend($1::int)", [pid]);
       await command.exited;
       expect(command.stderr()).toMatch(/Run the command again/);
     };

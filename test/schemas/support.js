@@ -1,5 +1,6 @@
 import pg from "pg";
 import { expect, onTestFinished } from "vitest";
+import { statementsOf } from "../../src/store/database/statements.js";
 import { PROJECT_ROWS } from "../../src/store/schemas/project-tables.js";
 import { isolateProject } from "../../src/store/schemas/projects.js";
 import { freshDatabase, withDatabase } from "../support/databases.js";
@@ -23,7 +24,12 @@ export async function ownDatabase(options) {
     const client = new pg.Client(directUrl).on("error", () => undefined);
     await client.connect();
     onTestFinished(() => client.end());
-    return async (text, params) => [await client.query(text, params)].flat().at(-1).rows;
+    return async (text, params) => {
+      let result;
+      // Citus takes DDL only one statement at a time.
+      for (const statement of statementsOf(text)) result = await client.query(statement, params);
+      return result.rows;
+    };
   }
   const query = await connect();
   return {

@@ -8,6 +8,7 @@ import pg from "pg";
 import { pino } from "pino";
 import { migrate, openDatabase } from "../../src/store/database/index.js";
 import { isolateProject } from "../../src/store/schemas/projects.js";
+import { copyCitusTemplate, onCitus } from "./citus.js";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const MIGRATIONS = join(ROOT, "migrations");
@@ -43,10 +44,11 @@ export async function freshDataDir({ migrated = true } = {}) {
 }
 
 export async function ensureTemplate() {
-  await (onPostgres ? migratedPostgres() : migratedDirectory());
+  if (!onCitus) await (onPostgres ? migratedPostgres() : migratedDirectory());
 }
 
 async function freshPostgres(migrated) {
+  if (migrated && onCitus) return freshCitus();
   const template = migrated ? await migratedPostgres() : "template0";
   const name = uniqueName();
   await administer((admin) => admin.query(`CREATE DATABASE ${name} TEMPLATE ${template}`));
@@ -57,6 +59,16 @@ async function freshPostgres(migrated) {
     directUrl: urlOf(name),
     drop: () => administer((admin) => dropDatabase(admin, name)),
   };
+}
+
+async function freshCitus() {
+  const name = uniqueName();
+  const drop = await copyCitusTemplate(name, `stateboard_citus_${migrationsHash(String(isolated))}`, (url) =>
+    withDatabase({ url }, (database) =>
+      isolated ? isolateProject(database, "default", 0) : migrate(database),
+    ),
+  );
+  return { target: { url: urlOf(name) }, directUrl: urlOf(name), drop };
 }
 
 function migratedPostgres() {

@@ -20,7 +20,7 @@ export interface Connection {
 
 export interface Driver extends Pick<Database, "concurrency" | "freeBytes" | "notify" | "listen" | "close"> {
   /** Its statements find the tables of `schema` first. Only a Postgres server has such schemas. */
-  acquire(schema?: string): Promise<Connection>;
+  acquire(schema?: string, node?: string | null): Promise<Connection>;
 }
 
 export function beginStatement(snapshot: boolean): string {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { DatabaseUnavailable, reasonOf, sqlState, StartupError } from "./errors.js";
 import { takeAdvisoryLock } from "./sql.js";
+import { statementsOf } from "./statements.js";
 import type { Database, Session } from "./types.js";
 
 const PACKAGE_MIGRATIONS = fileURLToPath(new URL("../../../migrations", import.meta.url));
@@ -53,9 +54,12 @@ export async function applyMissing(session: Session, directory = PACKAGE_MIGRATI
     )`);
   }
   for (const name of missing) {
-    await session.query(await readFile(join(directory, `${name}.sql`), "utf8")).catch((error: unknown) => {
-      throw migrationFailure(`Migration ${name}`, error);
-    });
+    // One by one, since Citus would send its workers the whole script for each statement in it.
+    for (const statement of statementsOf(await readFile(join(directory, `${name}.sql`), "utf8"))) {
+      await session.query(statement).catch((error: unknown) => {
+        throw migrationFailure(`Migration ${name}`, error);
+      });
+    }
     await session.query(`INSERT INTO ${table} (name) VALUES ($1)`, [name]);
   }
   return missing;

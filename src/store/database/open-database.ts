@@ -37,7 +37,7 @@ class DriverDatabase extends BaseSession implements Database {
       const queue = this.#queues.get(name) ?? new ConnectionQueue(concurrency, CONNECT_TIMEOUT_MS);
       this.#queues.set(name, queue);
       await queue.acquire();
-      const connection = await driver.acquire(schema).catch((error: unknown) => {
+      const connection = await driver.acquire(schema, node()).catch((error: unknown) => {
         queue.release();
         throw error;
       });

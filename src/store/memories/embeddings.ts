@@ -73,6 +73,7 @@ export async function nearestMemories(
     .where("dimensions", "=", sql.lit(dimensions))
     .limit(limit);
   if (scope.embeddings > EXACT_UP_TO && dimensions <= INDEXED_DIMENSIONS) {
+    await session.query("SET LOCAL citus.propagate_set_commands = local");
     await session.query("SET LOCAL hnsw.iterative_scan = relaxed_order; SET LOCAL hnsw.ef_search = 100");
     const distance = sql`${indexedForm(sql`embedding`, dimensions)} <=> ${indexedForm(wanted, dimensions)}`;
     const found = await nearest.orderBy(distance).execute();

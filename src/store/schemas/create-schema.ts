@@ -2,6 +2,7 @@ import pg from "pg";
 import { schemaLimits } from "../../kernel/limits.js";
 import { type Database, type Session, StartupError } from "../database/index.js";
 import { takeAdvisoryLock } from "../database/sql.js";
+import { ON_COORDINATOR_ONLY } from "./citus.js";
 import { applyInSchema } from "./migrate-schema.js";
 
 /** "Projects" in ASCII. */
@@ -26,11 +27,11 @@ export function createSchema(shared: Database, project: string): Promise<void> {
     const [{ owner } = { owner: "" }] = await session.query<{ owner: string }>(
       "SELECT relowner::regrole::text AS owner FROM pg_class WHERE oid = 'workflows'::regclass",
     );
+    await session.query(ON_COORDINATOR_ONLY);
     await session.query(
       `CREATE SCHEMA ${pg.escapeIdentifier(schema)} AUTHORIZATION ${owner}; SET LOCAL ROLE ${owner}`,
     );
     await applyInSchema(session, schema);
-    // The new schema is complete and empty here, which is when Citus is to distribute it.
   });
 }
 

@@ -1,6 +1,7 @@
 import pg from "pg";
 import type { Database, Session } from "../database/index.js";
-import { applyMissing, lockMigrations, migrationCount, migrationFailure } from "../database/migrate.js";
+import { lockMigrations, migrationCount, migrationFailure } from "../database/migrate.js";
+import { applyMissingOnAnyNode } from "./citus.js";
 import type { Placement } from "./placements.js";
 
 /** Statements that give the new tables, views and sequences of the schema `$1` the grants of their shared namesakes. */
@@ -40,7 +41,7 @@ export async function applyInSchema(session: Session, schema: string): Promise<s
   );
   // Alone on the path, so that no migration can reach a shared table.
   await session.query(`SET LOCAL search_path = ${pg.escapeIdentifier(schema)}`);
-  const applied = await applyMissing(session);
+  const applied = await applyMissingOnAnyNode(session);
   await session.query("SET LOCAL search_path TO DEFAULT");
   const grants = await session.query<{ statement: string }>(GRANTS, [
     schema,

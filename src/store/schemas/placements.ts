@@ -1,6 +1,7 @@
 import { schemaLimits } from "../../kernel/limits.js";
 import { Batcher } from "../batcher.js";
 import type { Session } from "../database/index.js";
+import { HAS_CITUS, nodesOfSchemas } from "./citus.js";
 
 /** A project that has a schema of its own, or is getting one. */
 export interface Placement {
@@ -10,19 +11,21 @@ export interface Placement {
   readonly migrations: number;
   readonly moved: boolean;
   readonly moving: boolean;
-  /** Equal for schemas that fail together. */
+  /** The `host:port` of the Citus node that holds the schema. */
   readonly node: string | null;
 }
 
 // Raw: a move holds its row's lock, so one that crashed is not taken for one under way.
 const PLACEMENTS = `
-  SELECT project, schema, migrations, moved, NULL AS node, NOT moved AND NOT EXISTS (
+  SELECT project, schema, migrations, moved, ${HAS_CITUS} AS "hasCitus", NOT moved AND NOT EXISTS (
     SELECT FROM project_schemas free WHERE free.project = p.project AND NOT free.moved FOR SHARE SKIP LOCKED
   ) AS moving
   FROM project_schemas p ORDER BY project`;
 
-export function readPlacements(session: Session): Promise<Placement[]> {
-  return session.query<Placement>(PLACEMENTS);
+export async function readPlacements(session: Session): Promise<Placement[]> {
+  const rows = await session.query<Omit<Placement, "node"> & { hasCitus: boolean }>(PLACEMENTS);
+  const nodes = rows[0]?.hasCitus ? await nodesOfSchemas(session) : undefined;
+  return rows.map((row) => ({ ...row, node: nodes?.get(row.schema) ?? null }));
 }
 
 /**

@@ -2,6 +2,7 @@ import { schemaLimits } from "../../kernel/limits.js";
 import { reasonOf } from "../database/errors.js";
 import { type Database, DatabaseUnavailable, StartupError, migrate, sqlState } from "../database/index.js";
 import { migrationCount, missingMigrations } from "../database/migrate.js";
+import { distributeSchema } from "./citus.js";
 import { createSchema } from "./create-schema.js";
 import { migrateSchema } from "./migrate-schema.js";
 import { moveProject } from "./move.js";
@@ -13,6 +14,8 @@ export interface ProjectPlace {
   readonly project: string;
   readonly schema: string;
   readonly state: "shared" | "moving" | "isolated";
+  /** On Citus. */
+  readonly node?: string | undefined;
 }
 
 /** Gives a project a schema of its own, and moves it there. `noticeSeconds` may be 0 only if no server is running. */
@@ -30,6 +33,7 @@ export async function isolateProject(
     if (!placement) throw new Error("its row in project_schemas is gone");
     // An earlier release may have made the schema, and not finished the move.
     if (placement.migrations !== (await migrationCount())) await migrateSchema(shared, placement);
+    if (!placement.moved) await distributeSchema(shared, placement.schema);
     return { schema: placement.schema, wasThere: !(await moveProject(shared, placement, noticeSeconds)) };
   } catch (error) {
     if (error instanceof StartupError) throw error;
@@ -66,7 +70,8 @@ export async function listProjects(shared: Database): Promise<ProjectPlace[]> {
   const [placements, sharedSchema] = [await readPlacements(shared), await sharedSchemaOf(shared)];
   return projects.map(({ project }) => {
     const placement = placements.find((each) => each.project === project);
-    if (placement?.moved) return { project, schema: placement.schema, state: "isolated" };
+    if (placement?.moved)
+      return { project, schema: placement.schema, state: "isolated", node: placement.node ?? undefined };
     return { project, schema: sharedSchema, state: placement?.moving ? "moving" : "shared" };
   });
 }

@@ -8,7 +8,6 @@ import { SILENCE } from "./timeouts.js";
  * connection of its own. If that is not answered either, all work fails at once until it is.
  */
 export class Liveness {
-  readonly #connector: Connector;
   readonly #log: Logger;
   readonly #waiting = new Set<(reason: Error) => void>();
   readonly #timer: NodeJS.Timeout;
@@ -18,11 +17,10 @@ export class Liveness {
   #probing = false;
 
   constructor(
-    connector: Connector,
+    private readonly answers: () => Promise<boolean>,
     log: Logger,
-    private readonly onAway: (reason: Error) => void,
+    private readonly onAway?: (reason: Error) => void,
   ) {
-    this.#connector = connector;
     this.#log = log;
     this.#timer = setInterval(this.#tick, SILENCE.tickMs).unref();
   }
@@ -57,23 +55,25 @@ export class Liveness {
     this.#log.warn("the database has gone silent; requests are refused until it answers");
     for (const giveUp of this.#waiting) giveUp(reason);
     this.#waiting.clear();
-    this.onAway(reason);
+    this.onAway?.(reason);
   };
 
   async #ask(): Promise<void> {
     this.#probing = true;
-    try {
-      await this.#connector.search();
-      this.heard();
-    } catch (error) {
-      // Another host's refusal says nothing of the one that the work waits for.
-      const { failures } = error as ConnectFailed;
-      if (failures.some(({ place, error }) => place === this.#connector.route.place && isAnswer(error)))
-        this.heard();
-    } finally {
-      this.#probing = false;
-    }
+    if (await this.answers()) this.heard();
+    this.#probing = false;
   }
+}
+
+export function databaseAnswers(connector: Connector): Promise<boolean> {
+  return connector.search().then(
+    () => true,
+    // Another host's refusal says nothing of the one that the work waits for.
+    (failed: unknown) =>
+      (failed as ConnectFailed).failures.some(
+        ({ place, error }) => place === connector.route.place && isAnswer(error),
+      ),
+  );
 }
 
 /** "Too many connections" is an answer. Class 08 is PgBouncer speaking for a database that it cannot reach. */

@@ -3,6 +3,7 @@ import { beginStatement, type Connection, type Result } from "../driver.js";
 import { DatabaseUnavailable, isFatal, isTransient, reasonOf, sqlState } from "../errors.js";
 import { statementNames } from "../prepared.js";
 import type { WireValue } from "../values.js";
+import { HOLD_PLACEMENT, isNodeFailure } from "./citus-nodes.js";
 import { QueryInSchema, enterSchema } from "./in-schema.js";
 import type { Liveness } from "./liveness.js";
 import { directClients } from "./session-settings.js";
@@ -16,6 +17,8 @@ export class PostgresConnection implements Connection {
   readonly #client: pg.PoolClient;
   readonly #liveness: Liveness;
   readonly #schema: string | undefined;
+  /** Of the Citus node that holds the schema. */
+  readonly #node: Liveness | undefined;
   #transaction: "write" | "snapshot" | undefined;
   /** Zero is no limit, as in Postgres. */
   #statementMs: number = WRITE_TIMEOUTS.statementMs;
@@ -25,12 +28,15 @@ export class PostgresConnection implements Connection {
     this.#lost ??= error;
   };
 
-  /** Postgres reports success for a commit whose wait for the standby was cancelled, and only warns of it. */
+  /** Postgres and Citus report success for these commits, and only warn. */
   readonly #onNotice = ({ routine }: { routine: string | undefined }): void => {
     if (routine === "SyncRepWaitForLSN") this.#onError(new Error("no standby has confirmed the commit"));
+    if (routine === "FinishRemoteTransactionCommit")
+      this.#onError(new Error("a node has not confirmed the commit"));
   };
 
-  constructor(client: pg.PoolClient, liveness: Liveness, schema?: string) {
+  constructor(client: pg.PoolClient, liveness: Liveness, schema?: string, node?: Liveness) {
+    this.#node = node;
     this.#schema = schema;
     this.#client = client;
     this.#liveness = liveness;
@@ -50,7 +56,8 @@ export class PostgresConnection implements Connection {
       SET LOCAL idle_in_transaction_session_timeout = ${idleMs};
       SET LOCAL lock_timeout = ${lockMs};
       SET LOCAL statement_timeout = ${statementMs};
-      ${this.#schema === undefined ? "" : enterSchema(this.#schema)}`;
+      ${this.#schema === undefined ? "" : enterSchema(this.#schema)};
+      ${this.#node ? HOLD_PLACEMENT : ""}`;
     await this.#send(text, [], false);
     this.#statementMs = statementMs;
   }
@@ -87,6 +94,7 @@ export class PostgresConnection implements Connection {
       const fail = (error: Error): void => {
         clearTimeout(timer);
         unwatch();
+        unwatchNode?.();
         reject(this.#classify(error, commits));
       };
       const giveUp = (): void => {
@@ -94,6 +102,7 @@ export class PostgresConnection implements Connection {
       };
       const timer = this.#statementMs === 0 ? undefined : setTimeout(giveUp, waitMs);
       const unwatch = this.#liveness.watch(fail);
+      const unwatchNode = this.#node?.watch(fail);
       const settle = (error: Error | undefined, result: Result | Result[]): void => {
         const failure = error ?? this.#lost;
         if (failure) {
@@ -102,7 +111,10 @@ export class PostgresConnection implements Connection {
         }
         clearTimeout(timer);
         unwatch();
+        unwatchNode?.();
         this.#liveness.heard();
+        // The coordinator answers BEGIN and SET by itself.
+        if (values.length > 0) this.#node?.heard();
         resolve(Array.isArray(result) ? (result.at(-1) as Result) : result);
       };
       const schema = this.#schema;
@@ -121,7 +133,9 @@ export class PostgresConnection implements Connection {
   #classify(error: Error, commits: boolean): Error {
     const state = sqlState(error);
     let outcomeUnknown = false;
-    if (endsConnection(error, state)) {
+    if (this.#node && isNodeFailure(error, commits)) {
+      outcomeUnknown = commits;
+    } else if (endsConnection(error, state)) {
       this.#lost ??= error;
       // A shutdown can come between the commit and its answer; an idle timeout cannot.
       outcomeUnknown = commits && state !== IDLE_IN_TRANSACTION_TIMEOUT;

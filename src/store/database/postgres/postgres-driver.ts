@@ -4,10 +4,11 @@ import type { Connection, Driver } from "../driver.js";
 import { DatabaseUnavailable, reasonOf } from "../errors.js";
 import { relationNames } from "../migrate.js";
 import { encodeParams } from "../values.js";
+import { CitusNodes } from "./citus-nodes.js";
 import { ConnectFailed, Connector } from "./connector.js";
 import { warnOfGrants } from "./grants.js";
 import { Listener } from "./listener.js";
-import { Liveness } from "./liveness.js";
+import { Liveness, databaseAnswers } from "./liveness.js";
 import { PostgresConnection } from "./postgres-connection.js";
 import { checkServer, explainFailure } from "./startup-checks.js";
 import { CONNECT_TIMEOUT_MS } from "./timeouts.js";
@@ -39,7 +40,8 @@ export async function openPostgres(
   connector.onMove = () => {
     dropConnections(new Error("another host has taken over"));
   };
-  const liveness = new Liveness(connector, log, dropConnections);
+  const liveness = new Liveness(() => databaseAnswers(connector), log, dropConnections);
+  const nodes = new CitusNodes(connector, log);
   const listener = new Listener(connector, log);
 
   async function connectToAnyHost(): Promise<pg.PoolClient> {
@@ -69,9 +71,11 @@ export async function openPostgres(
     });
   }
 
-  async function acquire(schema?: string): Promise<Connection> {
+  async function acquire(schema?: string, node?: string | null): Promise<Connection> {
+    const nodeLiveness = node ? nodes.liveness(node) : undefined;
     try {
-      return new PostgresConnection(await connect(), liveness, schema);
+      if (nodeLiveness?.away) throw nodeLiveness.away;
+      return new PostgresConnection(await connect(), liveness, schema, nodeLiveness);
     } catch (error) {
       const cause = error instanceof ConnectFailed ? error.cause : error;
       throw new DatabaseUnavailable(reasonOf(cause), { cause });
@@ -112,6 +116,7 @@ export async function openPostgres(
       connector.close();
       await Promise.all(closing);
       liveness.close();
+      nodes.close();
     },
   };
 }

@@ -14,9 +14,17 @@ export function projectsCommand(): Command {
       const problem = nameProblem(name);
       if (problem) throw new Failure(EXIT.usage, `The project's name ${problem}.`);
       const settings = postgresSettings(flags);
-      const { isolateProject, withDatabase } = await import("../start/with-database.js");
-      const { schema, wasThere } = await withDatabase(settings, (database) => isolateProject(database, name));
-      await print(`The project ${name} is ${wasThere ? "already" : "now"} in the schema ${schema}.`);
+      const { isolateProject, listProjects, withDatabase } = await import("../start/with-database.js");
+      await withDatabase(settings, async (database) => {
+        // An empty database has none. Any other fault shows in the next step.
+        const known = await listProjects(database).catch(() => []);
+        const { schema, wasThere } = await isolateProject(database, name);
+        await print(`The project ${name} is ${wasThere ? "already" : "now"} in the schema ${schema}.`);
+        if (!known.some(({ project }) => project === name))
+          console.error(
+            "It is new, so nothing was moved. If you meant another, see `stateboard projects list`.",
+          );
+      });
     });
   const list = commandWithSettings("list", ["databaseUrl", "logLevel"])
     .description("show which schema each project is in")

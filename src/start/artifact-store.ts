@@ -1,8 +1,10 @@
+import { existsSync } from "node:fs";
 import { BucketBlobs } from "../store/blobs/bucket-blobs.js";
 import { openBucket } from "../store/blobs/bucket-ownership.js";
 import type { Bucket } from "../store/blobs/bucket.js";
 import { DatabaseClock } from "../store/clock.js";
-import type { Database } from "../store/database/index.js";
+import { type Database, StartupError } from "../store/database/index.js";
+import { migrationCount, missingMigrations } from "../store/database/migrate.js";
 import { readPlacements } from "../store/schemas/placements.js";
 import type { StorageSettings } from "./settings.js";
 import { migrateEverySchema, withDatabase } from "./with-database.js";
@@ -10,12 +12,14 @@ import { migrateEverySchema, withDatabase } from "./with-database.js";
 export type BlobsBySchema = AsyncIterable<{ database: Database; blobs: BucketBlobs }>;
 
 /** Opens the database and the bucket for a command, without serving. */
-export function withArtifactStore(
+export async function withArtifactStore(
   settings: StorageSettings,
   url: string,
   work: (schemas: BlobsBySchema, bucket: Bucket) => Promise<void>,
 ): Promise<void> {
-  return withDatabase(settings, async (shared) => {
+  if ("dataDir" in settings.database && !existsSync(settings.dataDir)) throw noDatabase(settings.dataDir);
+  await withDatabase(settings, async (shared) => {
+    if ((await missingMigrations(shared)).length === (await migrationCount())) throw noDatabase("that place");
     await migrateEverySchema(shared, () => undefined);
     const clock = new DatabaseClock();
     await clock.synchronise(shared);
@@ -37,4 +41,10 @@ export function withArtifactStore(
       bucket.close();
     }
   });
+}
+
+function noDatabase(place: string): StartupError {
+  return new StartupError(
+    `There is no Stateboard database in ${place}. Give the command the servers' DATABASE_URL or STATEBOARD_DATA_DIR.`,
+  );
 }

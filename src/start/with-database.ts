@@ -1,4 +1,5 @@
-import { type Database, openDatabase } from "../store/database/index.js";
+import { INSUFFICIENT_PRIVILEGE, reasonOf } from "../store/database/errors.js";
+import { type Database, StartupError, openDatabase, sqlState } from "../store/database/index.js";
 import { createDataDirectory } from "./data-directory.js";
 import { openLog } from "./log.js";
 import type { StorageSettings } from "./settings.js";
@@ -15,6 +16,11 @@ export async function withDatabase<Result>(
   try {
     const database = await openDatabase(target, log.logger);
     return await work(database).finally(() => database.close());
+  } catch (error) {
+    if (sqlState(error) !== INSUFFICIENT_PRIVILEGE || error instanceof StartupError) throw error;
+    throw new StartupError(
+      `Postgres refused: ${reasonOf(error)}. Run the command as the user that owns Stateboard's tables.`,
+    );
   } finally {
     await log.finish();
   }

@@ -235,6 +235,28 @@ test("a project takes its objects to a schema of its own, where move, adopt and 
   expect(await holdings(board)).toEqual(only());
 });
 
+test("`export` names the bucket's fault", async () => {
+  const { board, lead } = await filledBoard();
+  await board.restart({ artifactStore: undefined });
+  const env = { STATEBOARD_URL: board.url, STATEBOARD_TOKEN: ADMIN_TOKEN };
+  expect(await runCli(["export", lead.id], { env })).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/broke off.*STATEBOARD_ARTIFACT_STORE/),
+  });
+});
+
+test("`move` and `adopt` refuse a database that no server has used", async () => {
+  const empty = await freshDatabase({ migrated: false });
+  onTestFinished(empty.drop);
+  const store = { STATEBOARD_ARTIFACT_STORE: freshArtifactStore() };
+  const refusal = { code: 1, stderr: expect.stringContaining("There is no Stateboard database") };
+  expect(await runCli(["artifacts", "adopt", "--data-dir", "misspelt"], { env: store })).toMatchObject(
+    refusal,
+  );
+  const env = { ...store, ...databaseEnv(empty.target) };
+  expect(await runCli(["artifacts", "move"], { env })).toMatchObject(refusal);
+});
+
 test("only a server with the setting loads the SDK", async () => {
   const { options } = await testBoard();
   const script = `const { createServer } = await import(${JSON.stringify(cliPath.replace(/cli\.js$/, "index.js"))});

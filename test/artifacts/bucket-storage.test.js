@@ -91,6 +91,22 @@ test("an object that arrives after its upload was swept is deleted too", async (
   expect(await holdings(board)).toEqual(only());
 });
 
+test("an object whose upload was repeated outlasts its purge, since the first attempt may still arrive", async () => {
+  const proxy = await storeProxy();
+  const board = await testBoard();
+  proxy.before = (operation, response) => {
+    if (operation !== "PutObject") return;
+    proxy.before = undefined;
+    response.destroy();
+  };
+  const lead = await board.workflow();
+  await lead.ok.put("/artifacts/a", "twice");
+  await board.admin.in(lead.id).ok.delete("");
+  expect(await holdings(board)).toEqual(only(5));
+  board.advance(3600);
+  expect(await holdings(board)).toEqual(only());
+});
+
 test("a download goes on when its connection to the bucket breaks", async () => {
   const proxy = await storeProxy();
   const board = await testBoard();
@@ -153,7 +169,8 @@ test.each([
   ],
   ["a wrong key", {}, { AWS_ACCESS_KEY_ID: "wrong" }, /credentials.*AWS_ACCESS_KEY_ID/],
   ["a wrong secret", {}, { AWS_SECRET_ACCESS_KEY: "wrong" }, /credentials.*AWS_SECRET_ACCESS_KEY/],
-  ["no region", {}, { AWS_REGION: undefined }, /Set AWS_REGION/],
+  ["no region", {}, { AWS_REGION: undefined }, /needs a region.*Set AWS_REGION/],
+  ["an endpoint with no scheme", {}, { AWS_ENDPOINT_URL: "127.0.0.1:1" }, /is no URL.*http:/],
 ])(
   "%s is named in the log and to an upload, and stops no field write",
   async (_fault, options, env, cause) => {

@@ -33,6 +33,15 @@ test("the command refuses the embedded database, and a name that no project can 
   });
 });
 
+test.runIf(onPostgres)("the command says when the project is new, as a misspelt one is", async () => {
+  const { cli } = await ownDatabase();
+  expect(await cli("projects", "isolate", "acmee")).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining("It is new"),
+  });
+  expect(await cli("projects", "isolate", "acmee")).toMatchObject({ code: 0, stderr: "" });
+});
+
 /** Rows for the tables that `fillAndRecord` leaves empty. */
 const MORE_ROWS = `
   WITH w AS (SELECT pk, project FROM workflows WHERE project = 'default' AND id = 'main'),
@@ -143,6 +152,13 @@ describe.runIf(onPostgres)("isolating a project", () => {
 
       const isolateAs = (user) => withDatabase(as(user), (database) => isolateProject(database, "acme", 0));
       await expect(isolateAs(owner)).rejects.toThrow("grant it CREATE on the database");
+      await query(`ALTER ROLE ${analyst} LOGIN`);
+      for (const command of [["list"], ["isolate", "acme"]]) {
+        const { code, stderr } = await runCli(["projects", ...command], {
+          env: { DATABASE_URL: as(analyst).url },
+        });
+        expect([code, stderr]).toEqual([1, expect.stringMatching(/^[^\n]*owns Stateboard's tables\.\n$/)]);
+      }
       await isolateAs(new URL(directUrl).username);
       await withServer(as(owner), async (server) => {
         const key = { "idempotency-key": "once" };

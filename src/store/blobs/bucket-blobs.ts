@@ -21,6 +21,7 @@ export const MOVE_TO_BUCKET = "artifact.move";
 interface Sent extends Content {
   readonly object: string;
   readonly digests: readonly { start: number; digest: string }[];
+  readonly wasRepeated: boolean;
 }
 
 /**
@@ -96,17 +97,22 @@ export class BucketBlobs extends DatabaseBlobs {
     const row = { project, object: this.bucket.newObject(), owner: this.bucket.owner };
     const own = await this.holdNew(row, until());
     let kept: Hold | undefined;
+    // A request that got no answer may still be carried out, so the sweep waits until the holds run out.
+    let mayArriveLate = false;
+    const release = async (hold: Hold): Promise<void> => {
+      if (!mayArriveLate) await this.release(hold);
+    };
     try {
       const sent = await this.send(row.object, source, () => this.renew(own, until()));
+      mayArriveLate = sent.wasRepeated;
       if (expected !== undefined) await this.requireSound(sent, expected);
       await describe(this.database, own.blob, sent);
       const hold = await this.publish(own, project, sent.sha256, until());
       if (hold !== own) await this.takeOver(hold, own, sent, until());
       kept = hold;
-      return { sha256: sent.sha256, size: sent.size, release: () => this.release(hold) };
+      return { sha256: sent.sha256, size: sent.size, release: () => release(hold) };
     } catch (error) {
-      // A request that got no answer may still be carried out, so the sweep waits until the hold runs out.
-      if (error instanceof BucketFailure) kept = own;
+      if (error instanceof BucketFailure) mayArriveLate = true;
       // Bytes may have arrived after the sweep, so it has to come again.
       if (error instanceof UploadSwept)
         await this.database.kysely
@@ -115,7 +121,7 @@ export class BucketBlobs extends DatabaseBlobs {
           .execute();
       throw error;
     } finally {
-      if (kept !== own) await this.release(own);
+      if (kept !== own) await release(own);
     }
   }
 
@@ -138,8 +144,8 @@ export class BucketBlobs extends DatabaseBlobs {
       filled += chunk.copy(part, filled);
       digests.push({ start, digest: chunkDigest(start, chunk) });
     });
-    await upload.finish(part.subarray(0, filled)).finally(renew);
-    return { ...content, object, digests };
+    const wasRepeated = await upload.finish(part.subarray(0, filled)).finally(renew);
+    return { ...content, object, digests, wasRepeated };
   }
 
   private async requireSound(sent: Sent, expected: string): Promise<void> {

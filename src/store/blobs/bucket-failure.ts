@@ -28,8 +28,18 @@ const EXPLANATIONS: readonly (readonly [RegExp, cause: string, fix: string])[] =
     "Check STATEBOARD_ARTIFACT_STORE, and give the server's credentials the rights in docs/s3.md",
   ],
   [
-    /^(PermanentRedirect|AuthorizationHeaderMalformed|IllegalLocationConstraint)|Region is missing/,
-    "is not in the region that the server was given, if any",
+    /Region is missing/,
+    "needs a region, and the server has none",
+    "Set AWS_REGION, to us-east-1 if the store has none",
+  ],
+  [
+    /Invalid URL|not a valid URI/,
+    "has an endpoint that is no URL",
+    "Start AWS_ENDPOINT_URL with https:// or http://",
+  ],
+  [
+    /^(PermanentRedirect|AuthorizationHeaderMalformed|IllegalLocationConstraint)/,
+    "is not in the region that the server was given",
     "Set AWS_REGION to the bucket's region",
   ],
   [/^RequestTimeTooSkewed/, "refused the server's time", "Correct the server's clock"],
@@ -42,5 +52,5 @@ export function bucketFailure(error: unknown): never {
     "did not answer properly",
     "Try again. If it lasts, check that the store is up, and AWS_ENDPOINT_URL",
   ];
-  throw new BucketFailure(`The bucket of artifacts ${cause} (${code}). ${fix}.`);
+  throw new BucketFailure(`The bucket of artifacts ${cause}${code === "Error" ? "" : ` (${code})`}. ${fix}.`);
 }

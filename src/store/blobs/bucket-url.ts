@@ -7,7 +7,7 @@ export function bucketUrl(text: string, source: string): string {
   const url = text.replace(/\/$/, "");
   if (url.length <= LONGEST_URL && /^s3:\/\/\w[\w.-]+(\/(?!\.\.?(\/|$))[\w.=-]+)*$/.test(url)) return url;
   throw new StartupError(
-    `${source} must be s3://BUCKET or s3://BUCKET/PREFIX, in at most ${LONGEST_URL} letters, digits and - . _ = /. ` +
+    `${source} must be s3://BUCKET or s3://BUCKET/PREFIX, in at most ${LONGEST_URL} letters, digits and - . _ = /, with no quotes or spaces. ` +
       "The endpoint goes in AWS_ENDPOINT_URL, and credentials in AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.",
   );
 }

@@ -11,6 +11,7 @@ import {
   ListMultipartUploadsCommand,
   PutObjectCommand,
   S3Client,
+  type ServiceOutputTypes,
   UploadPartCommand,
 } from "@aws-sdk/client-s3";
 import type { Logger } from "pino";
@@ -21,7 +22,8 @@ import { bucketFailure } from "./bucket-failure.js";
 /** Sends one object. A part's memory may be reused once its call has ended. */
 export interface ObjectUpload {
   add(part: Buffer): Promise<void>;
-  finish(lastPart: Buffer): Promise<void>;
+  /** True if a request was sent more than once. The store may yet carry out the earlier attempt. */
+  finish(lastPart: Buffer): Promise<boolean>;
 }
 
 /** The only code that speaks S3. Objects are named by URL, and every failure is a `BucketFailure`. */
@@ -72,20 +74,26 @@ export class Bucket implements ObjectReader {
     const place = locate(object);
     const Parts: CompletedPart[] = [];
     let UploadId: string | undefined;
+    let wasRepeated = false;
+    function noteAttempts<Output extends ServiceOutputTypes>(output: Output): Output {
+      wasRepeated ||= output.$metadata.attempts !== 1;
+      return output;
+    }
     async function add(Body: Buffer): Promise<void> {
-      UploadId ??= (await client.send(new CreateMultipartUploadCommand(place), options)).UploadId;
+      UploadId ??= noteAttempts(await client.send(new CreateMultipartUploadCommand(place), options)).UploadId;
       const PartNumber = Parts.length + 1;
       const part = new UploadPartCommand({ ...place, UploadId, PartNumber, Body });
-      Parts.push({ PartNumber, ETag: (await client.send(part, options)).ETag });
+      Parts.push({ PartNumber, ETag: noteAttempts(await client.send(part, options)).ETag });
     }
-    async function finish(Body: Buffer): Promise<void> {
+    async function finish(Body: Buffer): Promise<boolean> {
       if (Parts.length === 0) {
-        await client.send(new PutObjectCommand({ ...place, Body }), options);
-        return;
+        noteAttempts(await client.send(new PutObjectCommand({ ...place, Body }), options));
+        return wasRepeated;
       }
       await add(Body);
       const joining = new CompleteMultipartUploadCommand({ ...place, UploadId, MultipartUpload: { Parts } });
-      await patientClient.send(joining, options);
+      noteAttempts(await patientClient.send(joining, options));
+      return wasRepeated;
     }
     return {
       add: (part) => add(part).catch(bucketFailure),

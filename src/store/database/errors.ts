@@ -1,3 +1,5 @@
+export const INSUFFICIENT_PRIVILEGE = "42501";
+
 /** The server cannot start. The message is one line with the cause and the fix, and no secret. */
 export class StartupError extends Error {
   override readonly name = "StartupError";

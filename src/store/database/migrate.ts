@@ -1,14 +1,13 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { DatabaseUnavailable, reasonOf, sqlState, StartupError } from "./errors.js";
+import { INSUFFICIENT_PRIVILEGE, DatabaseUnavailable, reasonOf, sqlState, StartupError } from "./errors.js";
 import { takeAdvisoryLock } from "./sql.js";
 import { statementsOf } from "./statements.js";
 import type { Database, Session } from "./types.js";
 
 const PACKAGE_MIGRATIONS = fileURLToPath(new URL("../../../migrations", import.meta.url));
 const FILE_NAME = /^\d{4}_.+\.sql$/;
-const INSUFFICIENT_PRIVILEGE = "42501";
 
 /** "Stateboa" in ASCII. Every release must take this same lock. */
 const LOCK_KEY = 0x5374617465626f61n;

@@ -1,5 +1,6 @@
 import { type RawBuilder, sql } from "kysely";
 import { Refusal } from "../../kernel/refusal.js";
+import { INSUFFICIENT_PRIVILEGE } from "../database/errors.js";
 import { type Database, DatabaseUnavailable, type Session, sqlState } from "../database/index.js";
 import { takeAdvisoryLock } from "../database/sql.js";
 
@@ -7,7 +8,6 @@ import { takeAdvisoryLock } from "../database/sql.js";
 export const INDEXED_DIMENSIONS = 4000;
 const MOST_INDEXES = 8;
 const INDEX_PREFIX = "memory_embeddings_near_";
-const INSUFFICIENT_PRIVILEGE = "42501";
 /** "Memories" in ASCII. */
 const LOCK_KEY = 0x4d656d6f72696573n;
 

@@ -1,5 +1,5 @@
 import { schemaLimits } from "../../kernel/limits.js";
-import { reasonOf } from "../database/errors.js";
+import { INSUFFICIENT_PRIVILEGE, reasonOf } from "../database/errors.js";
 import { type Database, DatabaseUnavailable, StartupError, migrate, sqlState } from "../database/index.js";
 import { migrationCount, missingMigrations } from "../database/migrate.js";
 import { distributeSchema } from "./citus.js";
@@ -7,8 +7,6 @@ import { createSchema } from "./create-schema.js";
 import { migrateSchema } from "./migrate-schema.js";
 import { moveProject } from "./move.js";
 import { readPlacements } from "./placements.js";
-
-const INSUFFICIENT_PRIVILEGE = "42501";
 
 export interface ProjectPlace {
   readonly project: string;

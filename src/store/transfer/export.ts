@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { kindsByName } from "../../kernel/decide/registry.js";
 import { UnionEntry } from "../../kernel/fields/union.js";
 import { Refusal } from "../../kernel/refusal.js";
@@ -11,6 +12,8 @@ import { carriedTables } from "./carried-tables.js";
 import { FORMAT, FORMAT_VERSION, type Line, checkAfter, contentNamedBy, lineSchema } from "./format.js";
 
 const PIECE_CHARACTERS = 64 * 1024;
+/** Both ends of a broken connection drop what the client has not read yet. */
+const TIME_TO_READ_ERROR_MS = 500;
 
 /**
  * Checks the rights and fixes the `seq`, then gives the file's text in pieces. No transaction stays open: history does
@@ -53,6 +56,7 @@ async function* fileText(lines: AsyncIterable<Line>): AsyncIterable<string> {
       detail: error instanceof Refusal ? error.detail : "The server failed; its log has the cause.",
     });
     yield piece;
+    await sleep(TIME_TO_READ_ERROR_MS);
     // Breaks the connection, so that the client does not take the file for whole.
     throw error;
   }

@@ -4,7 +4,7 @@ import { type WriteOptions, ignoreRefusal } from "./documents.js";
 import { label } from "./names.js";
 import { readableWrites } from "./readable.js";
 import type { Step } from "./step.js";
-import type { Address, StoredThread, Written } from "./stored-thread.js";
+import type { StoredThread, Written } from "./stored-thread.js";
 import {
   type TaskWrites,
   type Values,
@@ -13,7 +13,7 @@ import {
   newWritesPath,
   statusAfter,
 } from "./task-writes.js";
-import type { StoredWrites } from "./thread.js";
+import type { Address, StoredWrites } from "./thread.js";
 import { inline, repeats } from "./values.js";
 
 // A checkpoint's commit also takes one task's results, which halves the commits of most steps. It takes no more than
@@ -22,7 +22,7 @@ import { inline, repeats } from "./values.js";
 const JOINT_BYTES = 32 * 1024;
 
 /** A task's results that wait one turn of the event loop, in which LangGraph puts the step's checkpoint if it is over. */
-export interface Offer {
+interface Offer {
   readonly call: TaskWrites;
   readonly values: Promise<Values>;
   /** Settles once the step's earlier writes have. */
@@ -30,6 +30,8 @@ export interface Offer {
   /** With false, they go in a commit of their own. */
   readonly settle: (isStored: boolean | Promise<boolean>) => void;
 }
+
+const offers = new WeakMap<Step, Offer>();
 
 interface Put {
   readonly parent: Step | undefined;
@@ -54,16 +56,17 @@ export function offerWrites(
   takeOffer(step)?.settle(false);
   if (!mayJoin(thread, call)) return Promise.resolve(false);
   return new Promise((settle) => {
-    const offer = (step.offer = { call, values, earlier: step.written, settle });
+    const offer = { call, values, earlier: step.written, settle };
+    offers.set(step, offer);
     void nextTurn().then(() => {
-      if (step.offer === offer) takeOffer(step)?.settle(false);
+      if (offers.get(step) === offer) takeOffer(step)?.settle(false);
     });
   });
 }
 
 function takeOffer(step: Step): Offer | undefined {
-  const { offer } = step;
-  step.offer = undefined;
+  const offer = offers.get(step);
+  offers.delete(step);
   return offer;
 }
 

@@ -8,8 +8,8 @@ import { putWithWrites } from "./joint-commit.js";
 import { storeEarlyWrites } from "./put-writes.js";
 import { anotherRun, hasStatusMoved, moveOn, statusAt, withNewest, writeStatus } from "./status.js";
 import { Step } from "./step.js";
-import type { Address, StoredThread, Written } from "./stored-thread.js";
-import { type StoredCheckpoint, checkpointPath } from "./thread.js";
+import type { StoredThread, Written } from "./stored-thread.js";
+import { type Address, type StoredCheckpoint, checkpointPath } from "./thread.js";
 import { type ValueWriter, inline } from "./values.js";
 
 interface Put {

@@ -16,7 +16,7 @@ import {
   writeStatus,
 } from "./status.js";
 import { NULL_TASK, Step, nodesOfSends } from "./step.js";
-import type { Address, StoredThread } from "./stored-thread.js";
+import type { StoredThread } from "./stored-thread.js";
 import {
   type TaskWrites,
   type Values,
@@ -25,7 +25,7 @@ import {
   newWritesPath,
   statusAfter,
 } from "./task-writes.js";
-import type { StoredWrites } from "./thread.js";
+import type { Address, StoredWrites } from "./thread.js";
 import type { ValueWriter } from "./values.js";
 
 type Asked = [interrupt: string, Question][];

@@ -1,5 +1,4 @@
 import { type Checkpoint, type CheckpointMetadata, TASKS } from "@langchain/langgraph-checkpoint";
-import type { Offer } from "./joint-commit.js";
 import type { StoredWrites } from "./thread.js";
 
 /** LangGraph's name for the input. Here it also stands for `updateState` and a `Command` from outside. */
@@ -52,7 +51,6 @@ export class Step {
   newestWhenAddressed: string | undefined;
   /** Settles once every write that was sent so far has. */
   written: Promise<unknown> = Promise.resolve();
-  offer: Offer | undefined;
   /** The nodes whose results are stored. */
   readonly finished = new Set<string>();
   /** By task, why its writes were not stored. */

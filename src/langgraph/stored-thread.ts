@@ -6,14 +6,8 @@ import { FIRST_SEQ, currentHead } from "./kept-head.js";
 import type { SaverMemory } from "./saver-memory.js";
 import { hasStatusMoved } from "./status.js";
 import { Step } from "./step.js";
-import { type StoredCheckpoint, ThreadReader, checkpointPath } from "./thread.js";
+import { type Address, type StoredCheckpoint, ThreadReader, checkpointPath } from "./thread.js";
 import { type Bases, type Serialized, ValueWriter } from "./values.js";
-
-/** Names a checkpoint within its thread. */
-export interface Address {
-  readonly namespace: string;
-  readonly id: string;
-}
 
 export interface Written {
   readonly version: number;

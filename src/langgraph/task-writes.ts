@@ -2,8 +2,7 @@ import { ERROR, INTERRUPT, type PendingWrite, RESUME, WRITES_IDX_MAP } from "@la
 import { randomSegment } from "./names.js";
 import type { ThreadStatus } from "./status.js";
 import { isCalledTask } from "./step.js";
-import type { Address } from "./stored-thread.js";
-import { writesPrefix } from "./thread.js";
+import { type Address, writesPrefix } from "./thread.js";
 import type { Serialized } from "./values.js";
 
 /** One call of `putWrites`. */

@@ -9,6 +9,12 @@ import { digest, newestFirst, segment } from "./names.js";
 import type { Documents, Entry } from "./documents.js";
 import { type Base, type Reference, ValueReader } from "./values.js";
 
+/** Names a checkpoint within its thread. */
+export interface Address {
+  readonly namespace: string;
+  readonly id: string;
+}
+
 /** The field `checkpoints/NAMESPACE/ID`. */
 export interface StoredCheckpoint {
   readonly thread: string;

@@ -194,6 +194,14 @@ test("a saver's requests go through the dispatcher that is set for fetch", async
   expect(dispatch).toHaveBeenCalledOnce();
 });
 
+test("a saver uses a global fetch that was replaced", async () => {
+  const saver = open();
+  const replaced = vi.spyOn(globalThis, "fetch");
+  onTestFinished(() => replaced.mockRestore());
+  expect(await saver.getTuple(on("none"))).toBeUndefined();
+  expect(replaced).toHaveBeenCalledOnce();
+});
+
 test("a shared commit whose reply is lost or cut is sent again, and stored once", async () => {
   const busy = (response) => response.writeHead(503, { "retry-after": "0" }).end();
   const { url } = await faultyProxy(board.url, inTurn(/commits/, undefined, "drop", "cut", busy));

@@ -95,7 +95,7 @@ describe.runIf(onPostgres)("when the database is away", () => {
     const holder = new pg.Client(board.database.directUrl);
     await holder.connect();
     try {
-      await holder.query("BEGIN");
+      await holder.query("BEGIN; SET LOCAL search_path = project_default, public");
       await holder.query("SELECT FROM workflows WHERE id = $1 FOR UPDATE", [lead.id]);
       lockRequests = 0;
       const stuck = append(lead, "stuck");

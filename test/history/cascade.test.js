@@ -117,10 +117,10 @@ test("what is forked or promoted while the cascade runs goes too", async () => {
 test("a purge that fails is listed as remaining, stops no other, and is tried again", async () => {
   const { admin, left, onlyOthers } = await customer();
   const sql = (text) => board.sql((session) => session.query(text));
-  await sql("ALTER TABLE purges ADD CONSTRAINT broken CHECK (id <> 'retry') NOT VALID");
+  await sql("ALTER TABLE public.purges ADD CONSTRAINT broken CHECK (id <> 'retry') NOT VALID");
   expect(reasons(await admin.ok.delete("/v1/workflows/run?cascade=true"))).toEqual(["workflow retry failed"]);
   expect((await left()).workflows).toEqual(["other", "retry"]);
-  await sql("ALTER TABLE purges DROP CONSTRAINT broken");
+  await sql("ALTER TABLE public.purges DROP CONSTRAINT broken");
   board.advance(10);
   await board.server.sweep();
   expect(await left()).toEqual(onlyOthers);
@@ -152,7 +152,7 @@ test("a list is cut at 1,000, and the count is whole", async () => {
   const { admin, project, left, onlyOthers } = await customer();
   const items = Array.from({ length: 1000 }, () => ({ text: "More" }));
   await admin.ok.post("/v1/memories/batch", { scope: "user:ada", items });
-  const promoteAll = `UPDATE memories SET source_pk = (SELECT pk FROM workflows WHERE project = $1 AND id = 'run')
+  const promoteAll = `UPDATE public.memories SET source_pk = (SELECT pk FROM public.workflows WHERE project = $1 AND id = 'run')
     WHERE text = '"More"'`;
   await board.sql((session) => session.query(promoteAll, [project]));
   const reply = await admin.ok.delete("/v1/workflows/run?cascade=true");

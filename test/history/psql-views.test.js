@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { beforeAll, expect, test } from "vitest";
 import { defaultFields } from "../../src/kernel/workflow/default-fields.js";
-import { uniqueName } from "../support/databases.js";
+import { isolated, uniqueName } from "../support/databases.js";
 import { useBoard } from "../support/server.js";
 
 const board = useBoard();
@@ -179,7 +179,8 @@ async function readAsAnalyst(session) {
     "SELECT rolsuper AS allowed FROM pg_roles WHERE rolname = current_user",
   );
   await session.query("SAVEPOINT before_role");
-  if (allowed) {
+  // The page's grants are for the shared schema.
+  if (allowed && !isolated) {
     const role = uniqueName();
     await session.query(`${blocks[5].replaceAll("analyst", role)} SET LOCAL ROLE ${role}`);
     refusals = [];

@@ -2,6 +2,7 @@ import { afterEach, expect, test } from "vitest";
 import { Batch } from "../../src/store/writing/batch.js";
 import { Timers } from "../../src/store/timers.js";
 import { writeInParts } from "../../src/store/writing/unit.js";
+import { onCitus } from "../support/citus.js";
 import { onPostgres, useBoard } from "../support/server.js";
 import { approval, holdBack, ids, many, spyOn, task } from "./support.js";
 
@@ -117,7 +118,8 @@ test("no statement of a large batch holds much more than a mebibyte", async () =
 });
 
 // The embedded database runs one statement at a time.
-test.runIf(onPostgres)(
+// On Citus the locks that it looks for are on a worker.
+test.runIf(onPostgres && !onCitus)(
   "large commits that are stuck in the database hold up no other workflow's write",
   async () => {
     const [first, second, other] = [await create([]), await create([]), await create([])];

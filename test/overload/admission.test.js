@@ -32,7 +32,7 @@ beforeEach(async () => {
     return { project: authorization.split("/")[0], tokenId: authorization };
   };
   app = fastify({ forceCloseConnections: true }).setErrorHandler(sendProblem);
-  mountRoutes(app, [slow], { authenticate });
+  mountRoutes(app, [slow], { authenticate, stores: { find: () => ({}) } });
   url = new URL("/work", await app.listen({ host: "127.0.0.1", port: 0 }));
 });
 afterEach(async () => {

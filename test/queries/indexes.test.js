@@ -1,6 +1,7 @@
 import { readFileSync, readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { Store } from "../../src/store/store.js";
+import { isolated } from "../support/databases.js";
 import { useBoard } from "../support/server.js";
 import { approval, freshProject, ids, many, question, run, spyOn, task } from "./support.js";
 
@@ -125,34 +126,38 @@ test("a field write, a claim and a completion write to none of these indexes", a
   expect(await index()).toEqual(before);
 });
 
-test("the migration fills the indexes as commits do, whatever text a spec holds", async () => {
-  const project = freshProject(board);
-  const agents = { 'a"\\': { roles: ["é", "b"] }, "c*": { roles: many(9, (n) => `r${n}`) }, d: {} };
-  for (const [n, goal] of ["A\0b\ud800\\u0000\x1f", "X".repeat(1234), "y".repeat(8001), ""].entries())
-    await project.start(`Ascii${n}`, { goal, agents, labels: { Key: "Value" } });
-  const ended = await troubled(project, "ended");
-  await ended.ok.post("/tasks/mail/cancel", {});
-  await ended.ok.post("/status", { status: "completed" });
-  await project.start("scripts", { goal: "Вернуть ДЕНЬГИ 😀 300\u212A İzmir" });
-  for (const id of ["n1", "n2"]) await project.start(id);
+// Its project is in the shared schema.
+test.skipIf(isolated)(
+  "the migration fills the indexes as commits do, whatever text a spec holds",
+  async () => {
+    const project = freshProject(board);
+    const agents = { 'a"\\': { roles: ["é", "b"] }, "c*": { roles: many(9, (n) => `r${n}`) }, d: {} };
+    for (const [n, goal] of ["A\0b\ud800\\u0000\x1f", "X".repeat(1234), "y".repeat(8001), ""].entries())
+      await project.start(`Ascii${n}`, { goal, agents, labels: { Key: "Value" } });
+    const ended = await troubled(project, "ended");
+    await ended.ok.post("/tasks/mail/cancel", {});
+    await ended.ok.post("/status", { status: "completed" });
+    await project.start("scripts", { goal: "Вернуть ДЕНЬГИ 😀 300\u212A İzmir" });
+    for (const id of ["n1", "n2"]) await project.start(id);
 
-  const mine = `topic ~ E'^(waiting|tasks-ended|roles|search|workflows\\x1e(paused-by|closed|tasks-left))'`;
-  const index = () => sql(`SELECT * FROM links WHERE ${mine} AND entry NOT LIKE '%zmir%' ORDER BY 1, 2, 3`);
-  const kept = await index();
-  await sql(`DELETE FROM links WHERE ${mine}; DROP FUNCTION search_trigrams CASCADE`);
-  const folder = new URL("../../migrations/", import.meta.url);
-  await sql(
-    readFileSync(
-      new URL(
-        readdirSync(folder).find((name) => name.endsWith("_queries.sql")),
-        folder,
+    const mine = `topic ~ E'^(waiting|tasks-ended|roles|search|workflows\\x1e(paused-by|closed|tasks-left))'`;
+    const index = () => sql(`SELECT * FROM links WHERE ${mine} AND entry NOT LIKE '%zmir%' ORDER BY 1, 2, 3`);
+    const kept = await index();
+    await sql(`DELETE FROM links WHERE ${mine}; DROP FUNCTION search_trigrams CASCADE`);
+    const folder = new URL("../../migrations/", import.meta.url);
+    await sql(
+      readFileSync(
+        new URL(
+          readdirSync(folder).find((name) => name.endsWith("_queries.sql")),
+          folder,
+        ),
+        "utf8",
       ),
-      "utf8",
-    ),
-  );
-  expect(await index()).toEqual(kept);
-  for (const text of ["уть Деньги", "😀 300k", "İZMIR"])
-    expect(ids(await project.lead.all(`/v1/workflows?limit=1&search=${encodeURIComponent(text)}`))).toEqual([
-      "scripts",
-    ]);
-});
+    );
+    expect(await index()).toEqual(kept);
+    for (const text of ["уть Деньги", "😀 300k", "İZMIR"])
+      expect(ids(await project.lead.all(`/v1/workflows?limit=1&search=${encodeURIComponent(text)}`))).toEqual(
+        ["scripts"],
+      );
+  },
+);

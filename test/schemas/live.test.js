@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { distributeSchema } from "../../src/store/schemas/citus.js";
 import { createSchema } from "../../src/store/schemas/create-schema.js";
 import { onPostgres, withDatabase } from "../support/databases.js";
 import { cliPath, spawnProgram } from "../support/process.js";
@@ -181,7 +182,10 @@ describe.runIf(onPostgres)("beside live servers", () => {
       ["SELECT pg_advisory_xact_lock(1)", "COMMIT", kill, undefined],
     ];
     for (const [n, [lock, statement, end, state]] of steps.entries()) {
-      if (n === 1) await withDatabase(target, (database) => createSchema(database, "acme"));
+      if (n === 1) {
+        await withDatabase(target, (database) => createSchema(database, "acme"));
+        await withDatabase(target, (database) => distributeSchema(database, "project_acme"));
+      }
       await blocker(`BEGIN; ${lock}`);
       const command = spawnProgram(process.execPath, [cliPath, "projects", "isolate", "acme"], { env });
       const pid = await blockedAt(statement);

@@ -2,6 +2,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { schemaLimits } from "../../src/kernel/limits.js";
 import { Sweeper } from "../../src/store/sweeper.js";
 import { withServer } from "../compatibility/support.js";
+import { onCitus } from "../support/citus.js";
 import { onPostgres, silentLog } from "../support/databases.js";
 import { callerWith } from "../support/http.js";
 import { SLOWLY, inProject, ownDatabase } from "./support.js";
@@ -54,25 +55,29 @@ describe.runIf(onPostgres)("projects' schemas", () => {
     });
   });
 
-  test("that hang stop neither the start, nor readiness, nor other projects' requests and timers", async () => {
-    const { serve, connect, query } = await withProjects("a", "b", "well");
-    const blocker = await connect();
-    await blocker("BEGIN; LOCK project_a.workflows, project_b.workflows");
-    const server = await serve();
-    const of = (project) => inProject(server.admin, project);
-    const flood = ["a", "b"].flatMap((project) =>
-      Array.from({ length: 12 }, () => of(project).post("/v1/workflows", {})),
-    );
-    const waiting =
-      "SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
-    await expect.poll(() => query(waiting), SLOWLY).toHaveLength(8);
-    expect((await server.admin.get("/readyz")).status).toBe(200);
-    expect([await upload(server.admin, "well"), await upload(server.admin, "plain")]).toEqual([201, 201]);
-    await of("well").in("w").ok.put("/fields/shared/brief", { value: 1, ttlSeconds: 1 });
-    await expect.poll(() => query("SELECT FROM project_well.fields"), SLOWLY).toEqual([]);
-    await blocker("ROLLBACK");
-    for (const { status } of await Promise.all(flood)) expect([201, 503]).toContain(status);
-  });
+  // On Citus a worker's schemas share their connections. test/citus stops a whole worker instead.
+  test.skipIf(onCitus)(
+    "that hang stop neither the start, nor readiness, nor other projects' requests and timers",
+    async () => {
+      const { serve, connect, query } = await withProjects("a", "b", "well");
+      const blocker = await connect();
+      await blocker("BEGIN; LOCK project_a.workflows, project_b.workflows");
+      const server = await serve();
+      const of = (project) => inProject(server.admin, project);
+      const flood = ["a", "b"].flatMap((project) =>
+        Array.from({ length: 12 }, () => of(project).post("/v1/workflows", {})),
+      );
+      const waiting =
+        "SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
+      await expect.poll(() => query(waiting), SLOWLY).toHaveLength(8);
+      expect((await server.admin.get("/readyz")).status).toBe(200);
+      expect([await upload(server.admin, "well"), await upload(server.admin, "plain")]).toEqual([201, 201]);
+      await of("well").in("w").ok.put("/fields/shared/brief", { value: 1, ttlSeconds: 1 });
+      await expect.poll(() => query("SELECT FROM project_well.fields"), SLOWLY).toEqual([]);
+      await blocker("ROLLBACK");
+      for (const { status } of await Promise.all(flood)) expect([201, 503]).toContain(status);
+    },
+  );
 });
 
 test("a sweeper that may rest takes few turns, until it is woken", async () => {

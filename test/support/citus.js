@@ -23,10 +23,11 @@ function onEveryNode(text, url = TEST_DATABASE_URL) {
   );
 }
 
-function drop(name) {
-  const attempt = () => onEveryNode(`DROP DATABASE IF EXISTS ${name} WITH (FORCE)`);
-  // One node may connect to another just as that one has ended all connections.
-  return attempt().catch(attempt);
+/** A background process of Citus that is just starting is slow to end, so this may take several attempts. */
+function drop(name, attempts = 6) {
+  return onEveryNode(`DROP DATABASE IF EXISTS ${name} WITH (FORCE)`).catch((error) =>
+    attempts > 1 ? drop(name, attempts - 1) : Promise.reject(error),
+  );
 }
 
 /** Gives a function that drops the copy. `fill(url)` makes the template's contents, so one run at a time may use this. */

@@ -18,6 +18,7 @@ import { clientOf } from "./connect.js";
 import { type AdapterOptions, Documents } from "./documents.js";
 import { answerTo } from "./interrupts.js";
 import { segment } from "./names.js";
+import { PendingSaves } from "./pending-saves.js";
 import { putCheckpoint } from "./put-checkpoint.js";
 import { putWrites } from "./put-writes.js";
 import { removeWorkflow } from "./remove-workflow.js";
@@ -67,6 +68,7 @@ export class StateboardSaver extends BaseCheckpointSaver {
   readonly #board: Stateboard;
   readonly #access: Access;
   readonly #memory = new SaverMemory();
+  readonly #saves = new PendingSaves();
   readonly #since = new Date().toISOString();
   #agent: string | undefined;
 
@@ -112,6 +114,7 @@ export class StateboardSaver extends BaseCheckpointSaver {
   async getTuple(config: Config): Promise<CheckpointTuple | undefined> {
     const { thread: threadId, namespace = "", id } = checkpointKeyOf(config);
     if (threadId === undefined) return undefined;
+    if (!namespace) await this.#saves.waitFor(threadId);
     const thread = this.#thread(threadId);
     const [found, newest] = await Promise.all([
       thread.read({ namespace, id }),
@@ -178,15 +181,16 @@ export class StateboardSaver extends BaseCheckpointSaver {
     const threadId = requireThread(config);
     const { namespace = "", id: parentId } = checkpointKeyOf(config);
     const put = { threadId, namespace, parentId, checkpoint, metadata, newVersions };
-    await putCheckpoint(this.#thread(threadId), put);
+    await this.#saves.track(threadId, putCheckpoint(this.#thread(threadId), put));
     return { configurable: { thread_id: threadId, checkpoint_ns: namespace, checkpoint_id: checkpoint.id } };
   }
 
   async putWrites(config: Config, writes: PendingWrite[], taskId: string, taskPath = ""): Promise<void> {
-    const thread = this.#thread(requireThread(config));
+    const threadId = requireThread(config);
     const { namespace = "", id } = checkpointKeyOf(config);
     if (!id) throw missingInConfig("checkpoint_id");
-    await putWrites(thread, { namespace, id, task: taskId, taskPath, writes: [...writes] });
+    const call = { namespace, id, task: taskId, taskPath, writes: [...writes] };
+    await this.#saves.track(threadId, putWrites(this.#thread(threadId), call));
   }
 
   /** Removes the thread's workflow for good, with its history. */

@@ -9,6 +9,8 @@ import { digest, newestFirst, segment } from "./names.js";
 import type { Documents, Entry } from "./documents.js";
 import { type Base, type Reference, ValueReader } from "./values.js";
 
+const PYTHON_TYPE = "msgpack-json";
+
 /** Names a checkpoint within its thread. */
 export interface Address {
   readonly namespace: string;
@@ -95,6 +97,11 @@ export class ThreadReader {
   }
 
   async load<Value>(reference: Reference, channel?: string): Promise<Value> {
+    if (reference.type === PYTHON_TYPE) {
+      throw new Error(
+        `LangGraph for Python wrote the thread in workflow ${this.documents.workflow.id}, so it goes on only there. Use another thread id, or give this checkpointer another name.`,
+      );
+    }
     const { bytes, base } = await this.#values.read(reference);
     if (base && channel !== undefined) this.bases.set(channel, base);
     // A copy, since a serializer may hand the bytes themselves to the graph.

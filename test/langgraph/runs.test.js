@@ -1,4 +1,5 @@
 import { AsyncLocalStorage } from "node:async_hooks";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Annotation, DeltaChannel, START, StateGraph, interrupt } from "@langchain/langgraph";
 import { beforeAll, expect, test } from "vitest";
 import { StateboardSaver } from "../../src/langgraph/index.js";
@@ -56,6 +57,26 @@ test("of runs that start together, each either fails or is in the final state", 
   expect(succeeded).not.toEqual([]);
   expect((await graph().getState(on("many"))).values.notes).toEqual(expect.arrayContaining(succeeded));
 });
+
+test.each(["sync", "async", "exit"])(
+  "with durability %s, a run that follows an aborted one at once builds on it",
+  async (durability) => {
+    const [config, stop] = [on(`abort-${durability}`, { durability }), new AbortController()];
+    const graph = chain({
+      first: () => ({ notes: ["first"] }),
+      async last({ notes }) {
+        if (notes.at(-2) === "2") await sleep(20, stop.abort());
+        return { notes: ["last"] };
+      },
+    }).compile({ checkpointer: open() });
+    await graph.invoke({ notes: ["1"] }, config);
+    await expect(graph.invoke({ notes: ["2"] }, { ...config, signal: stop.signal })).rejects.toThrow(
+      /abort/i,
+    );
+    const { notes } = await graph.invoke({ notes: ["3"] }, config);
+    expect(notes.join(" ")).toBe("1 first last 2 first 3 first last");
+  },
+);
 
 test("a run from an earlier checkpoint's id branches on purpose", async () => {
   const graph = chain({ work: () => ({}) }).compile({ checkpointer: open() });

@@ -26,6 +26,12 @@ function save(saver, config, channel_values, metadata = {}) {
   );
 }
 
+test("a thread of LangGraph for Python is refused by name", async () => {
+  const serde = { dumpsTyped: async (value) => ["msgpack-json", Buffer.from(JSON.stringify(value))] };
+  await save(open({ serde }), on("python"), { plan: "tides" });
+  await expect(valuesAt(on("python"))).rejects.toThrow("LangGraph for Python wrote the thread");
+});
+
 test("any text names a thread, a namespace and a channel, and none is taken for another", async () => {
   const names = [
     "",

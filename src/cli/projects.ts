@@ -14,7 +14,8 @@ export function projectsCommand(): Command {
       const problem = nameProblem(name);
       if (problem) throw new Failure(EXIT.usage, `The project's name ${problem}.`);
       const settings = postgresSettings(flags);
-      const { isolateProject, listProjects, withDatabase } = await import("../start/with-database.js");
+      const { isOnCoordinator, isolateProject, listProjects, withDatabase } =
+        await import("../start/with-database.js");
       await withDatabase(settings, async (database) => {
         // An empty database has none. Any other fault shows in the next step.
         const known = await listProjects(database).catch(() => []);
@@ -23,6 +24,10 @@ export function projectsCommand(): Command {
         if (!known.some(({ project }) => project === name))
           console.error(
             "It is new, so nothing was moved. If you meant another, see `stateboard projects list`.",
+          );
+        if (await isOnCoordinator(database, schema))
+          console.error(
+            "Citus put it on the coordinator. To move it off, add a worker and call citus_drain_node on the coordinator.",
           );
       });
     });

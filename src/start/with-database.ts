@@ -4,6 +4,7 @@ import { createDataDirectory } from "./data-directory.js";
 import { openLog } from "./log.js";
 import type { StorageSettings } from "./settings.js";
 
+export { isOnCoordinator } from "../store/schemas/citus.js";
 export { isolateProject, listProjects, migrateEverySchema } from "../store/schemas/projects.js";
 
 /** For a command that works on the database, with no server. */

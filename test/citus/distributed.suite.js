@@ -7,7 +7,7 @@ import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest"
 import { applyMissingOnAnyNode } from "../../src/store/schemas/citus.js";
 import { onNode, query } from "../support/citus.js";
 import { withDatabase } from "../support/databases.js";
-import { projectRoot } from "../support/process.js";
+import { projectRoot, runCli } from "../support/process.js";
 import { startBoard } from "../support/server.js";
 import { keepBusy, move, nodeOf, startWriters } from "./support.js";
 
@@ -166,4 +166,20 @@ test("a commit that the worker does not confirm has an unknown outcome", async (
       }),
   );
   await expect(writing).rejects.toMatchObject({ name: "DatabaseUnavailable", outcomeUnknown: true });
+});
+
+test("a worker is refused in place of the coordinator", async () => {
+  const env = { DATABASE_URL: onNode(board.database.directUrl, await nodeOf(board)) };
+  expect((await runCli(["migrate"], { env })).stderr).toContain("is a Citus worker. Name the coordinator");
+});
+
+test("isolating a project says if it lands on the coordinator", async () => {
+  const { directUrl } = board.database;
+  const isolate = (name) => runCli(["projects", "isolate", name], { env: { DATABASE_URL: directUrl } });
+  expect((await isolate("first")).stderr).not.toContain("coordinator");
+  await query(
+    directUrl,
+    "SELECT citus_set_node_property(nodename, nodeport, 'shouldhaveshards', groupid = 0) FROM pg_dist_node",
+  );
+  expect((await isolate("second")).stderr).toContain("Citus put it on the coordinator");
 });

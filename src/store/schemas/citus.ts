@@ -104,6 +104,13 @@ export async function nodesOfSchemas(session: Session): Promise<Map<string, stri
   return new Map(rows.map(({ schema, node }) => [schema, node]));
 }
 
+/** Whether Citus keeps the schema on its coordinator, as it does once that has been the only node. */
+export async function isOnCoordinator(session: Session, schema: string): Promise<boolean> {
+  const placed = `EXISTS (SELECT FROM pg_dist_shard JOIN pg_dist_placement USING (shardid)
+    WHERE logicalrelid = ${pg.escapeLiteral(`${pg.escapeIdentifier(schema)}.workflows`)}::regclass AND groupid = 0)`;
+  return (await holds(session, HAS_CITUS)) && holds(session, placed);
+}
+
 async function holds(session: Session, condition: string): Promise<boolean> {
   return (await session.query(`SELECT WHERE ${condition}`)).length > 0;
 }

@@ -35,9 +35,8 @@ export async function isolateProject(
     return { schema: placement.schema, wasThere: !(await moveProject(shared, placement, noticeSeconds)) };
   } catch (error) {
     if (error instanceof StartupError) throw error;
-    throw new StartupError(`Isolating the project failed: ${reasonOf(error)}. ${fixFor(error)}`, {
-      cause: error,
-    });
+    const reason = reasonOf(error).replace(/[.?]$/, "");
+    throw new StartupError(`Isolating the project failed: ${reason}. ${fixFor(error)}`, { cause: error });
   }
 }
 
@@ -46,7 +45,7 @@ function fixFor(error: unknown): string {
     return "It is wholly in one place. Run the command again, which finishes the move if need be.";
   return sqlState(error) === INSUFFICIENT_PRIVILEGE
     ? "Nothing was moved. Run the command as the user that owns Stateboard's tables, and grant it CREATE on the database."
-    : "Nothing was moved. Run the command again.";
+    : "Nothing was moved. Run the command again once the cause is gone.";
 }
 
 /** Every project that has a schema, a token or something stored. It asks no project's schema, since one may be down. */

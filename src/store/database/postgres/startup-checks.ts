@@ -32,8 +32,13 @@ const FIXES_BY_TEXT: [RegExp, string][] = [
 
 export async function checkServer(run: (text: string) => Promise<unknown[]>, place: string): Promise<void> {
   const rows = await run(`SELECT current_setting('server_version_num')::int / 10000 AS major,
-    current_setting('server_encoding') AS encoding`);
-  const { major, encoding } = rows[0] as { major: number; encoding: string };
+    current_setting('server_encoding') AS encoding,
+    to_regclass('pg_dist_local_group') IS NOT NULL AND to_regclass('audit_keys') IS NULL AS "isNewOnCitus"`);
+  const { major, encoding, isNewOnCitus } = rows[0] as {
+    major: number;
+    encoding: string;
+    isNewOnCitus: boolean;
+  };
   if (major < OLDEST_MAJOR) {
     throw new StartupError(
       `The server at ${place} is Postgres ${major}. Upgrade it to ${OLDEST_MAJOR} or later.`,
@@ -44,6 +49,8 @@ export async function checkServer(run: (text: string) => Promise<unknown[]>, pla
       `The database at ${place} is encoded as ${encoding}, and Stateboard needs UTF8. Create one with createdb --encoding=UTF8 --template=template0.`,
     );
   }
+  if (isNewOnCitus && (await run("SELECT FROM pg_dist_local_group WHERE groupid <> 0")).length > 0)
+    throw new StartupError(`The server at ${place} is a Citus worker. Name the coordinator in DATABASE_URL.`);
 }
 
 export function explainFailure(error: unknown, place: string): StartupError {
@@ -59,7 +66,8 @@ export function explainFailure(error: unknown, place: string): StartupError {
 }
 
 function fixFor(error: unknown): string {
-  if (error instanceof ReadOnlyDatabase) return "Make it writable, or name the primary in DATABASE_URL.";
+  if (error instanceof ReadOnlyDatabase)
+    return "Make it writable, name the primary in DATABASE_URL, or wait until a failover has ended.";
   if (isWithoutTls(error)) return "Turn on its TLS, or set sslmode=disable in DATABASE_URL.";
   const text = `${(error as NodeJS.ErrnoException).code ?? ""} ${reasonOf(error)}`;
   return (

@@ -1,4 +1,4 @@
-"""Runs graphs for `scenarios/langgraph-python.js`: a line of JSON in for each run, and one out."""
+"""Runs graphs for `python.js`: a line of JSON in for each run, and one out."""
 
 import base64
 import json
@@ -36,7 +36,9 @@ def run_graphs(saver: BaseCheckpointSaver[Any], steps: int, durability: Any, unt
     return done
 
 
-def measure(url: str, threads: int, steps: int, durability: str, seconds: float, token: str = "") -> float:
+def measure(
+    url: str, threads: int, steps: int, durability: str, seconds: float, token: str = ""
+) -> dict[str, float]:
     with ExitStack() as stack:
         savers: list[BaseCheckpointSaver[Any]]
         if token:
@@ -48,8 +50,8 @@ def measure(url: str, threads: int, steps: int, durability: str, seconds: float,
             savers = [*peers]
         pool, started = stack.enter_context(ThreadPoolExecutor(threads)), time.monotonic()
         done = sum(pool.map(lambda saver: run_graphs(saver, steps, durability, started + seconds), savers))
-        return done / (time.monotonic() - started)
+        return {"steps": done, "rate": done / (time.monotonic() - started)}
 
 
 for line in sys.stdin:
-    print(json.dumps({"rate": measure(**json.loads(line))}), flush=True)
+    print(json.dumps(measure(**json.loads(line))), flush=True)

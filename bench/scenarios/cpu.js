@@ -9,6 +9,7 @@ import { openCheckpointer } from "../lib/langgraph.js";
 import { VALUE, load, percentile, range } from "../lib/load.js";
 import { startPostgres } from "../lib/postgres.js";
 import { familyMs, threadMs } from "../lib/probe.js";
+import { startPythonGraphs } from "../lib/python.js";
 import { format } from "../lib/report.js";
 import { Workflow, startStateboard } from "../lib/stateboard.js";
 
@@ -23,19 +24,22 @@ export default async function cpu(lab) {
   const count = WORKFLOWS * lab.size(150);
   const graphile = await startGraphile(lab, await database(), count);
   const [saver, peerSaver] = [await saverFor(board), await openCheckpointer(lab, await database())];
+  const python = startPythonGraphs(lab, board, await database());
 
-  const watching = (server) => async (run) => {
-    const clocks = () => [
-      performance.now(),
-      server ? familyMs(server.pid) : 0,
-      server && server !== etcd ? threadMs(server.pid) : 0,
-      familyMs(database.pid),
-      threadMs(process.pid),
-    ];
-    const before = clocks();
-    const { steps } = await run();
-    return clocks().map((ms, column) => ((ms - before[column]) * 1000) / steps);
-  };
+  const watching =
+    (server, clientMs = () => threadMs(process.pid)) =>
+    async (run) => {
+      const clocks = () => [
+        performance.now(),
+        server ? familyMs(server.pid) : 0,
+        server && server !== etcd ? threadMs(server.pid) : 0,
+        familyMs(database.pid),
+        clientMs(),
+      ];
+      const before = clocks();
+      const { steps } = await run();
+      return clocks().map((ms, column) => ((ms - before[column]) * 1000) / steps);
+    };
   const repeat = (server, workers, step) => watching(server)(() => load(workers, lab.seconds, step));
   const writes = (workers, groups) => async () => {
     const workflows = await Promise.all(range(groups).map(() => Workflow.create(board)));
@@ -47,6 +51,10 @@ export default async function cpu(lab) {
   };
   const graphs = (checkpointer, threads, server) =>
     watching(server)(() => graphSteps(checkpointer, { threads, seconds: lab.seconds }));
+  const pythonGraph = (run, server) =>
+    watching(server, () => familyMs(python.pid))(() =>
+      run({ threads: 1, steps: lab.size(20), durability: "async" }),
+    );
   const rows = Object.entries({
     "A write, 32 connections, one workflow": writes(WORKERS, 1),
     "A write, 32 connections, 32 workflows": writes(WORKERS, WORKERS),
@@ -59,6 +67,8 @@ export default async function cpu(lab) {
     "A JavaScript graph's step, 8 at a time": () => graphs(saver, 8, board),
     "The same on `PostgresSaver`": () => graphs(peerSaver, 8),
     "The same on `MemorySaver`": () => graphs(new MemorySaver(), 8),
+    "A Python graph's step, 1 at a time": () => pythonGraph(python.ours, board),
+    "The same, on `PostgresSaver`": () => pythonGraph(python.peers),
   }).map(([name, run]) => ({ name, run, samples: [] }));
 
   for (const round of range(WARM_UP_ROUNDS + lab.rounds)) {

@@ -1,5 +1,5 @@
 import { startPostgres } from "../lib/postgres.js";
-import { startPython } from "../lib/python.js";
+import { startPythonGraphs } from "../lib/python.js";
 import { startStateboard } from "../lib/stateboard.js";
 
 const TARGETS = [
@@ -8,22 +8,20 @@ const TARGETS = [
 ];
 
 export default async function langgraphPython(lab) {
-  const runGraphs = startPython(lab, "graph_steps.py");
   const database = await startPostgres(lab);
-  const { port, headers } = await startStateboard(lab, await database());
-  const ours = { url: `http://127.0.0.1:${port}`, token: headers.authorization.replace("Bearer ", "") };
-  const peers = { url: await database() };
+  const board = await startStateboard(lab, await database());
+  const python = startPythonGraphs(lab, board, await database());
   const steps = lab.size(20);
   // LangGraph's default saves a step while the next one runs.
   return ["async", "sync"].flatMap((durability) =>
     TARGETS.map(([threads, target]) => {
-      const work = { threads, steps, durability, seconds: lab.seconds };
+      const work = { threads, steps, durability };
       return {
         title: `Python graph steps, ${threads} at a time, ${steps} a run, durability ${durability}`,
         target,
         contenders: {
-          Stateboard: () => runGraphs({ ...ours, ...work }),
-          PostgresSaver: () => runGraphs({ ...peers, ...work }),
+          Stateboard: () => python.ours(work),
+          PostgresSaver: () => python.peers(work),
         },
       };
     }),

@@ -30,9 +30,11 @@ weed server -dir="$seaweed" -ip=127.0.0.1 -master.telemetry=false -master.peers=
 on_exit kill -KILL "$!"
 disown
 wait_until "$seaweed/log" curl --silent --output /dev/null "$AWS_ENDPOINT_URL"
+# A new SeaweedFS takes about 15 seconds to give a bucket its volumes. Uploads stall until then, so wait for it here.
 node --no-warnings --input-type=module --eval "import { S3 } from '@aws-sdk/client-s3';
   const s3 = new S3({ credentials: { accessKeyId: 'admin', secretAccessKey: 'admin' } });
   for (const Bucket of ['$TEST_BUCKET', 'versioned']) await s3.createBucket({ Bucket });
+  for (const Bucket of ['$TEST_BUCKET', 'versioned']) await s3.putObject({ Bucket, Key: 'first', Body: 'x'.repeat(1e6) });
   await s3.putBucketVersioning({ Bucket: 'versioned', VersioningConfiguration: { Status: 'Enabled' } });"
 
 # With TEST_BUCKET, each test server keeps its artifacts there. These files store or read some.

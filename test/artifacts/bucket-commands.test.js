@@ -71,7 +71,8 @@ test("the manual's commands print what it shows", async () => {
   const expectShown = async (block, board) =>
     expect(await finished(start(block, envOf(board)))).toMatchObject({
       code: 0,
-      stderr: "",
+      // A slow move reports its progress.
+      stderr: expect.stringMatching(/^(Moved: .*\n)*$/),
       stdout: here(/^# (.*\n)/m.exec(block)[1]),
     });
 

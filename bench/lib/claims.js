@@ -10,6 +10,13 @@ export const WORKFLOWS = 20;
 // Each contender passes its timed part, without preparation and checks, through `watch`.
 const unwatched = (run) => run();
 
+/** Every claim names the one workflow. */
+export async function drainOneWorkflow(board, count) {
+  const workflow = await Workflow.create(board);
+  await workflow.addTasks(count);
+  return workflow.verified(drain(WORKERS, count, async () => workflow.complete(await workflow.claim())));
+}
+
 /** No claim names a workflow. With `next`, a completion brings the worker's next task. */
 export async function drainWorkflows(board, count, next, watch = unwatched) {
   const workflows = await Promise.all(range(WORKFLOWS).map(() => Workflow.create(board)));

@@ -120,6 +120,13 @@ export async function versionedWrites(boards, { workers, groups, seconds }) {
   return sample;
 }
 
+/** Every worker reads the same field. */
+export async function fieldReads(board, { workers, seconds }) {
+  const workflow = await Workflow.create(board);
+  await workflow.write("a");
+  return workflow.verified(load(workers, seconds, () => workflow.read("a")));
+}
+
 /** Times claims alone, while the number of ready tasks stays at `tasks`. */
 export async function steadyClaims(board, tasks, seconds) {
   const workflow = await Workflow.create(board);

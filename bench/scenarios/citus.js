@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { root, run } from "../../scripts/lib/run.js";
-import { drain, load } from "../lib/load.js";
-import { Workflow, startStateboard, versionedWrites } from "../lib/stateboard.js";
+import { drainOneWorkflow } from "../lib/claims.js";
+import { load } from "../lib/load.js";
+import { Workflow, fieldReads, startStateboard, versionedWrites } from "../lib/stateboard.js";
 
 /** Each URL names an empty database: one on a running Citus cluster, and one on plain Postgres of the same build. */
 export default async function citus(lab) {
@@ -16,25 +17,14 @@ export default async function citus(lab) {
   const onPostgres = await startStateboard(lab, BENCH_POSTGRES_URL);
   const { seconds } = lab;
 
-  async function reads(board, workers) {
-    const workflow = await Workflow.create(board);
-    await workflow.write("a");
-    return workflow.verified(load(workers, seconds, () => workflow.read("a")));
-  }
-
-  async function claims(board) {
-    const [workflow, count] = [await Workflow.create(board), lab.size(1000)];
-    await workflow.addTasks(count);
-    return workflow.verified(drain(32, count, async () => workflow.complete(await workflow.claim())));
-  }
-
+  const reads = (workers) => (board) => fieldReads(board, { workers, seconds });
   const writes = (workers) => (board) => versionedWrites([board], { workers, groups: workers, seconds });
   return Object.entries({
     "Versioned writes, 32 connections, 32 workflows": writes(32),
     "Versioned writes, 1 connection": writes(1),
-    "Reads of one field, 32 connections": (board) => reads(board, 32),
-    "Reads of one field, 1 connection": (board) => reads(board, 1),
-    "Claim and complete, 32 workers, one workflow": claims,
+    "Reads of one field, 32 connections": reads(32),
+    "Reads of one field, 1 connection": reads(1),
+    "Claim and complete, 32 workers, one workflow": (board) => drainOneWorkflow(board, lab.size(1000)),
     "Create a workflow, 1 connection": (board) => load(1, seconds, () => Workflow.create(board)),
   }).map(([title, work]) => ({
     title,

@@ -71,8 +71,7 @@ test("the manual's commands print what it shows", async () => {
   const expectShown = async (block, board) =>
     expect(await finished(start(block, envOf(board)))).toMatchObject({
       code: 0,
-      // A slow move reports its progress.
-      stderr: expect.stringMatching(/^(Moved: .*\n)*$/),
+      stderr: "",
       stdout: here(/^# (.*\n)/m.exec(block)[1]),
     });
 
